@@ -1,0 +1,49 @@
+package io.qwp.client.types;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A rectangular array of doubles, row-major. It shares the arrays that it is given and returns. */
+public final class DoubleArray {
+  private final int[] shape;
+  private final double[] values;
+
+  public DoubleArray(int[] shape, double[] values) {
+    ArrayShape.check(shape, values.length);
+    this.shape = shape;
+    this.values = values;
+  }
+
+  /** Copies a {@code double[]}, {@code double[][]} and so on, which must be rectangular. */
+  public static DoubleArray of(Object nested) {
+    int[] shape = ArrayShape.of(nested, double.class);
+    double[] values = new double[ArrayShape.elementCount(shape)];
+    ArrayShape.flatten(nested, shape, 0, values, 0);
+    return new DoubleArray(shape, values);
+  }
+
+  public int[] shape() {
+    return shape;
+  }
+
+  public double[] values() {
+    return values;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DoubleArray that
+        && Arrays.equals(shape, that.shape)
+        && Arrays.equals(values, that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Arrays.hashCode(shape) + Arrays.hashCode(values);
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.toString(values) + " of shape " + Arrays.toString(shape);
+  }
+}

@@ -1,0 +1,49 @@
+package io.qwp.client.types;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A rectangular array of longs, row-major. It shares the arrays that it is given and returns. */
+public final class LongArray {
+  private final int[] shape;
+  private final long[] values;
+
+  public LongArray(int[] shape, long[] values) {
+    ArrayShape.check(shape, values.length);
+    this.shape = shape;
+    this.values = values;
+  }
+
+  /** Copies a {@code long[]}, {@code long[][]} and so on, which must be rectangular. */
+  public static LongArray of(Object nested) {
+    int[] shape = ArrayShape.of(nested, long.class);
+    long[] values = new long[ArrayShape.elementCount(shape)];
+    ArrayShape.flatten(nested, shape, 0, values, 0);
+    return new LongArray(shape, values);
+  }
+
+  public int[] shape() {
+    return shape;
+  }
+
+  public long[] values() {
+    return values;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof LongArray that
+        && Arrays.equals(shape, that.shape)
+        && Arrays.equals(values, that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Arrays.hashCode(shape) + Arrays.hashCode(values);
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.toString(values) + " of shape " + Arrays.toString(shape);
+  }
+}
