@@ -1,0 +1,13 @@
+package io.qwp.client.error;
+
+/** The server has no table or view of that name. */
+public final class TableNotFoundException extends QwpException {
+  private static final long serialVersionUID = 1L;
+
+  public TableNotFoundException(String table) {
+    super(
+        "Table '"
+            + table
+            + "' does not exist in QuestDB. Check the name and the server's address, or create the table.");
+  }
+}

@@ -1,0 +1,19 @@
+package io.qwp.client.table.schema;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/** A column of a QuestDB table. */
+public record Column(String name, ColumnType type) implements Serializable {
+
+  /** Finds a column as QuestDB does, in any letter case. */
+  public static Optional<Column> find(List<Column> columns, String name) {
+    return columns.stream().filter(column -> Sql.sameName(column.name, name)).findFirst();
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + type;
+  }
+}

@@ -1,0 +1,55 @@
+package io.qwp.client.table.schema;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * A WAL table to create.
+ *
+ * @param dedupKeys empty, or upsert keys that include the designated timestamp
+ */
+public record TableDefinition(
+    String name,
+    List<Column> columns,
+    String timestampColumn,
+    List<String> dedupKeys,
+    TableLayout layout)
+    implements Serializable {
+
+  public TableDefinition {
+    columns = List.copyOf(columns);
+    dedupKeys = List.copyOf(dedupKeys);
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Column column : columns) {
+      if (!names.add(column.name())) {
+        throw invalid(
+            name,
+            "it has two columns named '" + column.name() + "', as QuestDB ignores letter case");
+      }
+    }
+    if (Column.find(columns, timestampColumn).filter(c -> c.type().isTimestamp()).isEmpty()) {
+      throw invalid(name, "it has no timestamp column named '" + timestampColumn + "'");
+    }
+    if (!dedupKeys.isEmpty() && !Sql.containsName(dedupKeys, timestampColumn)) {
+      throw invalid(
+          name,
+          "its key "
+              + dedupKeys
+              + " must include the designated timestamp '"
+              + timestampColumn
+              + "'");
+    }
+    for (String indexed : layout.indexedColumns()) {
+      if (Column.find(columns, indexed).filter(c -> c.type().equals(ColumnType.SYMBOL)).isEmpty()) {
+        throw invalid(
+            name, "only a SYMBOL column can be indexed, and '" + indexed + "' is not one");
+      }
+    }
+  }
+
+  private static IllegalArgumentException invalid(String table, String reason) {
+    return new IllegalArgumentException("Cannot create table '" + table + "': " + reason + ".");
+  }
+}
