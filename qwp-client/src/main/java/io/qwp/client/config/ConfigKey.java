@@ -1,0 +1,95 @@
+package io.qwp.client.config;
+
+import io.qwp.client.error.QwpConfigException;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key of the connect string, with its type and default. All of them are in {@link Keys}.
+ *
+ * @param <T> the type of the key's value
+ */
+public final class ConfigKey<T> {
+  /** The transports on which a key means something. */
+  enum Scope {
+    WEB_SOCKET,
+    UDP,
+    ALL
+  }
+
+  /** Values that are safe to quote: too plain to be a secret that ran on from its neighbour. */
+  private static final Pattern QUOTABLE = Pattern.compile("[\\w.,+ -]{1,24}");
+
+  private static final Pattern SWALLOWED_SECRET =
+      Pattern.compile("(pass|password|passwd|pwd|token)\\s*=", Pattern.CASE_INSENSITIVE);
+
+  private final String name;
+  private final Scope scope;
+  private final ValueType<T> type;
+  private final Function<QwpConfig, @Nullable T> fallback;
+
+  ConfigKey(
+      String name, Scope scope, ValueType<T> type, Function<QwpConfig, @Nullable T> fallback) {
+    this.name = name;
+    this.scope = scope;
+    this.type = type;
+    this.fallback = fallback;
+  }
+
+  /** The key as a connect string spells it. */
+  public String name() {
+    return name;
+  }
+
+  /** Whether the value must stay out of logs and messages. */
+  public boolean isSecret() {
+    return name.endsWith("password") || name.equals("token");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  boolean appliesTo(Scheme scheme) {
+    return scope == Scope.ALL || (scope == Scope.UDP) == (scheme == Scheme.UDP);
+  }
+
+  @Nullable T defaultFor(QwpConfig config) {
+    return fallback.apply(config);
+  }
+
+  /** Checks a value as it was typed, and gives the text to keep. */
+  String check(String typed) {
+    // A space can be part of a password.
+    String text = name.endsWith("password") ? typed : typed.strip();
+    if (text.isEmpty()) {
+      throw new QwpConfigException(name + " has no value; give one or leave the key out");
+    }
+    if (text.chars().anyMatch(Character::isISOControl)) {
+      throw new QwpConfigException(
+          name + " holds a line break or another control character; end each setting with ';'");
+    }
+    if (!isSecret() && SWALLOWED_SECRET.matcher(text).find()) {
+      throw new QwpConfigException(
+          "the value of " + name + " runs on into a password or token; end each setting with ';'");
+    }
+    read(text);
+    return text;
+  }
+
+  T read(String text) {
+    T value = type.reader().apply(text);
+    if (value != null) {
+      return value;
+    }
+    String message = name + " must be " + type.expected();
+    if (!isSecret() && QUOTABLE.matcher(text).matches()) {
+      message += ", but is '" + text + "'";
+    } else if (text.contains("=") || text.contains(";")) {
+      message += "; end each setting with one ';' (';;' is a semicolon inside a value)";
+    }
+    throw new QwpConfigException(message);
+  }
+}

@@ -1,0 +1,186 @@
+package io.qwp.client.config;
+
+import static java.util.stream.Collectors.joining;
+
+import io.qwp.client.error.QwpConfigException;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connect string, parsed and checked. It is immutable, and one instance can configure senders,
+ * query clients and pools: each reads its own keys.
+ *
+ * <pre>{@code
+ * QwpConfig config = QwpConfig.parse("ws::addr=localhost:9000;").with(Keys.AUTO_FLUSH_ROWS, 5000);
+ * }</pre>
+ *
+ * <p>{@link #toString()} hides secrets; the serialized form holds them. Reads parse the stored
+ * text, so keep the result rather than reading a key for each row.
+ */
+public final class QwpConfig implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Scheme scheme;
+  private final Map<String, String> values;
+
+  private QwpConfig(Scheme scheme, Map<String, String> values) {
+    this.scheme = scheme;
+    this.values = new LinkedHashMap<>(values);
+  }
+
+  /**
+   * Reads {@code ws::addr=host:9000;key=value;} or {@code ws://host:9000;key=value;}.
+   *
+   * @throws QwpConfigException if the syntax, a value or a combination of keys is invalid
+   */
+  public static QwpConfig parse(String connectString) {
+    return builder(connectString).build();
+  }
+
+  /** Checks the string's values now, and its combinations once the builder has added to it. */
+  public static Builder builder(String connectString) {
+    ConnectString parsed = ConnectString.parse(connectString);
+    Builder builder = new Builder(parsed.scheme(), Map.of());
+    parsed.values().forEach(builder::set);
+    return builder;
+  }
+
+  public Builder toBuilder() {
+    return new Builder(scheme, values);
+  }
+
+  /** A copy with one key set. */
+  public <T> QwpConfig with(ConfigKey<T> key, T value) {
+    return toBuilder().set(key, value).build();
+  }
+
+  /** A copy with one key set from text. */
+  public QwpConfig with(String key, String value) {
+    return toBuilder().set(key, value).build();
+  }
+
+  /** A copy with several keys set from text at once, as a user name and its password must be. */
+  public QwpConfig with(Map<String, String> settings) {
+    Builder builder = toBuilder();
+    settings.forEach(builder::set);
+    return builder.build();
+  }
+
+  public Scheme scheme() {
+    return scheme;
+  }
+
+  /** The entries of {@code addr}, in order. There is at least one. */
+  public List<Endpoint> endpoints() {
+    return Addresses.parse(scheme, get(Keys.ADDR));
+  }
+
+  /**
+   * The value in effect: the one that was set, or else the default, which may follow other keys.
+   *
+   * @throws QwpConfigException if the key is unset and has no default; see {@link #find}
+   */
+  public <T> T get(ConfigKey<T> key) {
+    return find(key).orElseThrow(() -> new QwpConfigException(key + " is not set"));
+  }
+
+  /** The value in effect, or empty if the key is unset and has no default. */
+  public <T> Optional<T> find(ConfigKey<T> key) {
+    return explicit(key).or(() -> Optional.ofNullable(key.defaultFor(this)));
+  }
+
+  /** Whether the string or a builder gave this key a value. */
+  public boolean isSet(ConfigKey<?> key) {
+    return values.containsKey(key.name());
+  }
+
+  /** The keys for which {@link #isSet} holds, in the order they were given. */
+  public List<ConfigKey<?>> setKeys() {
+    return values.keySet().stream().<ConfigKey<?>>map(KeyLookup::require).toList();
+  }
+
+  <T> Optional<T> explicit(ConfigKey<T> key) {
+    return Optional.ofNullable(values.get(key.name())).map(key::read);
+  }
+
+  /** The default byte trigger only cuts frames, so it does not count. */
+  boolean hasFlushTrigger() {
+    return get(Keys.AUTO_FLUSH_ROWS) > 0
+        || get(Keys.AUTO_FLUSH_INTERVAL) > 0
+        || find(Keys.AUTO_FLUSH_BYTES).orElse(0L) > 0;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof QwpConfig that && scheme == that.scheme && values.equals(that.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * scheme.name().hashCode() + values.hashCode();
+  }
+
+  /** The connect string, without secrets and URL parameters. */
+  @Override
+  public String toString() {
+    return setKeys().stream()
+        .map(key -> key + "=" + display(key) + ";")
+        .collect(joining("", scheme + "::", ""));
+  }
+
+  private String display(ConfigKey<?> key) {
+    if (key == Keys.ADDR) {
+      return endpoints().stream().map(Endpoint::toString).collect(joining(","));
+    }
+    return key.isSecret() ? "***" : values.getOrDefault(key.name(), "").replace(";", ";;");
+  }
+
+  /** Overrides keys. Each value is checked as it is set, and combinations by {@link #build()}. */
+  public static final class Builder {
+    private final Scheme scheme;
+    private final Map<String, String> values;
+
+    private Builder(Scheme scheme, Map<String, String> values) {
+      this.scheme = scheme;
+      this.values = new LinkedHashMap<>(values);
+    }
+
+    public <T> Builder set(ConfigKey<T> key, T value) {
+      boolean unsafe = key == Keys.TLS_VERIFY && value.equals(false);
+      return set(key.name(), unsafe ? "unsafe_off" : ValueType.format(value));
+    }
+
+    /** Sets a key from text, which is taken as it is: a semicolon needs no escape here. */
+    public Builder set(String name, String value) {
+      ConfigKey<?> key = KeyLookup.require(name);
+      if (!key.appliesTo(scheme)) {
+        throw new QwpConfigException(
+            scheme == Scheme.UDP
+                ? key + " is not supported with udp::; it needs ws:: or wss::"
+                : "unknown configuration key: " + key + " (it applies only to udp::)");
+      }
+      String text = key.check(value);
+      if (key == Keys.ADDR) {
+        Addresses.parse(scheme, text);
+      }
+      values.put(key.name(), text);
+      return this;
+    }
+
+    /** Returns a key to its default. */
+    public Builder unset(ConfigKey<?> key) {
+      values.remove(key.name());
+      return this;
+    }
+
+    public QwpConfig build() {
+      QwpConfig config = new QwpConfig(scheme, values);
+      Combinations.check(config);
+      return config;
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package io.qwp.client.types;
+
+/** What a node does in its cluster. The ordinal is the role's code on the wire. */
+public enum ServerRole {
+  STANDALONE,
+  PRIMARY,
+  REPLICA,
+  /** A primary that takes no writes until it has caught up. */
+  PRIMARY_CATCHUP
+}
