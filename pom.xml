@@ -21,7 +21,9 @@
 
   <modules>
     <module>qwp-client</module>
+    <module>flink-connector-qwp/parent</module>
     <module>flink-connector-qwp</module>
+    <module>flink-connector-qwp/flink-1.20</module>
     <module>e2e-tests</module>
   </modules>
 
@@ -32,7 +34,6 @@
 
     <beam.version>2.77.0</beam.version>
     <flink.version>2.3.0</flink.version>
-    <flink.line>2</flink.line>
     <netty.version>4.2.21.Final</netty.version>
     <questdb.version>9.3.4</questdb.version>
     <slf4j.version>1.7.36</slf4j.version>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>io.qwp</groupId>
         <artifactId>qwp-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qwp</groupId>
+        <artifactId>flink-connector-qwp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -174,6 +180,40 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <configuration>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>META-INF/INDEX.LIST</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/io.netty.versions.properties</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/services/reactor.*</exclude>
+                </excludes>
+              </filter>
+            </filters>
+          </configuration>
+        </plugin>
+        <!-- Writes the class path that ./dev runs a module with. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <executions>
+            <execution>
+              <id>classpath</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath.txt</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -185,14 +225,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>flink-1.20</id>
-      <properties>
-        <flink.version>1.20.3</flink.version>
-        <flink.line>1.20</flink.line>
-      </properties>
-    </profile>
-
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,45 @@
+package io.qwp.flink.table;
+
+import io.qwp.flink.common.QwpOptions;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+
+/** Creates the source and the sink of a table with {@code 'connector' = 'qwp'}. */
+@Internal
+public final class QwpDynamicTableFactory implements DynamicTableFactory {
+  public static final String IDENTIFIER = "qwp";
+
+  @Override
+  public String factoryIdentifier() {
+    return IDENTIFIER;
+  }
+
+  @Override
+  public Set<ConfigOption<?>> requiredOptions() {
+    return Set.of(QwpOptions.URL);
+  }
+
+  @Override
+  public Set<ConfigOption<?>> optionalOptions() {
+    Set<ConfigOption<?>> options = new HashSet<>(forwardOptions());
+    options.add(QwpOptions.TABLE_NAME);
+    options.add(QwpOptions.TIMESTAMP_COLUMN);
+    return options;
+  }
+
+  /** A compiled plan may be run against a moved server, or with new credentials. */
+  @Override
+  public Set<ConfigOption<?>> forwardOptions() {
+    return Set.of(QwpOptions.URL, QwpOptions.USERNAME, QwpOptions.PASSWORD, QwpOptions.TOKEN);
+  }
+
+  private FactoryUtil.TableFactoryHelper validated(Context context) {
+    FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
+    helper.validate();
+    return helper;
+  }
+}

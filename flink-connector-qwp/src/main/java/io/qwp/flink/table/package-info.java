@@ -1,0 +1,5 @@
+/** The {@code qwp} connector of Flink SQL. */
+@NullMarked
+package io.qwp.flink.table;
+
+import org.jspecify.annotations.NullMarked;
