@@ -1,0 +1,365 @@
+package io.qwp.client.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.qwp.client.types.DoubleArray;
+import io.qwp.client.types.GeoHash;
+import io.qwp.client.types.Ipv4;
+import io.qwp.client.types.Long256;
+import io.qwp.client.types.LongArray;
+import io.qwp.client.types.QwpType;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a batch, read in place from the received bytes. Any row costs the same to reach,
+ * and getters of primitives and ranges allocate nothing. Several threads may read at once.
+ *
+ * <p>A getter converts only where no value can change, and otherwise throws {@link
+ * IllegalArgumentException}. For a NULL, getters of objects return null, and the others throw
+ * {@link IllegalStateException}, since any number would pass for data.
+ */
+public final class ColumnView {
+  private final String name;
+  private final QwpType type;
+  private final int rowCount;
+  private final @Nullable NullMap nulls;
+  private final ColumnValues values;
+  private final byte[] array;
+  private final int start;
+  private final boolean holdsLongs;
+
+  /** Drops to 0 when the memory is handed back, so that a late read fails the range check. */
+  private int readableRows;
+
+  ColumnView(ResultColumn column, int rowCount, @Nullable NullMap nulls, ColumnValues values) {
+    this.name = column.name();
+    this.type = column.type();
+    this.rowCount = rowCount;
+    this.readableRows = rowCount;
+    this.nulls = nulls;
+    this.values = values;
+    this.array = values.array;
+    this.start = values.start;
+    this.holdsLongs = type == QwpType.LONG || type == QwpType.DATE || type.isTimestamp();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public QwpType type() {
+    return type;
+  }
+
+  public int rowCount() {
+    return rowCount;
+  }
+
+  /** The scale of a decimal column, and 0 for any other. */
+  public int scale() {
+    return type.isDecimal() ? values.parameter : 0;
+  }
+
+  /** The precision of a GEOHASH column, and 0 for any other. */
+  public int geoHashBits() {
+    return type == QwpType.GEOHASH ? values.parameter : 0;
+  }
+
+  public boolean hasNulls() {
+    return nulls != null;
+  }
+
+  public boolean isNull(int row) {
+    checkRow(row);
+    return nulls != null && nulls.isNull(row);
+  }
+
+  public boolean getBoolean(int row) {
+    expect(type == QwpType.BOOLEAN, "a boolean");
+    int index = index(row);
+    return ((array[start + (index >>> 3)] >> (index & 7)) & 1) != 0;
+  }
+
+  public byte getByte(int row) {
+    expect(type == QwpType.BYTE, "a byte");
+    return array[start + index(row)];
+  }
+
+  /** Reads SHORT or BYTE. */
+  public short getShort(int row) {
+    if (type == QwpType.SHORT) {
+      return LittleEndian.getShort(array, start + index(row) * Short.BYTES);
+    }
+    expect(type == QwpType.BYTE, "a short");
+    return getByte(row);
+  }
+
+  public char getChar(int row) {
+    expect(type == QwpType.CHAR, "a char");
+    return (char) LittleEndian.getShort(array, start + index(row) * Character.BYTES);
+  }
+
+  /** Reads INT or a narrower integer, or IPv4 with the first octet as the top byte. */
+  public int getInt(int row) {
+    if (type == QwpType.INT || type == QwpType.IPV4) {
+      return intAt(row);
+    }
+    expect(type == QwpType.SHORT || type == QwpType.BYTE, "an int");
+    return getShort(row);
+  }
+
+  /** Reads any integer, or DATE or a timestamp in the type's own unit since 1970. */
+  public long getLong(int row) {
+    if (holdsLongs) {
+      return longAt(row);
+    }
+    expect(isNarrowInteger(), "a long");
+    return getInt(row);
+  }
+
+  public float getFloat(int row) {
+    expect(type == QwpType.FLOAT, "a float");
+    return Float.intBitsToFloat(intAt(row));
+  }
+
+  /** Reads DOUBLE, FLOAT, or an integer of up to 32 bits. */
+  public double getDouble(int row) {
+    if (type == QwpType.DOUBLE) {
+      return Double.longBitsToDouble(longAt(row));
+    }
+    if (type == QwpType.FLOAT) {
+      return getFloat(row);
+    }
+    expect(isNarrowInteger(), "a double");
+    return getInt(row);
+  }
+
+  /**
+   * Reads 64 bits of a UUID, a LONG256, a decimal's unscaled value or a GEOHASH. Word 0 is the
+   * least significant.
+   */
+  public long getWord(int row, int word) {
+    if (type == QwpType.GEOHASH && word == 0) {
+      int bits = values.parameter;
+      int position = start + index(row) * ((bits + 7) / 8);
+      return LittleEndian.getLongPadded(array, position) & ((1L << bits) - 1);
+    }
+    expect(word >= 0 && word < type.width() / Long.BYTES, "that 64-bit word");
+    return LittleEndian.getLong(array, start + index(row) * type.width() + word * Long.BYTES);
+  }
+
+  /** The row's id in {@link #dictionary()}. */
+  public int getSymbolId(int row) {
+    expect(type == QwpType.SYMBOL, "a symbol id");
+    return intAt(row);
+  }
+
+  /** The dictionary of a SYMBOL column. It stays valid after the batch is released. */
+  public SymbolDictionary dictionary() {
+    SymbolDictionary dictionary = values.dictionary;
+    if (dictionary == null) {
+      throw mismatch("symbols");
+    }
+    return dictionary;
+  }
+
+  /**
+   * The array that holds the row's VARCHAR, SYMBOL, BINARY or array value, from {@link #offset} for
+   * {@link #length} bytes, as on the wire. It is shared and must not be changed.
+   */
+  public byte[] bytes(int row) {
+    return type == QwpType.SYMBOL ? dictionary().getBytes(intAt(row)) : array;
+  }
+
+  /** Where the row's value starts in {@link #bytes}. */
+  public int offset(int row) {
+    return type == QwpType.SYMBOL ? 0 : values.offset(rangeIndex(row));
+  }
+
+  /** The size of the row's value in {@link #bytes}. */
+  public int length(int row) {
+    if (type == QwpType.SYMBOL) {
+      return bytes(row).length;
+    }
+    int index = rangeIndex(row);
+    return values.offset(index + 1) - values.offset(index);
+  }
+
+  /**
+   * All values, packed without the NULLs, as a read-only little-endian buffer. Timestamps are plain
+   * longs and symbols are 32-bit ids; the other types are as on the wire.
+   */
+  public ByteBuffer packedValues() {
+    if (rowCount > 0) {
+      checkRow(0);
+    }
+    return ByteBuffer.wrap(array, start, values.length)
+        .slice()
+        .asReadOnlyBuffer()
+        .order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Reads VARCHAR, SYMBOL or CHAR, or the usual text of a UUID, LONG256, GEOHASH or IPv4. */
+  public @Nullable String getString(int row) {
+    if (isNull(row)) {
+      return null;
+    }
+    return switch (type) {
+      case SYMBOL -> dictionary().getString(intAt(row));
+      case VARCHAR -> new String(array, offset(row), length(row), UTF_8);
+      case IPV4 -> Ipv4.format(intAt(row));
+      case CHAR, UUID, LONG256, GEOHASH -> String.valueOf(getObject(row));
+      default -> throw mismatch("a String");
+    };
+  }
+
+  /** Copies a BINARY value, or the UTF-8 of a VARCHAR or SYMBOL. */
+  public byte @Nullable [] getBytes(int row) {
+    expect(type == QwpType.BINARY || type == QwpType.VARCHAR || type == QwpType.SYMBOL, "bytes");
+    if (isNull(row)) {
+      return null;
+    }
+    int offset = offset(row);
+    return Arrays.copyOfRange(bytes(row), offset, offset + length(row));
+  }
+
+  /** Reads DATE or either timestamp type. */
+  public @Nullable Instant getInstant(int row) {
+    expect(type == QwpType.DATE || type.isTimestamp(), "an Instant");
+    return isNull(row) ? null : CellObjects.instant(type, longAt(row));
+  }
+
+  /** Reads any decimal or integer. */
+  public @Nullable BigDecimal getDecimal(int row) {
+    expect(type.isDecimal() || type == QwpType.LONG || isNarrowInteger(), "a BigDecimal");
+    if (isNull(row)) {
+      return null;
+    }
+    return type.isDecimal() ? CellObjects.decimal(this, row) : BigDecimal.valueOf(getLong(row));
+  }
+
+  public @Nullable UUID getUuid(int row) {
+    expect(type == QwpType.UUID, "a UUID");
+    return isNull(row) ? null : new UUID(getWord(row, 1), getWord(row, 0));
+  }
+
+  public @Nullable Long256 getLong256(int row) {
+    expect(type == QwpType.LONG256, "a Long256");
+    return isNull(row)
+        ? null
+        : new Long256(getWord(row, 0), getWord(row, 1), getWord(row, 2), getWord(row, 3));
+  }
+
+  public @Nullable GeoHash getGeoHash(int row) {
+    expect(type == QwpType.GEOHASH, "a GeoHash");
+    return isNull(row) ? null : new GeoHash(getWord(row, 0), values.parameter);
+  }
+
+  /** Reads IPv4 as dotted text; {@link #getInt} gives it packed. */
+  public @Nullable String getIpv4(int row) {
+    expect(type == QwpType.IPV4, "an IPv4 address");
+    return getString(row);
+  }
+
+  public @Nullable DoubleArray getDoubleArray(int row) {
+    expect(type == QwpType.DOUBLE_ARRAY, "a DoubleArray");
+    return isNull(row) ? null : CellObjects.doubleArray(array, offset(row), length(row));
+  }
+
+  public @Nullable LongArray getLongArray(int row) {
+    expect(type == QwpType.LONG_ARRAY, "a LongArray");
+    return isNull(row) ? null : CellObjects.longArray(array, offset(row), length(row));
+  }
+
+  /** Reads any type as its natural Java object, which stays valid after the batch is released. */
+  public @Nullable Object getObject(int row) {
+    if (isNull(row)) {
+      return null;
+    }
+    return switch (type) {
+      case BOOLEAN -> getBoolean(row);
+      case BYTE -> getByte(row);
+      case SHORT -> getShort(row);
+      case CHAR -> getChar(row);
+      case INT -> getInt(row);
+      case LONG -> getLong(row);
+      case FLOAT -> getFloat(row);
+      case DOUBLE -> getDouble(row);
+      case SYMBOL, VARCHAR, IPV4 -> getString(row);
+      case BINARY -> getBytes(row);
+      case DATE, TIMESTAMP, TIMESTAMP_NANOS -> getInstant(row);
+      case DECIMAL64, DECIMAL128, DECIMAL256 -> getDecimal(row);
+      case UUID -> getUuid(row);
+      case LONG256 -> getLong256(row);
+      case GEOHASH -> getGeoHash(row);
+      case DOUBLE_ARRAY -> getDoubleArray(row);
+      case LONG_ARRAY -> getLongArray(row);
+    };
+  }
+
+  void invalidate() {
+    readableRows = 0;
+  }
+
+  private int intAt(int row) {
+    return LittleEndian.getInt(array, start + index(row) * Integer.BYTES);
+  }
+
+  private long longAt(int row) {
+    return LittleEndian.getLong(array, start + index(row) * Long.BYTES);
+  }
+
+  private int rangeIndex(int row) {
+    expect(type == QwpType.VARCHAR || type == QwpType.BINARY || type.isArray(), "a byte range");
+    return index(row);
+  }
+
+  private int index(int row) {
+    checkRow(row);
+    int index = nulls == null ? row : nulls.valueIndex(row);
+    if (index < 0) {
+      throw nullValue();
+    }
+    return index;
+  }
+
+  private void checkRow(int row) {
+    if (row < 0 || row >= readableRows) {
+      throw unreadable(row);
+    }
+  }
+
+  private boolean isNarrowInteger() {
+    return type == QwpType.INT || type == QwpType.SHORT || type == QwpType.BYTE;
+  }
+
+  private void expect(boolean readable, String wanted) {
+    if (!readable) {
+      throw mismatch(wanted);
+    }
+  }
+
+  private RuntimeException mismatch(String wanted) {
+    return new IllegalArgumentException(
+        "column '%s' is %s and cannot be read as %s; use its own getter or getObject, or cast it in SQL"
+            .formatted(name, type, wanted));
+  }
+
+  private RuntimeException nullValue() {
+    return new IllegalStateException(
+        "column '" + name + "' is NULL in this row; check isNull first, or use getObject");
+  }
+
+  private RuntimeException unreadable(int row) {
+    return row >= 0 && row < rowCount
+        ? new IllegalStateException(
+            "the batch has been released; call materialize() on a batch that must outlive its callback")
+        : new IndexOutOfBoundsException("row " + row + " of a batch with " + rowCount + " rows");
+  }
+}

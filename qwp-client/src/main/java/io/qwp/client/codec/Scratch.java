@@ -1,0 +1,34 @@
+package io.qwp.client.codec;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The arrays that decoding one message needs beside the message. Messages of one result ask for
+ * much the same sizes in the same order, so each request reuses the array that it got last time.
+ */
+final class Scratch {
+  private final List<byte[]> arrays = new ArrayList<>();
+  private int next;
+
+  /** Returns an array of at least {@code size} bytes with any content, valid until a reset. */
+  byte[] take(int size) {
+    if (next == arrays.size()) {
+      arrays.add(new byte[size]);
+    } else if (arrays.get(next).length < size) {
+      arrays.set(next, new byte[size + size / 8]);
+    }
+    return arrays.get(next++);
+  }
+
+  /** Replaces the array that was taken last. */
+  byte[] retake(int size) {
+    next--;
+    return take(size);
+  }
+
+  void reset() {
+    arrays.subList(next, arrays.size()).clear();
+    next = 0;
+  }
+}
