@@ -1,0 +1,69 @@
+package io.qwp.client.transport;
+
+import io.qwp.client.config.Endpoint;
+import io.qwp.client.error.ConnectionClosedException;
+import io.qwp.client.error.QwpInterruptedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One upgraded connection. Any thread may call any method. Messages are either pulled with {@link
+ * #receive} or pushed to a {@link Listener}, in the order they arrived.
+ */
+public interface WebSocket extends AutoCloseable {
+  /**
+   * Hears of a connection's messages, one at a time, on its I/O thread. It must not block or send.
+   * Closing waits for that thread, so do not close while holding a lock that the listener takes.
+   */
+  interface Listener {
+    void onMessage(Message message);
+
+    /** Called once, after the last message, however the connection ended. */
+    void onClosed(ConnectionClosedException cause);
+  }
+
+  Endpoint endpoint();
+
+  /** A header of the upgrade's response, by its name in any letter case. */
+  @Nullable String header(String name);
+
+  Negotiated negotiated();
+
+  /** Sends one binary message within {@code send_timeout_ms}. */
+  void send(byte[] array, int offset, int length);
+
+  /**
+   * Sends one binary message as one frame, and returns when the operating system has all of it. The
+   * array is the caller's again once this returns or throws. A timeout or an interrupt aborts the
+   * connection, as half a frame cannot be taken back.
+   *
+   * @throws ConnectionClosedException if the connection has ended, or the time ran out
+   * @throws QwpInterruptedException if the thread is interrupted
+   */
+  void send(byte[] array, int offset, int length, long timeoutMillis);
+
+  /**
+   * Queues a ping behind earlier sends, and never blocks or throws. The answer is a {@link Message}
+   * with the same token.
+   */
+  void ping(long token);
+
+  /**
+   * The next message, or null if none comes in time. While a few wait here, the socket is not read.
+   *
+   * @throws ConnectionClosedException if the connection has ended and no message is left
+   * @throws QwpInterruptedException if the thread is interrupted
+   */
+  @Nullable Message receive(long timeoutMillis);
+
+  /** Hands the listener what has already arrived, on this thread, and all that follows. */
+  void listen(Listener listener);
+
+  boolean isOpen();
+
+  /** Ends the connection with a closing handshake, or aborts it if that takes too long. */
+  @Override
+  void close();
+
+  /** Resets the connection at once. The server discards whatever it holds uncommitted. */
+  void abort();
+}
