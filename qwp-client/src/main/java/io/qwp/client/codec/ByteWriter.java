@@ -1,16 +1,10 @@
 package io.qwp.client.codec;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 
 /** A growable heap array, written in QWP's little-endian order. Not thread-safe. */
 public final class ByteWriter {
-  private static final VarHandle SHORTS = view(short[].class);
-  private static final VarHandle INTS = view(int[].class);
-  private static final VarHandle LONGS = view(long[].class);
   private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
 
   private byte[] array;
@@ -58,17 +52,17 @@ public final class ByteWriter {
 
   public void writeShort(int value) {
     int at = claim(Short.BYTES);
-    SHORTS.set(array, at, (short) value);
+    LittleEndian.putShort(array, at, (short) value);
   }
 
   public void writeInt(int value) {
     int at = claim(Integer.BYTES);
-    INTS.set(array, at, value);
+    LittleEndian.putInt(array, at, value);
   }
 
   public void writeLong(long value) {
     int at = claim(Long.BYTES);
-    LONGS.set(array, at, value);
+    LittleEndian.putLong(array, at, value);
   }
 
   /** Writes the lowest {@code byteCount} bytes of the value, eight at most. */
@@ -126,24 +120,12 @@ public final class ByteWriter {
 
   /** Overwrites two bytes that were written before. */
   public void putShort(int position, int value) {
-    SHORTS.set(array, position, (short) value);
+    LittleEndian.putShort(array, position, (short) value);
   }
 
   /** Overwrites four bytes that were written before. */
   public void putInt(int position, int value) {
-    INTS.set(array, position, value);
-  }
-
-  static int getInt(byte[] source, int position) {
-    return (int) INTS.get(source, position);
-  }
-
-  static long getLong(byte[] source, int position) {
-    return (long) LONGS.get(source, position);
-  }
-
-  static void putLong(byte[] target, int position, long value) {
-    LONGS.set(target, position, value);
+    LittleEndian.putInt(array, position, value);
   }
 
   /** Adds {@code count} bytes for the caller to fill, and returns where they start. */
@@ -161,9 +143,5 @@ public final class ByteWriter {
       throw new IllegalArgumentException("a buffer cannot hold " + needed + " bytes");
     }
     array = Arrays.copyOf(array, (int) Math.min(MAX_CAPACITY, Math.max(needed, 2L * array.length)));
-  }
-
-  private static VarHandle view(Class<?> arrayType) {
-    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
   }
 }

@@ -1,0 +1,125 @@
+package io.qwp.client.codec;
+
+import java.util.Objects;
+
+/**
+ * Turns table buffers into frames. Every frame is a view of one reused array, and is valid until
+ * the next one begins. Not thread-safe.
+ */
+public final class FrameEncoder {
+  /** The most bytes in a frame that belong to no table and no symbol. */
+  public static final int OVERHEAD =
+      Frame.HEADER_BYTES + 2 * ByteWriter.varintSize(SymbolList.MAX_SIZE);
+
+  static final int MAX_TABLES = 0xFFFF;
+
+  private final boolean deltaSymbols;
+  private final boolean gorilla;
+  private final ByteWriter out = new ByteWriter();
+  private final ColumnDictionaryWriter columnDictionary = new ColumnDictionaryWriter();
+  private int tableCount;
+
+  /** An encoder that uses the connection's dictionary and compresses timestamps. */
+  public FrameEncoder() {
+    this(true, true);
+  }
+
+  /**
+   * Chooses the encodings.
+   *
+   * @param deltaSymbols whether symbols use the connection's dictionary, or one in each column
+   * @param gorilla whether timestamps are compressed where that is possible
+   */
+  public FrameEncoder(boolean deltaSymbols, boolean gorilla) {
+    this.deltaSymbols = deltaSymbols;
+    this.gorilla = gorilla;
+  }
+
+  /** An upper bound of {@link #encode}'s result with delta symbols, open row included. */
+  public static long sizeBound(TableBuffer table, int symbolStart) {
+    return OVERHEAD + table.size() + table.symbols().bytesFrom(symbolStart);
+  }
+
+  /** Encodes a table's committed rows, with the symbols from id {@code symbolStart} on. */
+  public Frame encode(TableBuffer table, int symbolStart, boolean deferred) {
+    begin(deferred, table.symbols().entries(), symbolStart, table.symbols().size());
+    addRows(table, 0, table.rowCount());
+    return finish();
+  }
+
+  /** Starts a frame that defines the symbols with ids from {@code from} up to {@code to}. */
+  public void begin(boolean deferred, SymbolList symbols, int from, int to) {
+    out.clear();
+    tableCount = 0;
+    Frame.writeHeader(
+        out,
+        (deferred ? Frame.FLAG_DEFER_COMMIT : 0)
+            | (gorilla ? Frame.FLAG_GORILLA : 0)
+            | (deltaSymbols ? Frame.FLAG_DELTA_SYMBOLS : 0));
+    if (deltaSymbols) {
+      out.writeVarint(from);
+      out.writeVarint(to - from);
+      symbols.writeEntries(from, to, out);
+    }
+  }
+
+  /** Adds the rows from {@code fromRow} up to {@code toRow}, in as many blocks as they need. */
+  public void addRows(TableBuffer table, int fromRow, int toRow) {
+    Objects.checkFromToIndex(fromRow, toRow, table.rowCount());
+    int row = fromRow;
+    do {
+      int end = row + Math.min(toRow - row, TableBuffer.MAX_BLOCK_ROWS);
+      addBlock(table, row, end);
+      row = end;
+    } while (row < toRow);
+  }
+
+  public Frame finish() {
+    out.putShort(Frame.TABLE_COUNT_OFFSET, tableCount);
+    out.putInt(Frame.PAYLOAD_LENGTH_OFFSET, out.size() - Frame.HEADER_BYTES);
+    return new Frame(out.array(), 0, out.size());
+  }
+
+  /**
+   * Whether frames of this size can carry the table's open row, which must then be committed or
+   * cancelled. A row's new symbols may go ahead of it, so each only has to fit a frame by itself.
+   */
+  public boolean fitsOpenRow(TableBuffer table, int maxFrameBytes) {
+    SymbolInterner symbols = table.symbols();
+    long symbolBytes = (OVERHEAD + (long) symbols.longest()) * table.columnCount();
+    if (OVERHEAD + table.openRowSize() + symbolBytes <= maxFrameBytes) {
+      return true;
+    }
+    for (int id = symbols.keptSize(); deltaSymbols && id < symbols.size(); id++) {
+      if (OVERHEAD + symbols.entries().byteSize(id, id + 1) > maxFrameBytes) {
+        return false;
+      }
+    }
+    // Later rows may lengthen the delta's start, so this counts its longest form.
+    begin(false, symbols.entries(), 0, 0);
+    int blockStart = out.size();
+    addBlock(table, table.rowCount(), table.rowCount() + 1);
+    return (deltaSymbols ? OVERHEAD : Frame.HEADER_BYTES) + out.size() - blockStart
+        <= maxFrameBytes;
+  }
+
+  public boolean deltaSymbols() {
+    return deltaSymbols;
+  }
+
+  boolean gorilla() {
+    return gorilla;
+  }
+
+  ColumnDictionaryWriter columnDictionary() {
+    return columnDictionary;
+  }
+
+  private void addBlock(TableBuffer table, int fromRow, int toRow) {
+    if (tableCount == MAX_TABLES) {
+      throw new IllegalStateException("a frame holds at most " + MAX_TABLES + " table blocks");
+    }
+    table.write(fromRow, toRow, this, out);
+    tableCount++;
+  }
+}

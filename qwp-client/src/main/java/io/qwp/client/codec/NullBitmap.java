@@ -1,0 +1,67 @@
+package io.qwp.client.codec;
+
+import java.util.Arrays;
+
+/** The rows of a column buffer that are NULL. */
+final class NullBitmap {
+  private long[] words = new long[0];
+  private int count;
+
+  /** Marks the rows from {@code from} up to {@code to}, none of which is marked yet. */
+  void set(int from, int to) {
+    if (to >>> 6 >= words.length) {
+      words = Arrays.copyOf(words, 2 * (to >>> 6) + 1);
+    }
+    for (int row = from; row < to; row++) {
+      words[row >>> 6] |= 1L << row;
+    }
+    count += to - from;
+  }
+
+  /** Removes a row's mark, and returns whether it had one. */
+  boolean unset(int row) {
+    if ((word(row >>> 6) & 1L << row) == 0) {
+      return false;
+    }
+    words[row >>> 6] ^= 1L << row;
+    count--;
+    return true;
+  }
+
+  int count() {
+    return count;
+  }
+
+  int countBefore(int row) {
+    if (count == 0) {
+      return 0;
+    }
+    int marked = Long.bitCount(word(row >>> 6) & ((1L << row) - 1));
+    for (int i = Math.min(row >>> 6, words.length) - 1; i >= 0; i--) {
+      marked += Long.bitCount(words[i]);
+    }
+    return marked;
+  }
+
+  void write(int from, int to, ByteWriter out) {
+    for (int row = from; row < to; row += Long.SIZE) {
+      long bits = word(row >>> 6) >>> row;
+      if (row % Long.SIZE != 0) {
+        bits |= word((row >>> 6) + 1) << -row;
+      }
+      int length = Math.min(Long.SIZE, to - row);
+      out.writeLowBytes(bits & -1L >>> -length, (length + 7) / Byte.SIZE);
+    }
+  }
+
+  void clear() {
+    if (count > 0) {
+      Arrays.fill(words, 0);
+      count = 0;
+    }
+  }
+
+  private long word(int index) {
+    return index < words.length ? words[index] : 0;
+  }
+}

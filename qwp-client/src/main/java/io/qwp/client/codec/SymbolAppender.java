@@ -1,0 +1,63 @@
+package io.qwp.client.codec;
+
+import io.qwp.client.types.QwpType;
+
+/** Holds each symbol as its id in the table's interner. */
+final class SymbolAppender extends ColumnBuffer {
+  private static final int MAX_ID_BYTES = ByteWriter.varintSize(SymbolList.MAX_SIZE);
+
+  private final SymbolInterner symbols;
+
+  SymbolAppender(TableBuffer table, String name) {
+    super(table, name, QwpType.SYMBOL);
+    symbols = table.symbols();
+  }
+
+  @Override
+  public void appendBytes(byte[] source, int offset, int length) {
+    if (!isSet()) {
+      appendId(symbols.idOf(source, offset, length));
+    }
+  }
+
+  @Override
+  public void appendText(CharSequence text) {
+    if (!isSet()) {
+      appendId(symbols.idOf(text));
+    }
+  }
+
+  private void appendId(int id) {
+    if (begin(id < 0x80 ? 1 : MAX_ID_BYTES)) {
+      values.writeInt(id);
+    }
+  }
+
+  @Override
+  void truncateValues(int count) {
+    values.truncate(count * Integer.BYTES);
+  }
+
+  @Override
+  void writeValues(int from, int to, FrameEncoder encoder, ByteWriter out) {
+    if (encoder.deltaSymbols()) {
+      writeIds(values.array(), from, to, out);
+    } else {
+      encoder.columnDictionary().write(symbols.entries(), values.array(), from, to, out);
+    }
+  }
+
+  /** Writes a range of 32-bit ids as varints. */
+  static void writeIds(byte[] ids, int from, int to, ByteWriter out) {
+    int at = out.claim((to - from) * MAX_ID_BYTES);
+    byte[] target = out.array();
+    for (int i = from; i < to; i++) {
+      int id = LittleEndian.getInt(ids, i * Integer.BYTES);
+      for (; id >= 0x80; id >>>= 7) {
+        target[at++] = (byte) (id | 0x80);
+      }
+      target[at++] = (byte) id;
+    }
+    out.truncate(at);
+  }
+}

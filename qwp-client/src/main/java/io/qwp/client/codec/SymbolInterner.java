@@ -1,0 +1,224 @@
+package io.qwp.client.codec;
+
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each distinct symbol an id, in order of first use. A lookup allocates nothing.
+ *
+ * <p>A symbol of up to 16 bytes is identified by its length and two words, so the usual lookup
+ * compares no arrays. One thread uses an interner and all the table buffers that share it, one row
+ * at a time.
+ */
+public final class SymbolInterner {
+  private static final int INITIAL_SLOTS = 256;
+  private static final int RECENT_STRINGS = 4096;
+  private static final int INLINE_BYTES = 16;
+  private static final int WORDS_PER_SLOT = 3;
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+  /** Keeps input from being chosen to collide. */
+  private final long seed = ThreadLocalRandom.current().nextLong();
+
+  private final ByteWriter scratch = new ByteWriter();
+  private SymbolList entries = new SymbolList();
+
+  /** Open addressing. A slot is (length, id + 1), the first word and the last; 0 is free. */
+  private long[] slots = new long[INITIAL_SLOTS * WORDS_PER_SLOT];
+
+  private int mask = INITIAL_SLOTS - 1;
+  private int size;
+  private int keptSize;
+  private int longest;
+
+  /** A cache by {@link String#hashCode}, which spares encoding a string that was seen lately. */
+  private @Nullable String[] recentStrings = new String[0];
+
+  private int[] recentIds = new int[0];
+
+  public int size() {
+    return size;
+  }
+
+  /** The symbols so far. {@link #clear} starts a new list. */
+  public SymbolList entries() {
+    return entries;
+  }
+
+  /** The bytes that the symbols from {@code id} on add to a frame. */
+  public int bytesFrom(int id) {
+    return entries.bytesFrom(id);
+  }
+
+  /** No symbol since the last {@link #clear} had more bytes than this. */
+  public int longest() {
+    return longest;
+  }
+
+  /** Returns the id of a symbol, or throws {@link IllegalArgumentException} for bad UTF-8. */
+  public int idOf(byte[] utf8, int offset, int length) {
+    long head = head(utf8, offset, length);
+    long tail = tail(utf8, offset, length);
+    long[] table = slots;
+    for (int slot = hash(head, tail, utf8, offset, length); ; slot++) {
+      int at = (slot & mask) * WORDS_PER_SLOT;
+      long tag = table[at];
+      if (tag == 0) {
+        return add(utf8, offset, length);
+      }
+      int id = (int) tag - 1;
+      if (table[at + 1] == head
+          && table[at + 2] == tail
+          && (int) (tag >>> 32) == length
+          && (length <= INLINE_BYTES || entries.matches(id, utf8, offset, length))) {
+        return id;
+      }
+    }
+  }
+
+  /** Returns the id of a symbol, the same as for its UTF-8 bytes. */
+  public int idOf(CharSequence text) {
+    if (!(text instanceof String string)) {
+      return idOfEncoded(text);
+    }
+    if (recentIds.length == 0) {
+      recentStrings = new String[RECENT_STRINGS];
+      recentIds = new int[RECENT_STRINGS];
+    }
+    int slot = string.hashCode() & (RECENT_STRINGS - 1);
+    if (!string.equals(recentStrings[slot])) {
+      recentIds[slot] = idOfEncoded(string);
+      recentStrings[slot] = string;
+    }
+    return recentIds[slot];
+  }
+
+  /** Takes over the symbols of {@code source} from id {@link #size()} on, keeping their ids. */
+  public void catchUpWith(SymbolList source) {
+    int end = source.size();
+    scratch.clear();
+    source.writeEntries(size, end, scratch);
+    entries.addEntries(scratch.array(), 0, scratch.size(), end - size);
+    while (size < end) {
+      indexNext();
+    }
+    keep();
+  }
+
+  /** Forgets the symbols from {@code newSize} on, which no connection may have seen. */
+  public void truncate(int newSize) {
+    if (newSize == size) {
+      return;
+    }
+    // Removing in reverse order of insertion leaves no hole in any probe sequence.
+    for (; size > newSize; size--) {
+      slots[find(size - 1, size)] = 0;
+    }
+    entries.truncate(newSize);
+    keptSize = Math.min(keptSize, newSize);
+    for (int slot = 0; slot < recentIds.length; slot++) {
+      if (recentIds[slot] >= newSize) {
+        recentStrings[slot] = null;
+      }
+    }
+  }
+
+  /** Starts again from id 0. Clear the table buffers that hold the old ids too. */
+  public void clear() {
+    entries = new SymbolList();
+    slots = new long[INITIAL_SLOTS * WORDS_PER_SLOT];
+    mask = INITIAL_SLOTS - 1;
+    size = 0;
+    keptSize = 0;
+    longest = 0;
+    Arrays.fill(recentStrings, null);
+  }
+
+  /** Marks the end of a committed row. */
+  void keep() {
+    keptSize = size;
+  }
+
+  /** Forgets the symbols that came after the last committed row. */
+  void dropUnkept() {
+    truncate(keptSize);
+  }
+
+  /** The id of the first symbol that the open row brought. */
+  int keptSize() {
+    return keptSize;
+  }
+
+  private int idOfEncoded(CharSequence text) {
+    scratch.clear();
+    int length = scratch.writeUtf8(text);
+    return idOf(scratch.array(), 0, length);
+  }
+
+  private int add(byte[] utf8, int offset, int length) {
+    // The server would refuse a bad entry on every later connection, so it must never get in.
+    if (!Utf8.isValid(utf8, offset, length)) {
+      throw new IllegalArgumentException("the symbol is not valid UTF-8");
+    }
+    int id = entries.add(utf8, offset, length);
+    indexNext();
+    return id;
+  }
+
+  private void indexNext() {
+    if (2 * size > mask) {
+      mask = 2 * mask + 1;
+      slots = new long[(mask + 1) * WORDS_PER_SLOT];
+      for (int id = 0; id < size; id++) {
+        index(id);
+      }
+    }
+    index(size++);
+  }
+
+  private void index(int id) {
+    int offset = entries.valueOffset(id);
+    int length = entries.valueLength(id);
+    int at = find(id, 0);
+    slots[at] = (long) length << 32 | (id + 1);
+    slots[at + 1] = head(entries.array(), offset, length);
+    slots[at + 2] = tail(entries.array(), offset, length);
+    longest = Math.max(longest, length);
+  }
+
+  /** The first slot on this symbol's probe sequence whose tag has these low 32 bits. */
+  private int find(int id, int lowTag) {
+    byte[] bytes = entries.array();
+    int offset = entries.valueOffset(id);
+    int length = entries.valueLength(id);
+    int slot =
+        hash(head(bytes, offset, length), tail(bytes, offset, length), bytes, offset, length);
+    while ((int) slots[(slot & mask) * WORDS_PER_SLOT] != lowTag) {
+      slot++;
+    }
+    return (slot & mask) * WORDS_PER_SLOT;
+  }
+
+  private int hash(long head, long tail, byte[] bytes, int offset, int length) {
+    long hash = mix(head ^ seed) + length;
+    for (int at = Long.BYTES; at < length - Long.BYTES; at += Long.BYTES) {
+      hash = mix(hash ^ LittleEndian.getLong(bytes, offset + at));
+    }
+    return (int) ((hash ^ tail) * GOLDEN_RATIO >>> 40);
+  }
+
+  private static long mix(long value) {
+    long product = value * GOLDEN_RATIO;
+    return product ^ product >>> 32;
+  }
+
+  private static long head(byte[] bytes, int offset, int length) {
+    long word = LittleEndian.getLongPadded(bytes, offset);
+    return length >= Long.BYTES ? word : word & ((1L << (length * Byte.SIZE)) - 1);
+  }
+
+  private static long tail(byte[] bytes, int offset, int length) {
+    return length > Long.BYTES ? LittleEndian.getLong(bytes, offset + length - Long.BYTES) : 0;
+  }
+}

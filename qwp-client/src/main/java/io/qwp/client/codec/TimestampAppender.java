@@ -1,0 +1,95 @@
+package io.qwp.client.codec;
+
+import io.qwp.client.types.QwpType;
+
+/** A TIMESTAMP or TIMESTAMP_NANOS column. */
+final class TimestampAppender extends ColumnBuffer {
+  private static final int RAW = 0;
+  private static final int GORILLA = 1;
+  private static final long NANOS_PER_MICRO = 1000;
+  private static final int NOT_WIDENED = -1;
+
+  /** The index of the value that turned staged microseconds into nanoseconds. */
+  private int widenedBy = NOT_WIDENED;
+
+  TimestampAppender(TableBuffer table, String name, QwpType type) {
+    super(table, name, type);
+  }
+
+  @Override
+  public void appendLong(long value) {
+    if (begin(Long.BYTES)) {
+      values.writeLong(value);
+    }
+  }
+
+  @Override
+  public void appendTimestamp(long value, QwpType unit) {
+    if (unit == type || isSet()) {
+      appendLong(value);
+    } else if (!unit.isTimestamp()) {
+      throw wrongType("a " + unit);
+    } else if (isEmpty()) {
+      type = unit;
+      appendLong(value);
+    } else if (unit == QwpType.TIMESTAMP) {
+      appendLong(toNanos(value));
+    } else {
+      widen();
+      appendLong(value);
+    }
+  }
+
+  @Override
+  void truncateValues(int count) {
+    values.truncate(count * Long.BYTES);
+    if (count <= widenedBy) {
+      for (int at = 0; at < values.size(); at += Long.BYTES) {
+        LittleEndian.putLong(values.array(), at, valueAt(at) / NANOS_PER_MICRO);
+      }
+      type = QwpType.TIMESTAMP;
+      widenedBy = NOT_WIDENED;
+    }
+  }
+
+  @Override
+  void writeValues(int from, int to, FrameEncoder encoder, ByteWriter out) {
+    if (encoder.gorilla()) {
+      int start = out.size();
+      out.writeByte(GORILLA);
+      if (GorillaEncoder.encode(values.array(), from, to, out)) {
+        return;
+      }
+      out.truncate(start);
+      out.writeByte(RAW);
+    }
+    out.writeBytes(values.array(), from * Long.BYTES, (to - from) * Long.BYTES);
+  }
+
+  private void widen() {
+    // Converts into a copy, so that a value out of range leaves the staged ones as they were.
+    ByteWriter nanos = new ByteWriter(values.size());
+    for (int at = 0; at < values.size(); at += Long.BYTES) {
+      nanos.writeLong(toNanos(valueAt(at)));
+    }
+    values.clear();
+    values.writeBytes(nanos.array(), 0, nanos.size());
+    widenedBy = valueCount();
+    type = QwpType.TIMESTAMP_NANOS;
+  }
+
+  private long valueAt(int position) {
+    return LittleEndian.getLong(values.array(), position);
+  }
+
+  private static long toNanos(long micros) {
+    try {
+      return Math.multiplyExact(micros, NANOS_PER_MICRO);
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(
+          "%d microseconds overflows nanoseconds, which this batch also has; flush between the two"
+              .formatted(micros),
+          e);
+    }
+  }
+}

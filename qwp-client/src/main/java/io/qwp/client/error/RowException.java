@@ -1,0 +1,57 @@
+package io.qwp.client.error;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A name or a value was refused. Nothing of that row is staged, and earlier rows stay. */
+public class RowException extends QwpException {
+  private static final long serialVersionUID = 1L;
+
+  private static final long NO_INDEX = -1;
+
+  private final String table;
+  private final @Nullable String column;
+  private final long rowIndex;
+  private final RuntimeException fault;
+
+  public RowException(String table, @Nullable String column, RuntimeException fault) {
+    this(table, column, NO_INDEX, fault);
+  }
+
+  private RowException(
+      String table, @Nullable String column, long rowIndex, RuntimeException fault) {
+    super(describe(table, column, rowIndex) + ": " + fault.getMessage(), fault);
+    this.table = table;
+    this.column = column;
+    this.rowIndex = rowIndex;
+    this.fault = fault;
+  }
+
+  /** The same failure, placed among the rows of one call. */
+  public RowException atIndex(long index) {
+    return new RowException(table, column, index, fault);
+  }
+
+  public String table() {
+    return table;
+  }
+
+  /** The column at fault, if one is. The designated timestamp has the empty name. */
+  public Optional<String> column() {
+    return Optional.ofNullable(column);
+  }
+
+  /** The row's position, from 0, among those given to a compiled writer in one call. */
+  public OptionalLong rowIndex() {
+    return rowIndex == NO_INDEX ? OptionalLong.empty() : OptionalLong.of(rowIndex);
+  }
+
+  private static String describe(String table, @Nullable String column, long rowIndex) {
+    String place = "table '%.140s'".formatted(table);
+    if (column != null) {
+      place += column.isEmpty() ? ", designated timestamp" : ", column '%.140s'".formatted(column);
+    }
+    return rowIndex == NO_INDEX ? place : place + ", row " + rowIndex;
+  }
+}

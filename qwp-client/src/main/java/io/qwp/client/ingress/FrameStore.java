@@ -1,0 +1,73 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.error.QwpException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a sender keeps its frames until the server acknowledges them: memory or a journal.
+ *
+ * <p>One producer thread appends while one replay thread reads. Any thread may call the getters.
+ */
+public interface FrameStore extends FrameSource, AutoCloseable {
+  /** The sequence of the last frame appended; before any, the same as {@link #acknowledged()}. */
+  long published();
+
+  /** The last sequence that is as safe as the store's durability promises. */
+  default long accepted() {
+    return published();
+  }
+
+  /** The largest frame that the store can hold. It never changes. */
+  int maxFrameBytes();
+
+  /**
+   * Copies in all the frames of one flush, or none, with the new symbols of their deltas. Waits for
+   * room until the append deadline, except that a lone commit or rollback always finds room.
+   *
+   * @return the sequence of the last frame
+   */
+  long append(List<Frame> frames);
+
+  /** Waits until all frames are {@linkplain #accepted() accepted}. On failure they stay stored. */
+  default void sync() {}
+
+  /**
+   * How many more bytes of frames are sure to fit beside the open transaction, once everything
+   * before it is acknowledged. The open transaction is the frames after the last commit or
+   * rollback.
+   */
+  long transactionRoom();
+
+  /** Starts an empty dictionary. Every frame must be acknowledged; sequences go on. */
+  void resetSymbols();
+
+  /** Makes a waiting append, and all later ones, throw this. Any thread may call it. */
+  void failAppends(QwpException cause);
+
+  long usedBytes();
+
+  /** Whether frames outlive the process. */
+  default boolean isPersistent() {
+    return false;
+  }
+
+  /** Whether recovery dropped this frame, as part of a transaction that was never committed. */
+  default boolean isAbandoned(long sequence) {
+    return false;
+  }
+
+  /** Sets aside frames that cannot be delivered, and says where. Only {@link #close} follows. */
+  default Optional<Path> quarantine(String reason) {
+    return Optional.empty();
+  }
+
+  default JournalMetrics journalMetrics() {
+    return JournalMetrics.NONE;
+  }
+
+  @Override
+  void close();
+}
