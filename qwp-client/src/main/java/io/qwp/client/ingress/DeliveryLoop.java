@@ -1,0 +1,206 @@
+package io.qwp.client.ingress;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.error.ServerStatus;
+import io.qwp.client.error.SizeLimitException;
+import io.qwp.client.error.TransactionTooLargeException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays a source over one connection after another, for as long as its policy allows. It runs on
+ * the thread that calls it; {@link #wake} and {@link #stop} are for other threads.
+ */
+public final class DeliveryLoop {
+  private final FrameSource source;
+  private final Supplier<IngressConnection> connector;
+  private final RowCap rowCap;
+  private final RetryPolicy policy;
+  private final Semaphore wakeUps = new Semaphore(0);
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private @Nullable IngressConnection current;
+  private @Nullable Thread connecting;
+  private volatile boolean finishing;
+  private long reported;
+
+  public DeliveryLoop(
+      FrameSource source,
+      Supplier<IngressConnection> connector,
+      RowCap rowCap,
+      RetryPolicy policy) {
+    this.source = source;
+    this.connector = connector;
+    this.rowCap = rowCap;
+    this.policy = policy;
+    reported = source.acknowledged();
+  }
+
+  /** Delivers up to the source's last commit. Throws when the policy does, or on an interrupt. */
+  public void drain() {
+    finishing = true;
+    run(null);
+  }
+
+  /** Ends the loop soon, resetting its connection. */
+  public synchronized void stop() {
+    stopped.countDown();
+    wake();
+    if (current != null) {
+      current.abort();
+    }
+    // An interrupt at any other time could close a journal's file channel.
+    if (connecting != null) {
+      connecting.interrupt();
+    }
+  }
+
+  /** Tells the loop that the source has new frames. */
+  void wake() {
+    wakeUps.release();
+  }
+
+  /**
+   * Makes {@link #run} close its connection in good order and return, once the source is drained.
+   */
+  void finish() {
+    finishing = true;
+    wake();
+  }
+
+  /** Delivers frames as they come, starting on a connection that the policy already knows of. */
+  void run(@Nullable IngressConnection initial) {
+    IngressConnection connection = initial;
+    do {
+      if (connection == null) {
+        connection = connect();
+      }
+      if (connection != null && serve(connection)) {
+        return;
+      }
+      connection = null;
+    } while (!isStopped());
+  }
+
+  private @Nullable IngressConnection connect() {
+    try {
+      IngressConnection connection = connectUnlessStopped();
+      if (connection != null) {
+        policy.onConnected(connection);
+      }
+      return connection;
+    } catch (QwpException e) {
+      recover(DeliveryFailure.toConnect(e, source.acknowledged() + 1));
+      return null;
+    }
+  }
+
+  private @Nullable IngressConnection connectUnlessStopped() {
+    synchronized (this) {
+      if (isStopped()) {
+        return null;
+      }
+      connecting = Thread.currentThread();
+    }
+    try {
+      return connector.get();
+    } finally {
+      synchronized (this) {
+        connecting = null;
+      }
+    }
+  }
+
+  /** Returns whether the loop's work is done. */
+  private boolean serve(IngressConnection connection) {
+    Replayer replayer = new Replayer(source, connection, rowCap);
+    DeliveryFailure failure;
+    try {
+      setCurrent(connection);
+      return replay(replayer, connection);
+    } catch (QwpException e) {
+      if (isFaultOfEndpoint(e)) {
+        connection.demote();
+      }
+      failure = replayer.describe(e);
+    } finally {
+      setCurrent(null);
+      connection.abort();
+      reportProgress();
+    }
+    recover(failure);
+    return false;
+  }
+
+  private boolean replay(Replayer replayer, IngressConnection connection) {
+    connection.onChange(this::wake);
+    while (!isStopped()) {
+      wakeUps.drainPermits();
+      boolean lastRound = finishing;
+      Replayer.Step step = replayer.step();
+      reportProgress();
+      if (step == Replayer.Step.RECONNECT) {
+        return lastRound && source.read(source.acknowledged() + 1) == null;
+      }
+      long idleMillis = connection.keepAlive();
+      if (step == Replayer.Step.IDLE) {
+        if (lastRound && replayer.isDrained()) {
+          connection.close();
+          return true;
+        }
+        awaitWakeUp(idleMillis);
+      }
+    }
+    return true;
+  }
+
+  private void recover(DeliveryFailure failure) {
+    if (isStopped()) {
+      return;
+    }
+    if (failure.cause() instanceof QwpInterruptedException) {
+      throw failure.cause();
+    }
+    try {
+      stopped.await(policy.onFailure(failure), MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw new QwpInterruptedException("waiting to reconnect", e);
+    }
+  }
+
+  private void awaitWakeUp(long millis) {
+    try {
+      wakeUps.tryAcquire(millis, MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw new QwpInterruptedException("waiting for acknowledgements", e);
+    }
+  }
+
+  private void reportProgress() {
+    long acknowledged = source.acknowledged();
+    if (acknowledged > reported) {
+      reported = acknowledged;
+      policy.onProgress(acknowledged);
+    }
+  }
+
+  private synchronized void setCurrent(@Nullable IngressConnection connection) {
+    current = connection;
+  }
+
+  private boolean isStopped() {
+    return stopped.getCount() == 0;
+  }
+
+  private static boolean isFaultOfEndpoint(QwpException failure) {
+    return failure instanceof SizeLimitException
+        || failure instanceof TransactionTooLargeException
+        || (failure instanceof FrameRejectedException rejection
+            && rejection.status() == ServerStatus.NOT_WRITABLE);
+  }
+}

@@ -1,0 +1,305 @@
+package io.qwp.client.ingress;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameCutter;
+import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.config.Endpoint;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.AckTimeoutException;
+import io.qwp.client.error.ConnectionClosedException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.SizeLimitException;
+import io.qwp.client.transport.Connector;
+import io.qwp.client.transport.WebSocket;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket to the write endpoint, with no retry and no storage.
+ *
+ * <p>It never gives a symbol id a second meaning, and never sends a frame that the server did not
+ * agree to. After a rejection or a disconnect every call throws that first failure, and whatever
+ * was uncommitted is gone. Any thread may call any method.
+ */
+public final class IngressConnection implements AutoCloseable {
+  private static final long MAX_WAIT_MILLIS = 1000;
+
+  private final WebSocket socket;
+  private final Runnable demoteEndpoint;
+  private final ServerLimits limits;
+  private final ReplyTracker replies;
+  private final long durablePollMillis;
+  private final long keepAliveMillis;
+  private final long maxSilenceMillis;
+
+  /** Held while sending, which may block; the I/O thread never takes it. */
+  private final Object sendLock = new Object();
+
+  private @Nullable SymbolList dictionary;
+  private int knownSymbols;
+  private volatile long lastPingNanos = System.nanoTime();
+
+  private IngressConnection(WebSocket socket, QwpConfig config, Runnable demoteEndpoint) {
+    this.socket = socket;
+    this.demoteEndpoint = demoteEndpoint;
+    limits = ServerLimits.of(socket.negotiated(), config);
+    replies = new ReplyTracker(limits.durableAcks());
+    durablePollMillis = config.get(Keys.DURABLE_ACK_KEEPALIVE_INTERVAL_MILLIS);
+    keepAliveMillis = config.get(Keys.KEEPALIVE_INTERVAL_MILLIS);
+    maxSilenceMillis = config.get(Keys.SEND_TIMEOUT_MS);
+    socket.listen(replies);
+  }
+
+  /** Tries each of the connector's endpoints once. */
+  public static IngressConnection open(Connector connector, QwpConfig config) {
+    WebSocket socket = connector.connect();
+    return new IngressConnection(socket, config, () -> connector.demote(socket));
+  }
+
+  /** Takes over a socket on which nothing has been sent. */
+  public static IngressConnection over(WebSocket socket, QwpConfig config) {
+    return new IngressConnection(socket, config, () -> {});
+  }
+
+  public Endpoint endpoint() {
+    return socket.endpoint();
+  }
+
+  public ServerLimits limits() {
+    return limits;
+  }
+
+  public int maxFrameBytes() {
+    return limits.maxFrameBytes();
+  }
+
+  /** The server commits a table unasked when it holds this many rows, so stay one below. */
+  public long maxUncommittedRows() {
+    return limits.maxUncommittedRows();
+  }
+
+  public boolean supportsRollback() {
+    return limits.rollback();
+  }
+
+  public boolean hasDurableAcks() {
+    return limits.durableAcks();
+  }
+
+  /** Whether frames over this list may be sent: the connection has seen no other list's symbols. */
+  public boolean accepts(SymbolList symbols) {
+    synchronized (sendLock) {
+      return knownSymbols == 0 || dictionary == symbols;
+    }
+  }
+
+  /**
+   * Sends a frame, after any earlier symbols of the list that this connection lacks.
+   *
+   * @return the frame's wire sequence
+   */
+  public long send(Frame frame, SymbolList symbols) {
+    synchronized (sendLock) {
+      if (frame.hasSymbolDelta()) {
+        catchUp(symbols, frame.symbolStart());
+      }
+      return transmit(frame, SizeLimitException.Limit.FRAME);
+    }
+  }
+
+  /** Commits all that the connection holds, table by table, and returns the wire sequence. */
+  public long commit() {
+    return transmit(Frame.commit(), SizeLimitException.Limit.FRAME);
+  }
+
+  /** Discards all uncommitted rows, and returns the wire sequence. Needs rollback support. */
+  public long rollback() {
+    return transmit(Frame.rollback(), SizeLimitException.Limit.FRAME);
+  }
+
+  /** Restarts the server's idle timer and prompts any acknowledgements that it owes. */
+  public void ping() {
+    sendPing();
+  }
+
+  /** Waits until the server has handled every frame sent so far, and throws if it rejected one. */
+  public void roundTrip(Duration timeout) {
+    long ping = sendPing();
+    await(() -> replies.isAnswered(ping), timeout, "answer a ping");
+  }
+
+  /**
+   * Pings if one is due, and fails the connection if the server has stayed silent after one for
+   * {@code send_timeout_ms}. Never blocks.
+   *
+   * @return the milliseconds after which to call again
+   */
+  public long keepAlive() {
+    if (replies.silenceMillis() > maxSilenceMillis) {
+      giveUpOnSilentServer();
+    }
+    boolean polling = durablePollMillis > 0 && replies.awaitsDurability();
+    long interval = polling ? durablePollMillis : keepAliveMillis;
+    if (interval <= 0) {
+      return MAX_WAIT_MILLIS;
+    }
+    long due = interval - NANOSECONDS.toMillis(System.nanoTime() - lastPingNanos);
+    if (due <= 0 && isOpen()) {
+      sendPing();
+    }
+    return Math.min(due <= 0 ? interval : due, MAX_WAIT_MILLIS);
+  }
+
+  /** The last wire sequence that is settled, and durable if that was granted; -1 at first. */
+  public long acknowledged() {
+    return replies.acknowledged();
+  }
+
+  /** Waits for a commit's or rollback's acknowledgement. Deferred frames get none of their own. */
+  public void awaitAcknowledged(long sequence, Duration timeout) {
+    await(() -> replies.acknowledged() >= sequence, timeout, "acknowledge frame " + sequence);
+  }
+
+  /** The rejection or disconnect that ended the connection, if one has. */
+  public @Nullable QwpException failure() {
+    return replies.failure();
+  }
+
+  public boolean isOpen() {
+    return replies.failure() == null;
+  }
+
+  /** Throws {@link #failure()}, if there is one. */
+  public void checkOpen() {
+    QwpException failure = replies.failure();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Makes later sweeps try other endpoints before this one. */
+  public void demote() {
+    demoteEndpoint.run();
+  }
+
+  /** Closes with a handshake. The server discards uncommitted rows. */
+  @Override
+  public void close() {
+    socket.close();
+    replies.fail(ended(ConnectionClosedException.Reason.CLOSED_LOCALLY, "was closed"));
+  }
+
+  /** Resets the socket at once, which also ends a blocked send. */
+  public void abort() {
+    socket.abort();
+    replies.fail(ended(ConnectionClosedException.Reason.CLOSED_LOCALLY, "was aborted"));
+  }
+
+  /** Runs the listener on the I/O thread after each reply, and when the connection ends. */
+  void onChange(Runnable listener) {
+    replies.onChange(listener);
+  }
+
+  boolean hasUnconfirmedFrames() {
+    return replies.hasUnconfirmedFrames();
+  }
+
+  private void catchUp(SymbolList symbols, int end) {
+    if (!accepts(symbols)) {
+      throw new IllegalStateException("a new symbol dictionary needs a new connection");
+    }
+    dictionary = symbols;
+    if (knownSymbols < end) {
+      new FrameCutter(new FrameEncoder())
+          .cutSymbols(
+              symbols,
+              knownSymbols,
+              end,
+              maxFrameBytes(),
+              frame -> transmit(frame, SizeLimitException.Limit.SYMBOL));
+    }
+  }
+
+  private long transmit(Frame frame, SizeLimitException.Limit content) {
+    if (frame.isRollback() && !supportsRollback()) {
+      // That server would ignore the frame, and the next commit would store the rows.
+      throw new IllegalStateException(
+          endpoint() + " has no rollback; close the connection instead");
+    }
+    if (frame.length() > maxFrameBytes()) {
+      throw tooLarge(frame, content);
+    }
+    synchronized (sendLock) {
+      checkOpen();
+      knownSymbols = Math.max(knownSymbols, frame.symbolEnd());
+      long sequence = replies.nextFrame();
+      try {
+        socket.send(frame.array(), frame.offset(), frame.length());
+      } catch (ConnectionClosedException e) {
+        throw replies.fail(e);
+      }
+      return sequence;
+    }
+  }
+
+  SizeLimitException tooLarge(Frame frame, SizeLimitException.Limit content) {
+    return new SizeLimitException(
+        content,
+        "a %s needs %d bytes, but the connection to %s takes frames of up to %d; raise the server's http.recv.buffer.size, or max_frame_bytes if that is set"
+            .formatted(
+                content.name().toLowerCase(Locale.ROOT),
+                frame.length(),
+                endpoint(),
+                maxFrameBytes()));
+  }
+
+  private long sendPing() {
+    checkOpen();
+    lastPingNanos = System.nanoTime();
+    long token = replies.nextPing();
+    socket.ping(token);
+    return token;
+  }
+
+  private void await(BooleanSupplier condition, Duration timeout, String expected) {
+    long start = System.nanoTime();
+    long budget = NANOSECONDS.convert(timeout);
+    while (!replies.await(condition, Math.min(budget - (System.nanoTime() - start), pollNanos()))) {
+      if (System.nanoTime() - start >= budget) {
+        throw new AckTimeoutException(
+            "%s did not %s within %d ms".formatted(endpoint(), expected, timeout.toMillis()), null);
+      }
+      keepAlive();
+    }
+  }
+
+  private long pollNanos() {
+    boolean polling = hasDurableAcks() && durablePollMillis > 0;
+    return MILLISECONDS.toNanos(
+        Math.min(polling ? durablePollMillis : MAX_WAIT_MILLIS, MAX_WAIT_MILLIS));
+  }
+
+  private void giveUpOnSilentServer() {
+    replies.fail(
+        ended(
+            ConnectionClosedException.Reason.LOST,
+            "was silent for %d ms after a ping (send_timeout_ms)".formatted(maxSilenceMillis)));
+    demote();
+    socket.abort();
+  }
+
+  private ConnectionClosedException ended(ConnectionClosedException.Reason reason, String how) {
+    return new ConnectionClosedException(
+        reason,
+        ConnectionClosedException.NO_CLOSE_FRAME,
+        "the connection to " + endpoint() + " " + how,
+        null);
+  }
+}

@@ -1,0 +1,166 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.codec.IngressReply;
+import io.qwp.client.error.ConnectionClosedException;
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.ProtocolException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.transport.Message;
+import io.qwp.client.transport.WebSocket;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one connection has sent and what the server has answered. The socket's I/O thread reports
+ * replies here, and any thread may ask or wait. The first failure is final.
+ */
+final class ReplyTracker implements WebSocket.Listener {
+  private final AckLedger acks;
+  private volatile Runnable onChange = () -> {};
+  private @Nullable QwpException failure;
+  private long lastFrame = -1;
+  private long lastPing;
+  private long lastPong;
+  private long lastFrameBeforePing = -1;
+  private long lastFrameBeforePong = -1;
+  private boolean silentSincePing;
+  private long silentSinceNanos;
+
+  ReplyTracker(boolean durableAcks) {
+    acks = new AckLedger(durableAcks);
+  }
+
+  void onChange(Runnable listener) {
+    onChange = listener;
+  }
+
+  @Override
+  public void onMessage(Message message) {
+    try {
+      record(message);
+    } catch (ProtocolException e) {
+      fail(e);
+    } finally {
+      message.recycle();
+    }
+    onChange.run();
+  }
+
+  @Override
+  public void onClosed(ConnectionClosedException cause) {
+    fail(cause);
+    onChange.run();
+  }
+
+  /** Numbers a frame that is about to be sent. */
+  synchronized long nextFrame() {
+    return ++lastFrame;
+  }
+
+  /** Numbers a ping that is about to be sent. */
+  synchronized long nextPing() {
+    if (!silentSincePing) {
+      silentSincePing = true;
+      silentSinceNanos = System.nanoTime();
+    }
+    lastFrameBeforePing = lastFrame;
+    return ++lastPing;
+  }
+
+  synchronized long acknowledged() {
+    return acks.acknowledged();
+  }
+
+  synchronized boolean awaitsDurability() {
+    return acks.awaitsDurability();
+  }
+
+  synchronized boolean isAnswered(long ping) {
+    return lastPong >= ping;
+  }
+
+  /** Whether the server has yet to show, by an OK or a pong, that it got past the last frame. */
+  synchronized boolean hasUnconfirmedFrames() {
+    return Math.max(acks.answered(), lastFrameBeforePong) < lastFrame;
+  }
+
+  /** How long the server has sent nothing at all since a ping. */
+  synchronized long silenceMillis() {
+    return silentSincePing
+        ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - silentSinceNanos)
+        : 0;
+  }
+
+  synchronized @Nullable QwpException failure() {
+    return failure;
+  }
+
+  /** Records a failure, and returns the first one that the connection had. */
+  synchronized QwpException fail(QwpException cause) {
+    if (failure == null) {
+      failure = cause;
+      notifyAll();
+    }
+    return failure;
+  }
+
+  /** Waits until the condition holds, or returns false. Throws the connection's failure. */
+  synchronized boolean await(BooleanSupplier condition, long timeoutNanos) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (failure != null) {
+        throw failure;
+      }
+      long left = timeoutNanos - (System.nanoTime() - start);
+      if (left <= 0) {
+        return false;
+      }
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      } catch (InterruptedException e) {
+        throw new QwpInterruptedException("waiting for the server's reply", e);
+      }
+    }
+    return true;
+  }
+
+  private synchronized void record(Message message) {
+    // Nothing counts after a rejection: an OK would pass the rejected frame.
+    if (failure != null) {
+      return;
+    }
+    silentSincePing = false;
+    if (message.isPong()) {
+      recordPong(message.pongToken());
+    } else {
+      record(IngressReply.decode(message.array(), 0, message.length()));
+    }
+    notifyAll();
+  }
+
+  private void recordPong(long token) {
+    if (token > lastPong && token <= lastPing) {
+      lastPong = token;
+      if (token == lastPing) {
+        lastFrameBeforePong = lastFrameBeforePing;
+      }
+    }
+  }
+
+  private void record(IngressReply reply) {
+    if (reply instanceof IngressReply.Ok ok) {
+      if (ok.sequence() < 0 || ok.sequence() > lastFrame) {
+        throw new ProtocolException(
+            "the server acknowledged frame %d, but the last one sent is %d"
+                .formatted(ok.sequence(), lastFrame));
+      }
+      acks.record(ok);
+    } else if (reply instanceof IngressReply.Durable progress) {
+      acks.record(progress);
+    } else if (reply instanceof IngressReply.Rejected nack) {
+      failure = new FrameRejectedException(nack.status(), nack.message(), nack.sequence());
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package io.qwp.client.ingress;
+
+/** Steers a {@link DeliveryLoop}, and is called only on the loop's thread. */
+public interface RetryPolicy {
+  default void onConnected(IngressConnection connection) {}
+
+  /** The source has been acknowledged up to this sequence. */
+  default void onProgress(long acknowledged) {}
+
+  /** Returns the milliseconds to wait before the next connection, or throws to give up. */
+  long onFailure(DeliveryFailure failure);
+}
