@@ -1,0 +1,14 @@
+package io.qwp.client.egress;
+
+/**
+ * How a query ended well.
+ *
+ * @param rowsReturned the rows of the result; 0 for a statement
+ * @param rowsAffected the server's count for a statement, or -1 where it has none. For an UPDATE of
+ *     a WAL table it is not a row count
+ * @param operationType QuestDB's code for the kind of statement, or {@link #RETURNED_ROWS}
+ */
+public record Completion(long rowsReturned, long rowsAffected, int operationType) {
+  /** The operation type of every query that has a result. */
+  public static final int RETURNED_ROWS = 1;
+}

@@ -1,0 +1,81 @@
+package io.qwp.client.egress;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.transport.Connector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a session's latest connection, and replaces it once it has ended. One thread at a time
+ * connects; any thread may close, which also ends that attempt.
+ */
+final class ConnectionSlot {
+  private final QwpConfig config;
+  private final Connector connector;
+
+  private volatile @Nullable QueryConnection latest;
+  private volatile boolean closed;
+  private @Nullable Thread connecting;
+
+  ConnectionSlot(QwpConfig config, Connector connector) {
+    this.config = config;
+    this.connector = connector;
+  }
+
+  @Nullable QueryConnection latest() {
+    return latest;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Returns the open connection, or makes one sweep for a new one. */
+  QueryConnection connect() {
+    QueryConnection connection = latest;
+    if (connection != null && connection.isOpen()) {
+      return connection;
+    }
+    if (connection != null) {
+      connection.abort();
+    }
+    beginConnecting();
+    try {
+      connection = QueryConnection.open(connector, config);
+      latest = connection;
+    } catch (QwpInterruptedException e) {
+      throw closed ? QueryException.clientClosed() : e;
+    } finally {
+      endConnecting();
+    }
+    if (closed) {
+      connection.abort();
+      throw QueryException.clientClosed();
+    }
+    return connection;
+  }
+
+  /** Refuses further connects, ends one in progress, and returns the connection to be ended. */
+  synchronized @Nullable QueryConnection close() {
+    closed = true;
+    if (connecting != null) {
+      connecting.interrupt();
+    }
+    return latest;
+  }
+
+  private synchronized void beginConnecting() {
+    if (closed) {
+      throw QueryException.clientClosed();
+    }
+    connecting = Thread.currentThread();
+  }
+
+  private synchronized void endConnecting() {
+    connecting = null;
+    if (closed) {
+      // The interrupt came from close(), and must not reach the caller's own code.
+      Thread.interrupted();
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package io.qwp.client.egress;
+
+import io.qwp.client.codec.Binds;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** SQL with its binds and settings. It is immutable: each {@code with} returns a copy. */
+public final class Query {
+  private static final Duration MAX_WAIT = Duration.ofMillis(Integer.MAX_VALUE);
+
+  /** A match inside a literal or a name only costs the query its failover. */
+  private static final Pattern WRITING_KEYWORD =
+      Pattern.compile(
+          "\\b(insert|update|truncate|alter|drop|create|rename|copy)\\b", Pattern.CASE_INSENSITIVE);
+
+  private final String sql;
+  private Binds binds;
+  private @Nullable Long timeoutMillis;
+  private @Nullable Long initialCredit;
+  private @Nullable Runnable restartListener;
+  private boolean manualCredit;
+  private boolean dictionaryReset;
+  private boolean failoverOff;
+  private boolean statement;
+
+  private Query(String sql, Binds binds) {
+    this.sql = sql;
+    this.binds = binds;
+  }
+
+  /** Takes the values of {@code $1}, {@code $2} and so on as {@link Binds#of} does. */
+  public static Query of(String sql, @Nullable Object... binds) {
+    return new Query(sql, Binds.of(binds));
+  }
+
+  /** Replaces the binds with a copy of these. */
+  public Query withBinds(Binds binds) {
+    Query copy = copy();
+    copy.binds = binds.copy();
+    return copy;
+  }
+
+  /** Overrides {@code query_timeout_ms}, the time from sending to the last row. Zero is none. */
+  public Query withTimeout(Duration timeout) {
+    Query copy = copy();
+    copy.timeoutMillis = toMillis(timeout);
+    return copy;
+  }
+
+  /** Overrides {@code initial_credit}, the bytes that the server may send ahead. 0 is no limit. */
+  public Query withInitialCredit(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("the initial credit is 0 or more, but got " + bytes);
+    }
+    Query copy = copy();
+    copy.initialCredit = bytes;
+    return copy;
+  }
+
+  /** Leaves it to {@link QueryResult#grantCredit} to give credit back. */
+  public Query withManualCredit() {
+    Query copy = copy();
+    copy.manualCredit = true;
+    return copy;
+  }
+
+  /** Asks the server to empty the connection's symbol dictionary first, if it can. */
+  public Query withDictionaryReset() {
+    Query copy = copy();
+    copy.dictionaryReset = true;
+    return copy;
+  }
+
+  /**
+   * Lets a failover run the query again even after rows were read, or when it writes. The listener
+   * runs on the reading thread before anything of the new run is handed out, and must discard the
+   * rows read so far. A statement may then run twice.
+   */
+  public Query withRestartListener(Runnable listener) {
+    Query copy = copy();
+    copy.restartListener = listener;
+    return copy;
+  }
+
+  /** Reports the first failure of the connection, as {@code failover=off} does. */
+  public Query withoutFailover() {
+    Query copy = copy();
+    copy.failoverOff = true;
+    return copy;
+  }
+
+  /** Declares that the SQL has effects, so that it is not run again unasked. */
+  public Query asStatement() {
+    Query copy = copy();
+    copy.statement = true;
+    return copy;
+  }
+
+  public String sql() {
+    return sql;
+  }
+
+  Binds binds() {
+    return binds;
+  }
+
+  Optional<Long> timeoutMillis() {
+    return Optional.ofNullable(timeoutMillis);
+  }
+
+  Optional<Long> initialCredit() {
+    return Optional.ofNullable(initialCredit);
+  }
+
+  Optional<Runnable> restartListener() {
+    return Optional.ofNullable(restartListener);
+  }
+
+  boolean hasManualCredit() {
+    return manualCredit;
+  }
+
+  boolean resetsDictionary() {
+    return dictionaryReset;
+  }
+
+  boolean allowsFailover() {
+    return !failoverOff;
+  }
+
+  boolean mayWrite() {
+    return statement || WRITING_KEYWORD.matcher(sql).find();
+  }
+
+  /** Rounds up, so that a short wait does not become 0. */
+  static long toMillis(Duration wait) {
+    if (wait.isNegative() || wait.compareTo(MAX_WAIT) > 0) {
+      throw new IllegalArgumentException(
+          "a timeout is 0 to " + Integer.MAX_VALUE + " ms, but got " + wait);
+    }
+    return wait.plusNanos(999_999).toMillis();
+  }
+
+  private Query copy() {
+    Query copy = new Query(sql, binds);
+    copy.timeoutMillis = timeoutMillis;
+    copy.initialCredit = initialCredit;
+    copy.restartListener = restartListener;
+    copy.manualCredit = manualCredit;
+    copy.dictionaryReset = dictionaryReset;
+    copy.failoverOff = failoverOff;
+    copy.statement = statement;
+    return copy;
+  }
+}

@@ -1,0 +1,90 @@
+package io.qwp.client.egress;
+
+import io.qwp.client.codec.ServerMessage.QueryError;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.ServerStatus;
+import org.jspecify.annotations.Nullable;
+
+/** A query that did not reach its end. */
+public class QueryException extends QwpException {
+  private static final long serialVersionUID = 1L;
+
+  /** What ended the query. */
+  public enum Reason {
+    /** The server refused it or failed while running it. The connection stays usable. */
+    REJECTED,
+    /** The client's deadline or the server's {@code query.timeout} passed. */
+    TIMEOUT,
+    /** It was cancelled, by {@link QueryResult#cancel()} or on the server. */
+    CANCELLED,
+    /** Its result was closed before the end. */
+    ABANDONED,
+    /** The server did not end it in time after a cancel, so the connection was closed. */
+    CANCEL_TIMEOUT,
+    /** The connection ended, and the query was not run again. */
+    CONNECTION_LOST,
+    /** The client was closed. */
+    CLOSED
+  }
+
+  private final Reason reason;
+  private final ServerStatus status;
+  private final String serverMessage;
+
+  QueryException(Reason reason, String message) {
+    this(reason, message, null);
+  }
+
+  QueryException(Reason reason, String message, @Nullable Throwable cause) {
+    this(reason, message, cause, ServerStatus.UNKNOWN, "");
+  }
+
+  private QueryException(
+      Reason reason,
+      String message,
+      @Nullable Throwable cause,
+      ServerStatus status,
+      String serverMessage) {
+    super(message, cause);
+    this.reason = reason;
+    this.status = status;
+    this.serverMessage = serverMessage;
+  }
+
+  static QueryException of(QueryError error) {
+    ServerStatus status = ServerStatus.fromCode(error.status());
+    Reason reason =
+        switch (status) {
+          case CANCELLED -> Reason.CANCELLED;
+          // Only the text tells a timeout from the server's other limits.
+          case LIMIT_EXCEEDED, UNKNOWN ->
+              error.message().contains("timeout, query aborted") ? Reason.TIMEOUT : Reason.REJECTED;
+          default -> Reason.REJECTED;
+        };
+    String message = "the query failed with " + status + ": " + error.message();
+    return new QueryException(reason, message, null, status, error.message());
+  }
+
+  static QueryException clientClosed() {
+    return new QueryException(Reason.CLOSED, "the query client is closed");
+  }
+
+  public Reason reason() {
+    return reason;
+  }
+
+  /** The server's status, or {@link ServerStatus#UNKNOWN} if the error is not the server's. */
+  public ServerStatus status() {
+    return status;
+  }
+
+  /** The server's own words, or the empty string. */
+  public String serverMessage() {
+    return serverMessage;
+  }
+
+  @Override
+  public boolean isRetryable() {
+    return reason == Reason.TIMEOUT || reason == Reason.CONNECTION_LOST;
+  }
+}
