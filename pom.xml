@@ -172,7 +172,6 @@
                 junit.jupiter.execution.timeout.default = 5 m
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
-                jqwik.seeds.whenfixed = allow
               </configurationParameters>
             </properties>
           </configuration>

@@ -1,0 +1,190 @@
+package io.qwp.client.table.schema;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.Row;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.error.TableNotFoundException;
+import io.qwp.client.error.TableUnavailableException;
+import io.qwp.client.transport.Backoff;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Describes, creates and alters tables through a query client, which stays the caller's to close.
+ */
+public final class Tables {
+  private static final Duration CATALOG_LAG = Duration.ofSeconds(30);
+
+  private final QwpQueryClient client;
+
+  /** A name in the server's catalog. */
+  public record Entry(String name, TableSchema.Kind kind) {}
+
+  public Tables(QwpQueryClient client) {
+    this.client = client;
+  }
+
+  public List<Entry> list() {
+    return rows("SELECT table_name, table_type FROM tables() ORDER BY table_name").stream()
+        .map(row -> new Entry(text(row, "table_name"), kind(row)))
+        .toList();
+  }
+
+  /** Describes a table or view, found in any letter case. */
+  public Optional<TableSchema> describe(String table) {
+    // A server that has just started fills tables() late, so only table_columns() proves absence.
+    Backoff backoff = poll(CATALOG_LAG);
+    do {
+      List<Row> entry =
+          rows(
+              "SELECT id, table_name, table_type, walEnabled, partitionBy FROM tables()"
+                  + whereName("table_name", table));
+      Optional<List<Row>> columns = columns(table);
+      if (columns.isEmpty() || !entry.isEmpty()) {
+        return columns.map(rows -> schema(entry.get(0), rows));
+      }
+    } while (backoff.pause());
+    throw new TableUnavailableException(
+        "Table '" + table + "' exists, but the server does not list it yet. Try again later.");
+  }
+
+  /** As {@link #describe}, but a missing table is a {@link TableNotFoundException}. */
+  public TableSchema require(String table) {
+    return describe(table).orElseThrow(() -> new TableNotFoundException(table));
+  }
+
+  /** Creates the table unless it exists. What it returns may be another writer's definition. */
+  public TableSchema create(TableDefinition table) {
+    addOnce(Ddl.createTable(table));
+    return require(table.name());
+  }
+
+  /** Adds the columns that the table lacks, and returns once queries see them. */
+  public TableSchema addColumns(String table, List<Column> columns, TableLayout layout) {
+    for (Column column : columns) {
+      addOnce(Ddl.addColumn(table, column, layout));
+    }
+    awaitApplied(table, CATALOG_LAG);
+    return require(table);
+  }
+
+  /** Empty for a table that is missing or has no WAL. */
+  public Optional<WalStatus> walStatus(String table) {
+    String sql = "SELECT suspended, writerTxn, sequencerTxn, errorMessage FROM wal_tables()";
+    return rows(sql + whereName("name", table)).stream()
+        .findFirst()
+        .map(
+            row ->
+                new WalStatus(
+                    row.getBoolean("suspended"),
+                    row.getLong("writerTxn"),
+                    row.getLong("sequencerTxn"),
+                    text(row, "errorMessage")));
+  }
+
+  /**
+   * Waits until queries see every write that was acknowledged before this call.
+   *
+   * @throws TableUnavailableException if the table is suspended short of them, or time runs out
+   */
+  public void awaitApplied(String table, Duration timeout) {
+    Optional<WalStatus> status = walStatus(table);
+    long target = status.map(WalStatus::committedTxn).orElse(0L);
+    Backoff backoff = poll(timeout);
+    for (; status.isPresent() && status.get().appliedTxn() < target; status = walStatus(table)) {
+      if (status.get().suspended()) {
+        throw status.get().suspension(table);
+      }
+      if (!backoff.pause()) {
+        throw new TableUnavailableException(
+            "Table '%s' has applied transaction %d of %d after %d s. No row is lost; try again when the server has caught up."
+                .formatted(table, status.get().appliedTxn(), target, timeout.toSeconds()));
+      }
+    }
+  }
+
+  /** IF NOT EXISTS is checked before the change is made, so a parallel writer can still win. */
+  private void addOnce(String ddl) {
+    Backoff backoff = new Backoff(10, 200, 4, 0);
+    while (true) {
+      try {
+        client.execute(ddl);
+        return;
+      } catch (QueryException e) {
+        if (e.reason() != QueryException.Reason.REJECTED || !backoff.pause()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Optional<List<Row>> columns(String table) {
+    try {
+      return Optional.of(
+          rows(
+              "SELECT \"column\", type, designated, upsertKey FROM table_columns("
+                  + Sql.literal(table)
+                  + ")"));
+    } catch (QueryException e) {
+      if (String.valueOf(e.serverMessage()).contains("table does not exist")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static TableSchema schema(Row entry, List<Row> columnRows) {
+    List<Column> columns = new ArrayList<>();
+    List<String> keys = new ArrayList<>();
+    String timestamp = null;
+    for (Row row : columnRows) {
+      String name = text(row, "column");
+      columns.add(new Column(name, ColumnType.parse(text(row, "type"))));
+      if (row.getBoolean("designated")) {
+        timestamp = name;
+      }
+      if (row.getBoolean("upsertKey")) {
+        keys.add(name);
+      }
+    }
+    return new TableSchema(
+        text(entry, "table_name"),
+        entry.getInt("id"),
+        kind(entry),
+        entry.getBoolean("walEnabled"),
+        columns,
+        timestamp,
+        keys,
+        text(entry, "partitionBy"));
+  }
+
+  private static TableSchema.Kind kind(Row entry) {
+    return switch (String.valueOf(entry.getObject("table_type"))) {
+      case "V" -> TableSchema.Kind.VIEW;
+      case "M" -> TableSchema.Kind.MATERIALIZED_VIEW;
+      default -> TableSchema.Kind.TABLE;
+    };
+  }
+
+  private static String whereName(String column, String table) {
+    return " WHERE lower(" + column + ") = lower(" + Sql.literal(table) + ")";
+  }
+
+  private static Backoff poll(Duration timeout) {
+    return new Backoff(2, 100, 0, Math.max(1, timeout.toMillis()));
+  }
+
+  private static String text(Row row, String column) {
+    return Objects.requireNonNullElse(row.getString(column), "");
+  }
+
+  private List<Row> rows(String sql) {
+    try (QueryResult result = client.query(sql)) {
+      return result.toList();
+    }
+  }
+}

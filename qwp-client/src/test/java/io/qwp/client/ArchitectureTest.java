@@ -1,0 +1,83 @@
+package io.qwp.client;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLIENT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.qwp.client");
+
+  /** Top first. The empty name is the root package. */
+  private static final List<List<String>> LEVELS =
+      List.of(
+          List.of("table.write", "table.scan"),
+          List.of("table.schema"),
+          List.of("", "pool"),
+          List.of("ingress", "egress", "udp", "journal"),
+          List.of("transport"),
+          List.of("config", "codec"),
+          List.of("types", "error"));
+
+  @Test
+  void noPackageUsesOneAboveIt() {
+    for (int level = 1; level < LEVELS.size(); level++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(patterns(LEVELS.subList(level, LEVELS.size())))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(patterns(LEVELS.subList(0, level)))
+          .check(CLIENT);
+    }
+  }
+
+  @Test
+  void everyClassHasALevel() {
+    assertThat(CLIENT).isNotEmpty().allMatch(resideInAnyPackage(patterns(LEVELS)));
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("io.qwp.client.(*)..").should().beFreeOfCycles().check(CLIENT);
+  }
+
+  @Test
+  void onlyTheTransportUsesNetty() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..transport..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.netty..")
+        .check(CLIENT);
+  }
+
+  @Test
+  void theCodecHasNoSocketsFilesOrThreads() {
+    noClasses()
+        .that()
+        .resideInAPackage("..codec..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.(net|nio\\.channels|nio\\.file)\\..*|java\\.lang\\.Thread")
+        .check(CLIENT);
+  }
+
+  private static String[] patterns(List<List<String>> levels) {
+    Stream<String> names = levels.stream().flatMap(List::stream);
+    return names
+        .map(name -> name.isEmpty() ? "io.qwp.client" : "io.qwp.client." + name + "..")
+        .toArray(String[]::new);
+  }
+}
