@@ -1,0 +1,58 @@
+package io.qwp.client.error;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Journalled rows that will not be delivered. It is given to listeners, not thrown. */
+public class DataLossException extends QwpException {
+  private static final long serialVersionUID = 1L;
+
+  /** Why the rows will not be delivered. */
+  public enum Reason {
+    /** The last record was incomplete or damaged, and was erased. */
+    TORN_RECORD,
+    /** Frames that the journal recorded as appended are not on the disk. */
+    MISSING_FRAMES,
+    /** The journal ended in a transaction that was never committed. */
+    UNCOMMITTED_TRANSACTION,
+    /** Files were set aside unchanged, at {@link #quarantinePath()}. */
+    QUARANTINED
+  }
+
+  private final Reason reason;
+  private final String slot;
+  private final @Nullable String quarantinePath;
+
+  public DataLossException(Reason reason, Path slot, String detail) {
+    super("journal " + slot + ": " + detail);
+    this.reason = reason;
+    this.slot = slot.toString();
+    this.quarantinePath = null;
+  }
+
+  /** Reports files that were set aside at {@code quarantinePath} because of {@code cause}. */
+  public DataLossException(Path slot, Path quarantinePath, Throwable cause) {
+    super(
+        "journal %s: undelivered rows are set aside in %s: %s"
+            .formatted(slot, quarantinePath, cause.getMessage()),
+        cause);
+    this.reason = Reason.QUARANTINED;
+    this.slot = slot.toString();
+    this.quarantinePath = quarantinePath.toString();
+  }
+
+  public Reason reason() {
+    return reason;
+  }
+
+  /** The slot directory that the rows were written to. */
+  public Path slot() {
+    return Path.of(slot);
+  }
+
+  /** Where the rows are now, if they were kept. */
+  public Optional<Path> quarantinePath() {
+    return Optional.ofNullable(quarantinePath).map(Path::of);
+  }
+}

@@ -1,0 +1,12 @@
+package io.qwp.client.journal;
+
+import io.qwp.client.error.DataLossException;
+
+/** Hears what the journal gives up and what its drainers do. Losses are also logged. */
+public interface JournalListener {
+  /** Called while a journal opens, or on a drainer's thread. */
+  default void onDataLoss(DataLossException loss) {}
+
+  /** Called on a drainer's thread, which it should not block. */
+  default void onOrphanEvent(OrphanEvent event) {}
+}

@@ -1,0 +1,39 @@
+package io.qwp.client.journal;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.config.Durability;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+
+/**
+ * The {@code sf_} keys of a connect string.
+ *
+ * @param segmentBytes the size of a segment file: the largest frame and two headers
+ */
+record JournalSettings(
+    long segmentBytes,
+    long totalBytes,
+    Durability durability,
+    long syncIntervalMillis,
+    boolean waitWhenFull,
+    long appendDeadlineMillis) {
+  private static final int HEADERS_BYTES = Segment.HEADER_BYTES + Segment.RECORD_HEADER_BYTES;
+
+  static JournalSettings of(QwpConfig config) {
+    return new JournalSettings(
+        Math.max(Frame.HEADER_BYTES, config.get(Keys.SF_MAX_SEGMENT_BYTES)) + HEADERS_BYTES,
+        config.get(Keys.SF_MAX_TOTAL_BYTES),
+        config.get(Keys.SF_DURABILITY),
+        config.get(Keys.SF_SYNC_INTERVAL_MILLIS),
+        config.get(Keys.SF_WAIT_WHEN_FULL),
+        config.get(Keys.SF_APPEND_DEADLINE_MILLIS));
+  }
+
+  int maxFrameBytes() {
+    return (int) Math.min(segmentBytes - HEADERS_BYTES, Frame.MAX_BYTES);
+  }
+
+  boolean syncsFrames() {
+    return durability != Durability.MEMORY;
+  }
+}

@@ -1,0 +1,88 @@
+package io.qwp.client.journal;
+
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.JournalException;
+import io.qwp.client.error.QwpConfigException;
+import io.qwp.client.ingress.FrameStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens and inspects the journals under an {@code sf_dir}. */
+public final class Journals {
+  private static final Logger LOG = LoggerFactory.getLogger(Journals.class);
+
+  private Journals() {}
+
+  /**
+   * Locks and recovers the slot {@code <sf_dir>/<sender_id>}, creating it if need be. Whatever
+   * recovery has to give up reaches the listener before this returns.
+   *
+   * @throws JournalException if the slot has an owner, or cannot be read or written
+   */
+  public static FrameStore open(QwpConfig config, JournalListener listener) {
+    Slot slot = new Slot(new Disk(), root(config).resolve(config.get(Keys.SENDER_ID)));
+    return new JournalOpener(JournalSettings.of(config), new Reporter(listener)::dataLoss)
+        .openOwn(slot);
+  }
+
+  /**
+   * Lists the slots that have segments and are neither failed nor quarantined. It takes no lock, so
+   * the slots of running senders are among them.
+   */
+  public static List<Path> listSlots(Path sfDir) {
+    return listSlots(sfDir, (slot, e) -> LOG.warn("Cannot look into {}: {}", slot, e.toString()));
+  }
+
+  /** One unreadable directory, such as a volume's {@code lost+found}, does not hide the others. */
+  static List<Path> listSlots(Path sfDir, BiConsumer<Path, IOException> unreadable) {
+    Slot root = new Slot(new Disk(), sfDir);
+    List<Path> children;
+    try {
+      children = Files.exists(sfDir) ? Slot.list(root.directory()) : List.of();
+    } catch (IOException e) {
+      throw root.diskFailure("scan", e);
+    }
+    List<Path> slots = new ArrayList<>();
+    for (Path child : children) {
+      try {
+        if (new Slot(root.disk(), child).isAdoptable()) {
+          slots.add(child);
+        }
+      } catch (IOException e) {
+        unreadable.accept(child, e);
+      }
+    }
+    return slots;
+  }
+
+  /**
+   * Lets drainers try a slot again after one gave up on it.
+   *
+   * @return whether the slot was marked as failed
+   * @throws IllegalArgumentException for a quarantined directory, which no drainer adopts
+   */
+  public static boolean retry(Path slotDirectory) {
+    Slot slot = new Slot(new Disk(), slotDirectory);
+    if (slot.isQuarantine()) {
+      throw new IllegalArgumentException(
+          slotDirectory + " is quarantined; first rename it to an unused sender_id");
+    }
+    try {
+      return Files.deleteIfExists(slot.failedMarker());
+    } catch (IOException e) {
+      throw slot.diskFailure("write to", e);
+    }
+  }
+
+  static Path root(QwpConfig config) {
+    return Path.of(
+        config.find(Keys.SF_DIR).orElseThrow(() -> new QwpConfigException("sf_dir is not set")));
+  }
+}

@@ -1,0 +1,145 @@
+package io.qwp.client.journal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Sorts a slot's segment files into the chain and the rest, checking every record. It changes
+ * nothing, and throws if the chain is not whole.
+ */
+final class SegmentSurvey {
+  /**
+   * A segment as far as it can be read.
+   *
+   * @param end the sequence number after its last frame
+   * @param position the offset after its last frame
+   */
+  record Scan(Segment segment, long end, long position, boolean torn) {
+    long base() {
+      return segment.base();
+    }
+
+    boolean isEmpty() {
+      return end == base();
+    }
+  }
+
+  private final Slot slot;
+  private final List<Scan> chain = new ArrayList<>();
+  private final List<Scan> empty = new ArrayList<>();
+  private final List<Path> trimmed = new ArrayList<>();
+  private final List<Path> unreadable = new ArrayList<>();
+
+  /** Surveys the slot, showing the chain's frames to {@code analysis}. */
+  SegmentSurvey(Slot slot, FrameAnalysis analysis) throws IOException {
+    this.slot = slot;
+    List<Segment> segments = readHeaders();
+    Manifest.Bounds bounds = Manifest.read(slot);
+    if (bounds == null && segments.stream().anyMatch(Segment::needsManifest)) {
+      throw slot.corrupt("its manifest is missing or unreadable");
+    }
+    for (Segment segment : segments) {
+      scan(segment, bounds == null ? 0 : bounds.head(), analysis);
+    }
+    if (bounds != null) {
+      checkAgainst(bounds);
+    }
+    for (int i = 1; i < chain.size(); i++) {
+      if (chain.get(i).base() != chain.get(i - 1).end()) {
+        throw slot.corrupt(
+            "%s starts at frame %d, where frame %d is due"
+                .formatted(
+                    chain.get(i).segment().name(), chain.get(i).base(), chain.get(i - 1).end()));
+      }
+    }
+  }
+
+  /** The segments to keep, oldest first; none if the slot holds no journal. */
+  List<Scan> chain() {
+    return chain;
+  }
+
+  /** Spares, and segments that a trim did not get to delete. */
+  List<Path> superfluous() {
+    List<Path> paths = new ArrayList<>(trimmed);
+    empty.stream().filter(scan -> !scan.torn()).forEach(scan -> paths.add(scan.segment().path()));
+    return paths;
+  }
+
+  /** Files outside the chain whose contents cannot be read. */
+  List<Path> damaged() {
+    List<Path> paths = new ArrayList<>(unreadable);
+    empty.stream().filter(Scan::torn).forEach(scan -> paths.add(scan.segment().path()));
+    return paths;
+  }
+
+  private List<Segment> readHeaders() throws IOException {
+    List<Segment> segments = new ArrayList<>();
+    for (Path path : slot.segments()) {
+      Segment segment = Segment.read(slot, path);
+      if (segment == null) {
+        unreadable.add(path);
+      } else {
+        segments.add(segment);
+      }
+    }
+    segments.sort(Comparator.comparingLong(Segment::base));
+    return segments;
+  }
+
+  private void scan(Segment segment, long head, FrameAnalysis analysis) throws IOException {
+    boolean live = segment.base() >= head;
+    try (SegmentReader reader = new SegmentReader(slot.disk(), segment)) {
+      while (reader.next()) {
+        if (live) {
+          analysis.accept(reader.sequence() - 1, reader.payload(), reader.length());
+        }
+      }
+      if (!live) {
+        if (reader.sequence() > head) {
+          throw slot.corrupt(segment.name() + " overlaps the oldest segment");
+        }
+        trimmed.add(segment.path());
+        return;
+      }
+      SegmentReader.Tail tail = reader.tail();
+      if (tail == SegmentReader.Tail.MORE_RECORDS) {
+        throw slot.corrupt(
+            "%s has further records after a bad one at offset %d"
+                .formatted(segment.name(), reader.position()));
+      }
+      Scan scan =
+          new Scan(segment, reader.sequence(), reader.position(), tail != SegmentReader.Tail.CLEAN);
+      (scan.isEmpty() ? empty : chain).add(scan);
+    }
+  }
+
+  private void checkAgainst(Manifest.Bounds bounds) {
+    if (chain.isEmpty() || chain.get(chain.size() - 1).base() < bounds.active()) {
+      // The active segment has no frame yet. A spare can have the same base, but is never torn.
+      empty.stream()
+          .filter(scan -> scan.base() == bounds.active() && unreadable.isEmpty())
+          .max(Comparator.comparing(Scan::torn))
+          .ifPresent(chain::add);
+      empty.removeAll(chain);
+    }
+    // A clean close deletes the segments, oldest first, before the manifest.
+    boolean closedCleanly =
+        chain.isEmpty()
+            && trimmed.isEmpty()
+            && damaged().isEmpty()
+            && bounds.head() == bounds.active();
+    boolean whole =
+        !chain.isEmpty()
+            && chain.get(0).base() == bounds.head()
+            && chain.get(chain.size() - 1).base() == bounds.active();
+    if (!closedCleanly && !whole) {
+      throw slot.corrupt(
+          "its readable segments are not those from frame %d to frame %d that the manifest lists"
+              .formatted(bounds.head(), bounds.active()));
+    }
+  }
+}
