@@ -2,7 +2,6 @@ package io.qwp.client.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -36,8 +35,14 @@ final class Link {
     void start(CompletableFuture<T> result) throws Exception;
   }
 
+  static {
+    // Netty would register a Flight Recorder listener, which pins its class loader for good. The
+    // build relocates this name along with Netty, so no other copy of Netty reads it.
+    System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
+  }
+
   /** Netty's pooled arenas would keep megabytes of direct memory after the last connection. */
-  private static final ByteBufAllocator ALLOCATOR = new UnpooledByteBufAllocator(false, true);
+  static final UnpooledByteBufAllocator ALLOCATOR = new UnpooledByteBufAllocator(false, true);
 
   private static final String LAST_HANDLER = "last";
 
