@@ -125,6 +125,7 @@ public final class OrphanDrainer implements AutoCloseable {
       unfinished = List.copyOf(drains.values());
     }
     scanner.shutdownNow();
+    workers.getQueue().clear();
     workers.shutdown();
     unfinished.forEach(SlotDrain::stop);
     unfinished.forEach(SlotDrain::awaitStopped);

@@ -77,7 +77,7 @@ abstract class JournalTestBase {
 
   /** A closed slot with these frames, of which the first {@code acknowledged} were delivered. */
   SlotImage imageOf(int acknowledged, Frame... frames) throws IOException {
-    Path directory = root.resolve("copy-" + copies++);
+    Path directory = root.resolve("images").resolve("image-" + copies++);
     JournalFiles files = openFiles(directory);
     for (Frame frame : frames) {
       files.append(List.of(frame));

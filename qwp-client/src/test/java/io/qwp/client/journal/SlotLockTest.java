@@ -4,6 +4,7 @@ import static io.qwp.client.journal.TestFrames.committed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.qwp.client.error.JournalException.Reason;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +21,8 @@ import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
 class SlotLockTest extends JournalTestBase {
+  private static final long NO_SUCH_PID = 999_999_999;
+
   /** A process that tries a lock, says whether it got it, and keeps it until its input ends. */
   static final class Contender {
     public static void main(String[] args) throws IOException {
@@ -62,19 +66,21 @@ class SlotLockTest extends JournalTestBase {
       owner.destroyForcibly().waitFor();
     }
     assertThat(open(SMALL).published()).isZero();
+  }
 
-    // The killed process also stands in for a Node.js owner that has ended.
-    Path node = root.resolve("node");
-    writeNodeOwner(node, owner.pid(), InetAddress.getLocalHost().getHostName());
-    assertThat(open(node, SMALL).published()).isEqualTo(-1);
+  @Test
+  void aNodeOwnerThatHasEndedOnThisHostIsIgnored() throws IOException {
+    writeNodeOwner(slot(), NO_SUCH_PID, thisHost());
+
+    assertThat(open(SMALL).published()).isEqualTo(-1);
   }
 
   @Test
   void aNodeOwnerThatMayBeAliveIsRespected() throws IOException {
-    writeNodeOwner(slot(), ProcessHandle.current().pid(), InetAddress.getLocalHost().getHostName());
+    writeNodeOwner(slot(), ProcessHandle.current().pid(), thisHost());
     assertFails(Reason.LOCKED, "Node.js", () -> open(SMALL));
 
-    writeNodeOwner(slot(), 999_999_999, "another-host");
+    writeNodeOwner(slot(), NO_SUCH_PID, "another-host");
     assertFails(Reason.LOCKED, ".lock.owner", () -> open(SMALL));
   }
 
@@ -111,6 +117,14 @@ class SlotLockTest extends JournalTestBase {
             Contender.class.getName(),
             slot().resolve(".lock").toString())
         .start();
+  }
+
+  private static String thisHost() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException e) {
+      return abort("this host has no name");
+    }
   }
 
   private static void writeNodeOwner(Path slot, long pid, String host) throws IOException {
