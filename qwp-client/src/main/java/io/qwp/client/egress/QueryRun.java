@@ -70,7 +70,9 @@ final class QueryRun {
   /** Sends the request, connecting if need be. */
   void start() {
     stepUntil(() -> isOnServer() || hasEnded());
-    throwIfFailed();
+    if (!isOnServer()) {
+      throwIfFailed();
+    }
   }
 
   /** Returns the next batch with rows, or null once the query has completed. */

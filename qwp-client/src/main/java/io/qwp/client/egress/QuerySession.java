@@ -46,12 +46,12 @@ public final class QuerySession implements AutoCloseable {
       throw QueryException.clientClosed();
     }
     QueryRun previous = latestRun.get();
-    QueryRun run = new QueryRun(query, config, slot);
     if (previous != null && previous.hasEnded()) {
       previous.drain();
     } else if (previous != null) {
       throw busy();
     }
+    QueryRun run = new QueryRun(query, config, slot);
     if (!latestRun.compareAndSet(previous, run)) {
       throw busy();
     }
