@@ -166,7 +166,8 @@ public abstract class ColumnBuffer {
     return true;
   }
 
-  final boolean isSet() {
+  /** Whether the open row has a value here. */
+  public final boolean isSet() {
     return rows > table.rowCount;
   }
 

@@ -90,6 +90,9 @@ public final class FrameEncoder {
     if (OVERHEAD + table.openRowSize() + symbolBytes <= maxFrameBytes) {
       return true;
     }
+    if (table.openRowSize() > 2L * Frame.MAX_BYTES) {
+      return false;
+    }
     for (int id = symbols.keptSize(); deltaSymbols && id < symbols.size(); id++) {
       if (OVERHEAD + symbols.entries().byteSize(id, id + 1) > maxFrameBytes) {
         return false;

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * the thread that calls it; {@link #wake} and {@link #stop} are for other threads.
  */
 public final class DeliveryLoop {
+  private enum Until {
+    STOPPED,
+    ALL_SENT,
+    ALL_ACKNOWLEDGED
+  }
+
   private final FrameSource source;
   private final Supplier<IngressConnection> connector;
   private final RowCap rowCap;
@@ -26,7 +32,7 @@ public final class DeliveryLoop {
   private final CountDownLatch stopped = new CountDownLatch(1);
   private @Nullable IngressConnection current;
   private @Nullable Thread connecting;
-  private volatile boolean finishing;
+  private volatile Until until = Until.STOPPED;
   private long reported;
 
   public DeliveryLoop(
@@ -43,7 +49,7 @@ public final class DeliveryLoop {
 
   /** Delivers up to the source's last commit. Throws when the policy does, or on an interrupt. */
   public void drain() {
-    finishing = true;
+    until = Until.ALL_ACKNOWLEDGED;
     run(null);
   }
 
@@ -65,11 +71,9 @@ public final class DeliveryLoop {
     wakeUps.release();
   }
 
-  /**
-   * Makes {@link #run} close its connection in good order and return, once the source is drained.
-   */
+  /** Makes {@link #run} send what is left, close its connection in good order, and return. */
   void finish() {
-    finishing = true;
+    until = Until.ALL_SENT;
     wake();
   }
 
@@ -141,16 +145,18 @@ public final class DeliveryLoop {
     connection.onChange(this::wake);
     while (!isStopped()) {
       wakeUps.drainPermits();
-      boolean lastRound = finishing;
+      Until goal = until;
       Replayer.Step step = replayer.step();
       reportProgress();
       if (step == Replayer.Step.RECONNECT) {
-        return lastRound && source.read(source.acknowledged() + 1) == null;
+        return goal != Until.STOPPED && source.read(source.acknowledged() + 1) == null;
       }
       long idleMillis = connection.keepAlive();
       if (step == Replayer.Step.IDLE) {
-        if (lastRound && replayer.isDrained()) {
+        if (goal == Until.ALL_SENT || (goal == Until.ALL_ACKNOWLEDGED && replayer.isDrained())) {
+          // The server sends the acknowledgements that it owes before it answers the close.
           connection.close();
+          replayer.settle();
           return true;
         }
         awaitWakeUp(idleMillis);

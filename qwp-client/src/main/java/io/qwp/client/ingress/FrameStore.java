@@ -12,6 +12,9 @@ import java.util.Optional;
  * <p>One producer thread appends while one replay thread reads. Any thread may call the getters.
  */
 public interface FrameStore extends FrameSource, AutoCloseable {
+  /** The most that a store charges for a frame beside its bytes. */
+  int FRAME_ALLOWANCE = 128;
+
   /** The sequence of the last frame appended; before any, the same as {@link #acknowledged()}. */
   long published();
 

@@ -207,7 +207,8 @@ public final class Replayer {
     return Step.RECONNECT;
   }
 
-  private void settle() {
+  /** Passes on the acknowledgements that have arrived. */
+  void settle() {
     long acknowledged = connection.acknowledged();
     Sent settled = null;
     while (!inFlight.isEmpty() && inFlight.element().lastWire <= acknowledged) {

@@ -1,0 +1,55 @@
+package io.qwp.client;
+
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.DataLossException;
+import io.qwp.client.ingress.ErrorEvent;
+import io.qwp.client.ingress.Mailbox;
+import io.qwp.client.ingress.Notifier;
+import io.qwp.client.journal.JournalListener;
+import io.qwp.client.journal.OrphanEvent;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Passes what a journal and its drainers report to the user's listeners. */
+final class JournalEvents implements JournalListener, AutoCloseable {
+  private final Notifier notifier;
+  private final Mailbox<OrphanEvent> orphans;
+  private volatile boolean recovering = true;
+
+  JournalEvents(QwpConfig config, Notifier notifier, @Nullable Consumer<OrphanEvent> onOrphan) {
+    this.notifier = notifier;
+    orphans =
+        new Mailbox<>("orphan", config.get(Keys.CONNECTION_LISTENER_INBOX_CAPACITY), onOrphan);
+  }
+
+  /** Until this is called, losses reach the listener at once, so that a build can act on them. */
+  void recoveryEnded() {
+    recovering = false;
+  }
+
+  @Override
+  public void onDataLoss(DataLossException loss) {
+    ErrorEvent event =
+        ErrorEvent.of(
+            ErrorEvent.Category.DATA_LOSS,
+            ErrorEvent.Policy.ABANDONED,
+            loss,
+            loss.quarantinePath());
+    if (recovering) {
+      notifier.loggedErrorNow(event);
+    } else {
+      notifier.loggedError(event);
+    }
+  }
+
+  @Override
+  public void onOrphanEvent(OrphanEvent event) {
+    orphans.post(event);
+  }
+
+  @Override
+  public void close() {
+    orphans.close();
+  }
+}

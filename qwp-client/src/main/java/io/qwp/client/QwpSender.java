@@ -1,0 +1,109 @@
+package io.qwp.client;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.types.QwpType;
+import java.time.Duration;
+
+/**
+ * Writes rows to QuestDB.
+ *
+ * <pre>{@code
+ * try (QwpSender sender = QwpSender.fromConfig("ws::addr=localhost:9000;")) {
+ *   sender.table("trades").symbol("sym", "ETH-USD").doubleColumn("price", 2615.54).at(instant);
+ *   sender.flush();
+ * }
+ * }</pre>
+ *
+ * <p>Rows are staged in {@linkplain QwpType typed} columns, and a flush publishes them to a replay
+ * queue or a journal. A background thread delivers them from there at least once, through
+ * reconnects and failovers. A failure that ends delivery is thrown by the next call.
+ *
+ * <p>One thread at a time uses a sender. Any thread may read the watermarks and metrics, and wait
+ * for acknowledgements.
+ */
+public interface QwpSender extends RowBuilder, AutoCloseable {
+  /** Builds a sender from a connect string, and connects it. */
+  static QwpSender fromConfig(String connectString) {
+    return builder(connectString).build();
+  }
+
+  static QwpSender fromConfig(QwpConfig config) {
+    return builder(config).build();
+  }
+
+  /** Starts from a connect string, to which listeners and further settings can be added. */
+  static QwpSenderBuilder builder(String connectString) {
+    return new QwpSenderBuilder(QwpConfig.builder(connectString));
+  }
+
+  static QwpSenderBuilder builder(QwpConfig config) {
+    return new QwpSenderBuilder(config.toBuilder());
+  }
+
+  /** Connects a sender that was built unconnected. The first flush does this too. */
+  void connect();
+
+  /** Starts a row. Set its columns, then end it with {@code at} or {@code atNow}. */
+  QwpSender table(String name);
+
+  /** Returns a writer of whole objects to one table, which shares this sender's batches. */
+  <T> TableWriter<T> writer(String table, RowSchema<T> schema);
+
+  /**
+   * Commits the staged rows and any open transaction. It returns once they are in the replay queue
+   * or the journal, or with {@code flush_wait} once they are acknowledged. If publishing fails, the
+   * rows stay staged.
+   */
+  void flush();
+
+  /** The same as {@link #flush()}. */
+  default void commit() {
+    flush();
+  }
+
+  /**
+   * Flushes without waiting for the server, and returns the last frame's sequence, or -1 for none.
+   */
+  long flushAndGetSequence();
+
+  /**
+   * Discards the open transaction, rows already sent included, without waiting for the server. If
+   * rows have gone to a server that lacks rollback, they are discarded and the sender ends.
+   *
+   * @throws IllegalStateException with {@code transaction=off}
+   */
+  void rollback();
+
+  /** Drops the staged rows. In a transaction it also rolls back, where the server can. */
+  void reset();
+
+  /**
+   * Waits until the server has acknowledged this frame and all before it.
+   *
+   * @throws io.qwp.client.error.AckTimeoutException if it has not in time; delivery goes on
+   */
+  void waitForAcknowledged(long sequence, Duration timeout);
+
+  /** Waits likewise for everything that has been committed. It does not flush. */
+  void drain(Duration timeout);
+
+  /** The last frame in the replay queue or the journal, or -1. */
+  default long publishedSequence() {
+    return metrics().delivery().publishedSequence();
+  }
+
+  /** The last frame that the server has acknowledged, durably if that was requested, or -1. */
+  default long acknowledgedSequence() {
+    return metrics().delivery().acknowledgedSequence();
+  }
+
+  SenderMetrics metrics();
+
+  /**
+   * Flushes, waits up to {@code close_flush_timeout_millis} for acknowledgements, and frees
+   * everything. A strict sender discards what {@link #flush()} has not committed. A sender borrowed
+   * from a pool goes back to it.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,85 @@
+package io.qwp.client;
+
+import io.qwp.client.config.ConfigKey;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.ingress.ConnectionEvent;
+import io.qwp.client.ingress.ErrorEvent;
+import io.qwp.client.ingress.ProgressEvent;
+import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.transport.ConnectHooks;
+import java.util.function.Consumer;
+
+/**
+ * Configures a {@link QwpSender} beyond its connect string.
+ *
+ * <p>Each listener runs on a thread of its own. One that is slow misses its oldest events, and one
+ * that throws is logged; neither affects delivery.
+ */
+public final class QwpSenderBuilder {
+  private final QwpConfig.Builder config;
+  private final SenderFactory factory = new SenderFactory();
+  private ConnectHooks hooks = ConnectHooks.none();
+
+  QwpSenderBuilder(QwpConfig.Builder config) {
+    this.config = config;
+  }
+
+  /** Sets one of {@link io.qwp.client.config.Keys}. */
+  public <T> QwpSenderBuilder set(ConfigKey<T> key, T value) {
+    config.set(key, value);
+    return this;
+  }
+
+  /** Sets what a string cannot hold: an SSL context, a proxy, rotating credentials. */
+  public QwpSenderBuilder hooks(ConnectHooks hooks) {
+    this.hooks = hooks;
+    return this;
+  }
+
+  /** Hears each move of the published and acknowledged watermarks. */
+  public QwpSenderBuilder onProgress(Consumer<ProgressEvent> listener) {
+    factory.onProgress = listener;
+    return this;
+  }
+
+  /** Hears of connects, disconnects, failed attempts and failovers. */
+  public QwpSenderBuilder onConnection(Consumer<ConnectionEvent> listener) {
+    factory.onConnection = listener;
+    return this;
+  }
+
+  /**
+   * Hears of rejections, terminal failures and lost rows. What a journal's recovery gives up is
+   * reported on the building thread, before the sender is returned.
+   */
+  public QwpSenderBuilder onError(Consumer<ErrorEvent> listener) {
+    factory.onError = listener;
+    return this;
+  }
+
+  /** Hears what the drainers of {@code drain_orphans} do. */
+  public QwpSenderBuilder onOrphan(Consumer<OrphanEvent> listener) {
+    factory.onOrphan = listener;
+    return this;
+  }
+
+  /** Opens any journal, and connects as {@code initial_connect_retry} says. */
+  public QwpSender build() {
+    QwpSender sender = buildUnconnected();
+    try {
+      sender.connect();
+    } catch (RuntimeException e) {
+      try (sender) {
+        throw e;
+      }
+    }
+    return sender;
+  }
+
+  /** Opens any journal, and leaves connecting to {@link QwpSender#connect()} or the first flush. */
+  public QwpSender buildUnconnected() {
+    SenderSession session = factory.open(config.build(), hooks);
+    return new SessionSender(session, session::close);
+  }
+}

@@ -1,0 +1,191 @@
+package io.qwp.client;
+
+import io.qwp.client.types.DoubleArray;
+import io.qwp.client.types.GeoHash;
+import io.qwp.client.types.Long256;
+import io.qwp.client.types.LongArray;
+import io.qwp.client.types.QwpType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets the columns of the row that {@link QwpSender#table} started.
+ *
+ * <p>Column names ignore letter case, and the first value given to a column wins. A column that
+ * gets null, or nothing, is NULL. A refused name or value throws {@link
+ * io.qwp.client.error.RowException} and discards this row alone; start the next with {@code table}.
+ */
+public interface RowBuilder {
+  /**
+   * Sets a column of any type from an object: the forms that the typed setters take, boxed numbers,
+   * and whatever a query result gives for that type.
+   */
+  QwpSender column(String name, QwpType type, @Nullable Object value);
+
+  /** Sets a SYMBOL: text that repeats, which is sent once and then by number. */
+  QwpSender symbol(String name, @Nullable CharSequence value);
+
+  /** Sets a VARCHAR. */
+  QwpSender stringColumn(String name, @Nullable CharSequence value);
+
+  QwpSender booleanColumn(String name, boolean value);
+
+  QwpSender byteColumn(String name, byte value);
+
+  QwpSender shortColumn(String name, short value);
+
+  QwpSender charColumn(String name, char value);
+
+  /** Sets a 32-bit INT. {@code Integer.MIN_VALUE} is QuestDB's NULL. */
+  QwpSender intColumn(String name, int value);
+
+  /** Sets a 64-bit LONG. {@code Long.MIN_VALUE} is QuestDB's NULL. */
+  QwpSender longColumn(String name, long value);
+
+  QwpSender floatColumn(String name, float value);
+
+  QwpSender doubleColumn(String name, double value);
+
+  /** Sets a TIMESTAMP_NS for nanoseconds since 1970, and a TIMESTAMP for any other unit. */
+  QwpSender timestampColumn(String name, long value, ChronoUnit unit);
+
+  /** Sets a TIMESTAMP, or a TIMESTAMP_NS if the value has digits below a microsecond. */
+  default QwpSender timestampColumn(String name, @Nullable Instant value) {
+    return column(name, QwpType.TIMESTAMP, value);
+  }
+
+  /** Sets a DATE from milliseconds since 1970. */
+  QwpSender dateColumn(String name, long epochMillis);
+
+  /** Sets a BINARY from a copy of the bytes. */
+  default QwpSender binaryColumn(String name, byte @Nullable [] value) {
+    return column(name, QwpType.BINARY, value);
+  }
+
+  QwpSender uuidColumn(String name, long mostSignificant, long leastSignificant);
+
+  default QwpSender uuidColumn(String name, @Nullable UUID value) {
+    return column(name, QwpType.UUID, value);
+  }
+
+  default QwpSender uuidColumn(String name, @Nullable CharSequence value) {
+    return column(name, QwpType.UUID, value);
+  }
+
+  /** Sets a UUID from 16 big-endian bytes. */
+  default QwpSender uuidColumn(String name, byte @Nullable [] value) {
+    return column(name, QwpType.UUID, value);
+  }
+
+  /** Sets a LONG256 from four words, the least significant first. */
+  QwpSender long256Column(String name, long word0, long word1, long word2, long word3);
+
+  default QwpSender long256Column(String name, @Nullable Long256 value) {
+    return column(name, QwpType.LONG256, value);
+  }
+
+  default QwpSender long256Column(String name, @Nullable BigInteger unsigned) {
+    return column(name, QwpType.LONG256, unsigned);
+  }
+
+  default QwpSender long256Column(String name, @Nullable CharSequence hex) {
+    return column(name, QwpType.LONG256, hex);
+  }
+
+  /** Sets an IPv4 whose first octet is the top byte. 0.0.0.0 is QuestDB's NULL. */
+  QwpSender ipv4Column(String name, int packed);
+
+  default QwpSender ipv4Column(String name, @Nullable CharSequence dotted) {
+    return column(name, QwpType.IPV4, dotted);
+  }
+
+  /** Sets a GEOHASH from right-aligned bits. All of a column's values have one width. */
+  QwpSender geoHashColumn(String name, long bits, int precisionBits);
+
+  default QwpSender geoHashColumn(String name, @Nullable GeoHash value) {
+    return column(name, QwpType.GEOHASH, value);
+  }
+
+  /** Sets a GEOHASH from base-32 text, five bits to a character. */
+  default QwpSender geoHashColumn(String name, @Nullable CharSequence value) {
+    return column(name, QwpType.GEOHASH, value);
+  }
+
+  /**
+   * Sets a decimal of up to 18 digits. The first value in a batch fixes the column's scale, and
+   * later ones are rescaled if that is exact, and refused if not.
+   */
+  default QwpSender decimal64Column(String name, @Nullable BigDecimal value) {
+    return column(name, QwpType.DECIMAL64, value);
+  }
+
+  default QwpSender decimal64Column(String name, @Nullable CharSequence value) {
+    return column(name, QwpType.DECIMAL64, value);
+  }
+
+  /** Sets {@code unscaled} divided by ten to the power of {@code scale}. */
+  QwpSender decimal64Column(String name, long unscaled, int scale);
+
+  /** Sets a decimal of up to 38 digits, scaled as for {@code decimal64Column}. */
+  default QwpSender decimal128Column(String name, @Nullable BigDecimal value) {
+    return column(name, QwpType.DECIMAL128, value);
+  }
+
+  default QwpSender decimal128Column(String name, @Nullable CharSequence value) {
+    return column(name, QwpType.DECIMAL128, value);
+  }
+
+  /** Sets a decimal of up to 76 digits, scaled as for {@code decimal64Column}. */
+  default QwpSender decimal256Column(String name, @Nullable BigDecimal value) {
+    return column(name, QwpType.DECIMAL256, value);
+  }
+
+  default QwpSender decimal256Column(String name, @Nullable CharSequence value) {
+    return column(name, QwpType.DECIMAL256, value);
+  }
+
+  QwpSender doubleArrayColumn(String name, double @Nullable [] value);
+
+  /** Sets a rectangular array of two dimensions. */
+  default QwpSender doubleArrayColumn(String name, double @Nullable [][] value) {
+    return column(name, QwpType.DOUBLE_ARRAY, value);
+  }
+
+  /** Sets an array of up to 32 dimensions. */
+  default QwpSender doubleArrayColumn(String name, @Nullable DoubleArray value) {
+    return column(name, QwpType.DOUBLE_ARRAY, value);
+  }
+
+  /** Sets an array of longs, which the protocol has but QuestDB does not store. */
+  default QwpSender longArrayColumn(String name, long @Nullable [] value) {
+    return column(name, QwpType.LONG_ARRAY, value);
+  }
+
+  default QwpSender longArrayColumn(String name, @Nullable LongArray value) {
+    return column(name, QwpType.LONG_ARRAY, value);
+  }
+
+  /**
+   * Ends the row with its designated timestamp, counted from 1970, and flushes if a trigger is due.
+   * If only that flush fails, the row is staged.
+   */
+  void at(long timestamp, ChronoUnit unit);
+
+  default void at(long timestamp, TimeUnit unit) {
+    at(timestamp, unit.toChronoUnit());
+  }
+
+  /** Ends the row in microseconds, or in nanoseconds if the time has digits below that. */
+  void at(Instant timestamp);
+
+  /** Ends the row, and lets the server's clock time it. A replay then gives it another time. */
+  void atNow();
+
+  /** Discards the unfinished row, if there is one. */
+  void cancelRow();
+}

@@ -1,0 +1,59 @@
+package io.qwp.client;
+
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.ingress.ConnectionEvent;
+import io.qwp.client.ingress.ErrorEvent;
+import io.qwp.client.ingress.FrameStore;
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.ingress.IngressSession;
+import io.qwp.client.ingress.MemoryFrameStore;
+import io.qwp.client.ingress.Notifier;
+import io.qwp.client.ingress.ProgressEvent;
+import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.ingress.internal.StagedRows;
+import io.qwp.client.ingress.internal.WebSocketBackend;
+import io.qwp.client.journal.Journals;
+import io.qwp.client.journal.OrphanDrainer;
+import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.Connector;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Assembles unconnected sender sessions: picks the back end and the store, and adds listeners. */
+final class SenderFactory {
+  @Nullable Consumer<ProgressEvent> onProgress;
+  @Nullable Consumer<ConnectionEvent> onConnection;
+  @Nullable Consumer<ErrorEvent> onError;
+  @Nullable Consumer<OrphanEvent> onOrphan;
+
+  SenderSession open(QwpConfig config, ConnectHooks hooks) {
+    return open(config, Connector.forIngress(config, hooks));
+  }
+
+  SenderSession open(QwpConfig config, Connector connector) {
+    Notifier notifier = new Notifier(config, onProgress, onConnection, onError);
+    JournalEvents events = new JournalEvents(config, notifier, onOrphan);
+    FrameStore store =
+        config.isSet(Keys.SF_DIR) ? Journals.open(config, events) : new MemoryFrameStore(config);
+    IngressSession session =
+        new IngressSession(
+            config, store, () -> IngressConnection.open(connector, config), notifier);
+    events.recoveryEnded();
+    Runnable onClose =
+        config.get(Keys.DRAIN_ORPHANS) ? drainOrphans(config, connector, events) : () -> {};
+    StagedRows rows = new StagedRows(config.get(Keys.DELTA_SYMBOLS), config.get(Keys.MAX_NAME_LEN));
+    return new SenderSession(config, rows, new WebSocketBackend(config, rows, session, onClose));
+  }
+
+  /** Starts the drainers, and returns what stops them. */
+  private static Runnable drainOrphans(
+      QwpConfig config, Connector connector, JournalEvents events) {
+    OrphanDrainer drainer = OrphanDrainer.forSender(config, connector, events);
+    return () -> {
+      drainer.close();
+      events.close();
+    };
+  }
+}

@@ -1,0 +1,213 @@
+package io.qwp.client;
+
+import io.qwp.client.codec.ColumnBuffer;
+import io.qwp.client.codec.Decimals;
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.ingress.internal.ObjectAppender;
+import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.ingress.internal.Timestamps;
+import io.qwp.client.types.QwpType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The setters of a sender. Primitives and text go straight to their column, with no boxing. */
+abstract class SessionRowBuilder implements QwpSender {
+  private final int[] vectorShape = new int[1];
+
+  /** The session, or an exception if the sender is closed. */
+  abstract SenderSession session();
+
+  @Override
+  public final QwpSender column(String name, QwpType type, @Nullable Object value) {
+    ObjectAppender.set(session(), name, type, ObjectAppender.FROM_VALUE, value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender symbol(String name, @Nullable CharSequence value) {
+    return text(name, QwpType.SYMBOL, value);
+  }
+
+  @Override
+  public final QwpSender stringColumn(String name, @Nullable CharSequence value) {
+    return text(name, QwpType.VARCHAR, value);
+  }
+
+  @Override
+  public final QwpSender booleanColumn(String name, boolean value) {
+    session().column(name, QwpType.BOOLEAN).appendBoolean(value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender byteColumn(String name, byte value) {
+    session().column(name, QwpType.BYTE).appendByte(value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender shortColumn(String name, short value) {
+    session().column(name, QwpType.SHORT).appendShort(value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender charColumn(String name, char value) {
+    session().column(name, QwpType.CHAR).appendChar(value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender intColumn(String name, int value) {
+    ObjectAppender.appendInt(session().column(name, QwpType.INT), value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender longColumn(String name, long value) {
+    ObjectAppender.appendLong(session().column(name, QwpType.LONG), value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender floatColumn(String name, float value) {
+    session().column(name, QwpType.FLOAT).appendFloat(value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender doubleColumn(String name, double value) {
+    session().column(name, QwpType.DOUBLE).appendDouble(value);
+    return this;
+  }
+
+  @Override
+  public final QwpSender timestampColumn(String name, long value, ChronoUnit unit) {
+    QwpType type = Timestamps.typeOf(unit);
+    ColumnBuffer column = session().column(name, type);
+    try {
+      if (value != Long.MIN_VALUE) {
+        column.appendTimestamp(Timestamps.convert(value, unit), type);
+      }
+    } catch (RuntimeException e) {
+      throw session().refuse(name, e);
+    }
+    return this;
+  }
+
+  @Override
+  public final QwpSender dateColumn(String name, long epochMillis) {
+    ObjectAppender.appendLong(session().column(name, QwpType.DATE), epochMillis);
+    return this;
+  }
+
+  @Override
+  public final QwpSender uuidColumn(String name, long mostSignificant, long leastSignificant) {
+    session().column(name, QwpType.UUID).appendLong128(leastSignificant, mostSignificant);
+    return this;
+  }
+
+  @Override
+  public final QwpSender long256Column(
+      String name, long word0, long word1, long word2, long word3) {
+    session().column(name, QwpType.LONG256).appendLong256(word0, word1, word2, word3);
+    return this;
+  }
+
+  @Override
+  public final QwpSender ipv4Column(String name, int packed) {
+    ObjectAppender.appendInt(session().column(name, QwpType.IPV4), packed);
+    return this;
+  }
+
+  @Override
+  public final QwpSender geoHashColumn(String name, long bits, int precisionBits) {
+    ColumnBuffer column = session().column(name, QwpType.GEOHASH);
+    try {
+      column.setParameter(precisionBits);
+      column.appendLong(bits);
+    } catch (RuntimeException e) {
+      throw session().refuse(name, e);
+    }
+    return this;
+  }
+
+  @Override
+  public final QwpSender decimal64Column(String name, long unscaled, int scale) {
+    session().checkRowOpen();
+    try {
+      // The widest type bounds the value's own scale; the column's may be lower.
+      Decimals.checkScale(QwpType.DECIMAL256, scale);
+    } catch (RuntimeException e) {
+      throw session().refuse(name, e);
+    }
+    return column(name, QwpType.DECIMAL64, BigDecimal.valueOf(unscaled, scale));
+  }
+
+  @Override
+  public final QwpSender doubleArrayColumn(String name, double @Nullable [] value) {
+    if (value == null) {
+      return column(name, QwpType.DOUBLE_ARRAY, null);
+    }
+    ColumnBuffer column = session().column(name, QwpType.DOUBLE_ARRAY);
+    try {
+      vectorShape[0] = value.length;
+      column.appendDoubleArray(vectorShape, value);
+    } catch (RuntimeException e) {
+      throw session().refuse(name, e);
+    }
+    return this;
+  }
+
+  @Override
+  public final void at(long timestamp, ChronoUnit unit) {
+    SenderSession session = session();
+    long converted;
+    try {
+      converted = Timestamps.convert(timestamp, unit);
+    } catch (RuntimeException e) {
+      throw session.refuse(TableBuffer.DESIGNATED_TIMESTAMP, e);
+    }
+    session.endRowAt(converted, Timestamps.typeOf(unit));
+  }
+
+  @Override
+  public final void at(@Nullable Instant timestamp) {
+    SenderSession session = session();
+    long converted;
+    try {
+      if (timestamp == null) {
+        throw new IllegalArgumentException("every row needs one, but got null");
+      }
+      converted = Timestamps.convert(timestamp, Timestamps.typeOf(timestamp));
+    } catch (RuntimeException e) {
+      throw session.refuse(TableBuffer.DESIGNATED_TIMESTAMP, e);
+    }
+    session.endRowAt(converted, Timestamps.typeOf(timestamp));
+  }
+
+  @Override
+  public final void atNow() {
+    session().endRow();
+  }
+
+  @Override
+  public final void cancelRow() {
+    session().cancelRow();
+  }
+
+  private QwpSender text(String name, QwpType type, @Nullable CharSequence value) {
+    if (value == null) {
+      return column(name, type, null);
+    }
+    ColumnBuffer column = session().column(name, type);
+    try {
+      column.appendText(value);
+    } catch (RuntimeException e) {
+      throw session().refuse(name, e);
+    }
+    return this;
+  }
+}

@@ -1,0 +1,93 @@
+package io.qwp.client;
+
+import io.qwp.client.error.SenderException;
+import io.qwp.client.ingress.internal.SenderSession;
+import java.time.Duration;
+
+/** A sender over a session that it owns, or that a pool has lent to it until it is closed. */
+final class SessionSender extends SessionRowBuilder {
+  private final SenderSession session;
+  private final Runnable onClose;
+  private volatile boolean closed;
+
+  /** {@code onClose} runs once, and closes the session or gives it back. */
+  SessionSender(SenderSession session, Runnable onClose) {
+    this.session = session;
+    this.onClose = onClose;
+  }
+
+  @Override
+  public void connect() {
+    session().backend().connect();
+  }
+
+  @Override
+  public QwpSender table(String name) {
+    session().beginRow(name);
+    return this;
+  }
+
+  @Override
+  public <T> TableWriter<T> writer(String table, RowSchema<T> schema) {
+    session().checkNames(table, schema.columnNames());
+    return new TableWriter<>(this, table, schema);
+  }
+
+  @Override
+  public void flush() {
+    session().commit();
+    session.backend().awaitFlush();
+  }
+
+  @Override
+  public long flushAndGetSequence() {
+    return session().commit();
+  }
+
+  @Override
+  public void rollback() {
+    session().cancelRow();
+    session.backend().rollback();
+  }
+
+  @Override
+  public void reset() {
+    session().cancelRow();
+    session.backend().reset();
+  }
+
+  @Override
+  public void waitForAcknowledged(long sequence, Duration timeout) {
+    session().backend().awaitAcknowledged(sequence, timeout);
+  }
+
+  @Override
+  public void drain(Duration timeout) {
+    session().backend().drain(timeout);
+  }
+
+  @Override
+  public SenderMetrics metrics() {
+    return new SenderMetrics(
+        session.pendingRows(),
+        session.pendingBytes(),
+        session.byteTrigger(),
+        session.backend().metrics());
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      onClose.run();
+    }
+  }
+
+  @Override
+  SenderSession session() {
+    if (closed) {
+      throw new SenderException(SenderException.Reason.CLOSED, "the sender is closed");
+    }
+    return session;
+  }
+}

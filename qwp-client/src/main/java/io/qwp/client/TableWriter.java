@@ -1,0 +1,54 @@
+package io.qwp.client;
+
+import io.qwp.client.error.RowException;
+import java.util.Iterator;
+import java.util.stream.Stream;
+
+/**
+ * Writes objects to one table through a sender, under its triggers, limits and transaction.
+ *
+ * <p>A row that is refused throws {@link RowException} with its index in the call. Nothing of it is
+ * staged, and the rows before it are. The writer is used on the sender's thread, until that closes.
+ */
+public final class TableWriter<T> {
+  private final SessionSender sender;
+  private final String table;
+  private final RowSchema<T> schema;
+
+  TableWriter(SessionSender sender, String table, RowSchema<T> schema) {
+    this.sender = sender;
+    this.table = table;
+    this.schema = schema;
+  }
+
+  public void write(T row) {
+    write(row, 0);
+  }
+
+  public void writeAll(Iterable<? extends T> rows) {
+    writeAll(rows.iterator());
+  }
+
+  /** Writes the stream's rows in order, on the calling thread. */
+  public void writeAll(Stream<? extends T> rows) {
+    writeAll(rows.iterator());
+  }
+
+  private void writeAll(Iterator<? extends T> rows) {
+    for (long index = 0; rows.hasNext(); index++) {
+      write(rows.next(), index);
+    }
+  }
+
+  private void write(T row, long index) {
+    sender.table(table);
+    try {
+      schema.write(row, sender);
+    } catch (RowException e) {
+      throw e.atIndex(index);
+    } finally {
+      // A getter may have thrown in the middle of the row.
+      sender.cancelRow();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.config.Endpoint;
+import io.qwp.client.error.QwpException;
+import java.util.Optional;
+
+/**
+ * A change in a sender's connection.
+ *
+ * @param endpoint the endpoint that was reached or lost; a failed attempt names them in its cause
+ */
+public record ConnectionEvent(
+    Kind kind, Optional<Endpoint> endpoint, Optional<QwpException> cause) {
+  /** What happened. */
+  public enum Kind {
+    /** The first connection was made. */
+    CONNECTED,
+    /** The connection was lost, or given up after a rejection. */
+    DISCONNECTED,
+    /** No endpoint could be used in one sweep over all of them. */
+    ATTEMPT_FAILED,
+    /** A new connection was made to the same endpoint. */
+    RECONNECTED,
+    /** A new connection was made to another endpoint. */
+    FAILED_OVER
+  }
+}

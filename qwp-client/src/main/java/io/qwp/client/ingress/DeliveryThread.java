@@ -1,0 +1,63 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.error.QwpException;
+import io.qwp.client.transport.Deadline;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a sender's {@link DeliveryLoop} in the background. */
+final class DeliveryThread {
+  /** How long a closing sender lets a live connection take its last frames and close in order. */
+  private static final long FINISH_MILLIS = 1000;
+
+  /** A stopped loop ends at once, unless a disk or a user's hook holds it. */
+  private static final long STOP_MILLIS = 10_000;
+
+  private final DeliveryLoop loop;
+  private final Thread thread;
+
+  DeliveryThread(
+      DeliveryLoop loop, @Nullable IngressConnection initial, Consumer<QwpException> onFailure) {
+    this.loop = loop;
+    thread = Daemons.newThread("qwp-sender", () -> loop.run(initial));
+    thread.setUncaughtExceptionHandler(
+        (ended, cause) ->
+            onFailure.accept(
+                cause instanceof QwpException known
+                    ? known
+                    : new QwpException("the delivery thread failed: " + cause, cause)));
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void wake() {
+    loop.wake();
+  }
+
+  /** Ends the thread and its connection. An interrupt does not cut this short. */
+  void stop(boolean finishFirst) {
+    if (finishFirst) {
+      loop.finish();
+      join(FINISH_MILLIS);
+    }
+    loop.stop();
+    join(STOP_MILLIS);
+  }
+
+  private void join(long millis) {
+    Deadline deadline = Deadline.afterMillis(millis);
+    boolean interrupted = false;
+    while (thread.isAlive() && !deadline.isExpired()) {
+      try {
+        thread.join(Math.max(1, deadline.remainingMillis()));
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

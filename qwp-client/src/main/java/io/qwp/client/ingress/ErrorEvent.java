@@ -1,0 +1,62 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.QwpException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * A failure in the background, and what the sender did about it.
+ *
+ * @param firstFrame the first of the frames concerned, or -1 if they are not known
+ * @param lastFrame the last of them
+ * @param table the rejected frame's table, if it has exactly one
+ * @param quarantinePath where a journal has set the rows aside
+ */
+public record ErrorEvent(
+    Category category,
+    Policy policy,
+    QwpException error,
+    long firstFrame,
+    long lastFrame,
+    Optional<String> table,
+    Optional<Path> quarantinePath) {
+
+  /** What went wrong. */
+  public enum Category {
+    /** The server refused a frame; see {@link #rejection()}. */
+    REJECTED,
+    /** No server could be reached, or the connection ended. */
+    CONNECTION,
+    /** One frame failed every time that it was sent. */
+    POISON_FRAME,
+    /** Rows that were accepted will not be delivered. */
+    DATA_LOSS,
+    /** A size limit, a disk fault, a malformed reply or a failed send. */
+    OTHER
+  }
+
+  /** What the sender did. */
+  public enum Policy {
+    /** It reconnects and sends the frames again. */
+    RETRY,
+    /** It has stopped, and its calls throw the error. */
+    TERMINAL,
+    /** It goes on without the frames. */
+    ABANDONED
+  }
+
+  /** An event about no frames in particular. */
+  public static ErrorEvent of(
+      Category category, Policy policy, QwpException error, Optional<Path> quarantinePath) {
+    return new ErrorEvent(category, policy, error, -1, -1, Optional.empty(), quarantinePath);
+  }
+
+  /** The server's status, words and wire sequence, if it refused a frame. */
+  public Optional<FrameRejectedException> rejection() {
+    Throwable origin = category == Category.POISON_FRAME ? error.getCause() : error;
+    return origin instanceof FrameRejectedException rejected
+        ? Optional.of(rejected)
+        : Optional.empty();
+  }
+}

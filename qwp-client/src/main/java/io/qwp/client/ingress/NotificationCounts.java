@@ -1,0 +1,4 @@
+package io.qwp.client.ingress;
+
+/** How many events a listener was given, and how many it missed by falling behind. */
+public record NotificationCounts(long delivered, long dropped) {}

@@ -1,0 +1,215 @@
+package io.qwp.client.ingress;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.qwp.client.config.Endpoint;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectionClosedException;
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.error.SenderException;
+import io.qwp.client.transport.Backoff;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A sender's retry policy: applies the {@link RetryRules}, paces the attempts and tells the
+ * listeners. The caller's thread makes a blocking first connection; after that only the delivery
+ * thread changes anything, and any thread may use the getters.
+ */
+final class Reconnector implements RetryPolicy {
+  private static final Logger LOG = LoggerFactory.getLogger(Reconnector.class);
+
+  private final RetryRules rules;
+  private final PoisonDetector poison;
+  private final AckTracker acks;
+  private final Notifier notifier;
+  private final Backoff outage;
+
+  /** Paces connections that succeed and then fail, until one makes progress or lasts. */
+  private final Backoff relapses;
+
+  private final AtomicLong reconnects = new AtomicLong();
+  private volatile ServerLimits limits;
+  private volatile boolean connected;
+  private volatile @Nullable DeliveryFailure lastFailure;
+  private @Nullable Endpoint endpoint;
+  private long connectedAtNanos;
+
+  Reconnector(QwpConfig config, boolean journalled, AckTracker acks, Notifier notifier) {
+    this.acks = acks;
+    this.notifier = notifier;
+    rules = new RetryRules(config, journalled);
+    poison = new PoisonDetector(config);
+    outage = rules.outage();
+    relapses = rules.unlimited();
+    limits = ServerLimits.assumed(config);
+  }
+
+  /** The terms of the latest connection. */
+  ServerLimits limits() {
+    return limits;
+  }
+
+  boolean isConnected() {
+    return connected;
+  }
+
+  long reconnects() {
+    return reconnects.get();
+  }
+
+  /** The latest failure since the last progress, which explains why there is none. */
+  @Nullable QwpException lastCause() {
+    DeliveryFailure failure = lastFailure;
+    return failure == null ? null : failure.cause();
+  }
+
+  /** Makes the first connection on the calling thread. */
+  IngressConnection connectFirst(Supplier<IngressConnection> connector) {
+    Backoff budget = rules.blockingStart();
+    while (true) {
+      try {
+        IngressConnection connection = connector.get();
+        onConnected(connection);
+        return connection;
+      } catch (QwpInterruptedException e) {
+        throw e;
+      } catch (QwpException e) {
+        DeliveryFailure failure = DeliveryFailure.toConnect(e, 0);
+        announce(failure);
+        if (!rules.retries(failure, false)) {
+          throw e;
+        }
+        if (!budget.pause()) {
+          throw exhausted(e);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void onConnected(IngressConnection connection) {
+    ConnectionEvent.Kind kind = ConnectionEvent.Kind.CONNECTED;
+    if (endpoint != null) {
+      reconnects.incrementAndGet();
+      boolean same = endpoint.equals(connection.endpoint());
+      kind = same ? ConnectionEvent.Kind.RECONNECTED : ConnectionEvent.Kind.FAILED_OVER;
+      LOG.info("Connected again, to {}", connection.endpoint());
+    }
+    endpoint = connection.endpoint();
+    limits = connection.limits();
+    connected = true;
+    connectedAtNanos = System.nanoTime();
+    outage.reset();
+    poison.onConnected();
+    notifier.connection(new ConnectionEvent(kind, Optional.of(endpoint), Optional.empty()));
+  }
+
+  @Override
+  public void onProgress(long acknowledged) {
+    lastFailure = null;
+    relapses.reset();
+    poison.onProgress();
+    if (acks.advance(acknowledged)) {
+      notifier.progress(ProgressEvent.Kind.ACKNOWLEDGED, acks.watermark());
+    }
+  }
+
+  @Override
+  public long onFailure(DeliveryFailure failure) {
+    announce(failure);
+    if (!rules.retries(failure, endpoint != null)) {
+      throw failure.cause();
+    }
+    poison.check(failure);
+    if (failure.stage() == DeliveryFailure.Stage.CONNECT) {
+      long delay = outage.nextDelayMillis();
+      if (delay < 0) {
+        throw exhausted(failure.cause());
+      }
+      return delay;
+    }
+    if (failure.cause() instanceof ConnectionClosedException) {
+      LOG.warn("Reconnecting: {}", failure.cause().getMessage());
+    } else {
+      notifier.error(describe(failure.cause(), ErrorEvent.Policy.RETRY, Optional.empty()));
+    }
+    if (NANOSECONDS.toMillis(System.nanoTime() - connectedAtNanos) > rules.longestDelayMillis()) {
+      relapses.reset();
+    }
+    return relapses.nextDelayMillis();
+  }
+
+  void onStopped() {
+    connected = false;
+  }
+
+  /** Relates an error to the frames of the latest failure. */
+  ErrorEvent describe(QwpException error, ErrorEvent.Policy policy, Optional<Path> quarantinePath) {
+    DeliveryFailure failure = lastFailure;
+    if (failure == null) {
+      return ErrorEvent.of(ErrorEvent.Category.OTHER, policy, error, quarantinePath);
+    }
+    return new ErrorEvent(
+        categoryOf(error, failure),
+        policy,
+        error,
+        failure.firstFrame(),
+        failure.lastFrame(),
+        failure.table(),
+        quarantinePath);
+  }
+
+  static boolean isPoison(QwpException error) {
+    return error instanceof SenderException given
+        && given.reason() == SenderException.Reason.POISON_FRAME;
+  }
+
+  private void announce(DeliveryFailure failure) {
+    DeliveryFailure previous = lastFailure;
+    lastFailure = failure;
+    connected = false;
+    Optional<QwpException> cause = Optional.of(failure.cause());
+    if (failure.stage() != DeliveryFailure.Stage.CONNECT) {
+      notifier.connection(
+          new ConnectionEvent(
+              ConnectionEvent.Kind.DISCONNECTED, Optional.ofNullable(endpoint), cause));
+      return;
+    }
+    notifier.connection(
+        new ConnectionEvent(ConnectionEvent.Kind.ATTEMPT_FAILED, Optional.empty(), cause));
+    String message = String.valueOf(failure.cause().getMessage());
+    boolean repeated = previous != null && message.equals(previous.cause().getMessage());
+    if (!repeated && rules.retries(failure, endpoint != null)) {
+      LOG.warn("Cannot connect, and will keep trying: {}", message);
+    }
+  }
+
+  private static ErrorEvent.Category categoryOf(QwpException error, DeliveryFailure failure) {
+    if (isPoison(error)) {
+      return ErrorEvent.Category.POISON_FRAME;
+    }
+    if (error instanceof FrameRejectedException) {
+      return ErrorEvent.Category.REJECTED;
+    }
+    return failure.stage() == DeliveryFailure.Stage.CONNECT
+            || error instanceof ConnectionClosedException
+        ? ErrorEvent.Category.CONNECTION
+        : ErrorEvent.Category.OTHER;
+  }
+
+  private static SenderException exhausted(QwpException cause) {
+    return new SenderException(
+        SenderException.Reason.RECONNECT_EXHAUSTED,
+        "no connection within reconnect_max_duration_millis or reconnect_max_attempts: "
+            + cause.getMessage(),
+        cause);
+  }
+}

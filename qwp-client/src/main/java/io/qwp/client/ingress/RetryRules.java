@@ -1,0 +1,92 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.config.InitialConnect;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.ProtocolException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.SizeLimitException;
+import io.qwp.client.error.TransactionTooLargeException;
+import io.qwp.client.transport.Backoff;
+
+/**
+ * Which failures a sender retries, and for how long. Giving up drops the frames in memory and
+ * strands those in a journal, so a sender that has worked once gives up on very little.
+ */
+final class RetryRules {
+  private final QwpConfig config;
+  private final boolean journalled;
+
+  RetryRules(QwpConfig config, boolean journalled) {
+    this.config = config;
+    this.journalled = journalled;
+  }
+
+  boolean retries(DeliveryFailure failure, boolean hasConnected) {
+    QwpException cause = failure.cause();
+    if (hasConnected && !config.get(Keys.RECONNECT)) {
+      return false;
+    }
+    if (failure.stage() == DeliveryFailure.Stage.CONNECT) {
+      return hasConnected ? retriesReconnect(cause) : retriesFirstConnect(cause);
+    }
+    if (cause instanceof SizeLimitException tooLarge) {
+      return journalled || tooLarge.limit() == SizeLimitException.Limit.SYMBOL;
+    }
+    if (cause instanceof TransactionTooLargeException) {
+      return journalled;
+    }
+    return cause.isRetryable() || cause instanceof ProtocolException;
+  }
+
+  /** The budget of a first connection that the caller waits for. */
+  Backoff blockingStart() {
+    return backoff(
+        config.get(Keys.RECONNECT_MAX_ATTEMPTS), config.get(Keys.RECONNECT_MAX_DURATION_MILLIS));
+  }
+
+  /** The budget of one outage: unlimited, unless there is no journal and the user set a limit. */
+  Backoff outage() {
+    if (journalled) {
+      return unlimited();
+    }
+    return backoff(
+        config.get(Keys.RECONNECT_MAX_ATTEMPTS),
+        config.isSet(Keys.RECONNECT_MAX_DURATION_MILLIS)
+            ? config.get(Keys.RECONNECT_MAX_DURATION_MILLIS)
+            : 0);
+  }
+
+  Backoff unlimited() {
+    return backoff(0, 0);
+  }
+
+  long longestDelayMillis() {
+    return config.get(Keys.RECONNECT_MAX_BACKOFF_MILLIS);
+  }
+
+  private boolean retriesFirstConnect(QwpException cause) {
+    InitialConnect mode = config.get(Keys.INITIAL_CONNECT_RETRY);
+    if (hasReason(cause, ConnectFailedException.Reason.DURABLE_ACK_UNAVAILABLE)) {
+      return mode == InitialConnect.ASYNC;
+    }
+    return mode != InitialConnect.OFF && cause.isRetryable();
+  }
+
+  private boolean retriesReconnect(QwpException cause) {
+    return journalled || !hasReason(cause, ConnectFailedException.Reason.AUTHENTICATION);
+  }
+
+  private Backoff backoff(int maxAttempts, long maxDurationMillis) {
+    return new Backoff(
+        config.get(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS),
+        longestDelayMillis(),
+        maxAttempts,
+        maxDurationMillis);
+  }
+
+  private static boolean hasReason(QwpException cause, ConnectFailedException.Reason reason) {
+    return cause instanceof ConnectFailedException failed && failed.reason() == reason;
+  }
+}
