@@ -12,7 +12,7 @@ public class DataLossException extends QwpException {
   public enum Reason {
     /** The last record was incomplete or damaged, and was erased. */
     TORN_RECORD,
-    /** Frames that the journal recorded as appended are not on the disk. */
+    /** Frames that the journal recorded as accepted are not on the disk. */
     MISSING_FRAMES,
     /** The journal ended in a transaction that was never committed. */
     UNCOMMITTED_TRANSACTION,

@@ -69,8 +69,7 @@ final class Budget {
     // A frame that does not fit a segment starts the next, so any two hold more than one can.
     long fresh = (free / segmentBytes + 1) / 2 * (segmentBytes - Segment.HEADER_BYTES);
     long room = Math.max(chain.room(), fresh);
-    // Each frame has a record header; 1/64 covers those of all but the smallest.
-    return Math.max(0, room - room / 64 - Segment.RECORD_HEADER_BYTES - CONTROL_RECORD_BYTES);
+    return Math.max(0, room - Segment.RECORD_HEADER_BYTES - CONTROL_RECORD_BYTES);
   }
 
   boolean allowsSpare() {

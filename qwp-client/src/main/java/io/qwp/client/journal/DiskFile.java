@@ -22,11 +22,6 @@ class DiskFile implements Closeable {
     this.file = new RandomAccessFile(path.toFile(), mode);
   }
 
-  /** A heap buffer in the byte order of every journal file. */
-  static ByteBuffer buffer(int size) {
-    return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
-  }
-
   synchronized long size() throws IOException {
     return file.length();
   }
@@ -41,10 +36,15 @@ class DiskFile implements Closeable {
     file.readFully(into, 0, length);
   }
 
-  ByteBuffer read(long position, int length) throws IOException {
-    ByteBuffer bytes = buffer(length);
-    read(position, bytes.array(), length);
+  byte[] read(long position, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    read(position, bytes, length);
     return bytes;
+  }
+
+  /** Reads into a buffer in the byte order of every journal file. */
+  ByteBuffer readBuffer(long position, int length) throws IOException {
+    return ByteBuffer.wrap(read(position, length)).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   synchronized void write(long position, byte[] bytes, int offset, int length) throws IOException {
@@ -59,7 +59,7 @@ class DiskFile implements Closeable {
   /** Writes a range again. Linux marks pages clean when a sync fails, and a retry skips them. */
   void rewrite(long from, long to) throws IOException {
     for (long at = from; at < to; at += CHUNK_BYTES) {
-      write(at, read(at, (int) Math.min(CHUNK_BYTES, to - at)).array());
+      write(at, read(at, (int) Math.min(CHUNK_BYTES, to - at)));
     }
   }
 

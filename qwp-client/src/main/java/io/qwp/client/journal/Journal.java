@@ -9,7 +9,6 @@ import static io.qwp.client.error.JournalException.Reason.LOCK_LOST;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.config.Durability;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.FrameStore;
@@ -136,7 +135,7 @@ final class Journal implements FrameStore {
 
   @Override
   public long accepted() {
-    return settings.durability() == Durability.APPEND ? files.synced() : files.published();
+    return files.accepted();
   }
 
   @Override
@@ -179,7 +178,9 @@ final class Journal implements FrameStore {
   public Optional<Path> quarantine(String reason) {
     try (Resources resources = new Resources()) {
       resources.add(SlotLocks.lockName(slot));
-      return release() ? Optional.of(slot.quarantine(reason)) : Optional.empty();
+      return release("was set aside: " + reason)
+          ? Optional.of(slot.quarantine(reason))
+          : Optional.empty();
     } catch (IOException e) {
       throw slot.diskFailure("set aside", e);
     }
@@ -188,15 +189,15 @@ final class Journal implements FrameStore {
   @Override
   public void close() {
     try {
-      release();
+      release("is closed");
     } catch (IOException e) {
       throw slot.diskFailure("close", e);
     }
   }
 
   /** Frees the slot whatever fails; false if that was done before. */
-  private boolean release() throws IOException {
-    failAppends(slot.failure(CLOSED, "is closed"));
+  private boolean release(String state) throws IOException {
+    failAppends(slot.failure(CLOSED, state));
     synchronized (writeLock) {
       if (closed) {
         return false;
@@ -207,7 +208,7 @@ final class Journal implements FrameStore {
           files) {
         cursor.close();
         if (lock.isHeld()) {
-          files.finish(settings.syncsFrames());
+          files.finish();
         }
       }
       return true;
@@ -286,7 +287,7 @@ final class Journal implements FrameStore {
 
   private void checkOwnership() throws IOException {
     if (closed) {
-      throw slot.failure(CLOSED, "is closed");
+      checkRefusal();
     }
     if (!lock.isHeld()) {
       throw slot.failure(

@@ -2,6 +2,7 @@ package io.qwp.client.journal;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.config.Durability;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ final class JournalFiles implements Closeable {
   private record Undo(SegmentChain.Mark frames, long dictionarySize) {}
 
   private final Slot slot;
+  private final JournalSettings settings;
   private final SegmentChain chain;
   private final SymbolFile symbolFile;
   private final Watermark watermark;
@@ -44,12 +46,14 @@ final class JournalFiles implements Closeable {
 
   JournalFiles(
       Slot slot,
+      JournalSettings settings,
       SegmentChain chain,
       SymbolFile symbolFile,
       Watermark watermark,
       Closeable handles,
       Recovered recovered) {
     this.slot = slot;
+    this.settings = settings;
     this.chain = chain;
     this.symbolFile = symbolFile;
     this.watermark = watermark;
@@ -130,13 +134,13 @@ final class JournalFiles implements Closeable {
   }
 
   /** Closes the files, and deletes them if every frame is acknowledged. */
-  void finish(boolean syncFrames) throws IOException {
+  void finish() throws IOException {
     boolean drained = acknowledged == published;
     try (handles) {
       undoUnfinishedWrite();
       if (drained) {
         trimBefore(published + 1, Integer.MAX_VALUE);
-      } else if (syncFrames) {
+      } else if (settings.syncsFrames()) {
         sync();
       }
       synchronized (trimLock) {
@@ -186,8 +190,9 @@ final class JournalFiles implements Closeable {
     return published;
   }
 
-  long synced() {
-    return synced;
+  /** The last frame that is as safe as the durability promises. */
+  long accepted() {
+    return settings.durability() == Durability.APPEND ? synced : published;
   }
 
   long syncs() {
@@ -242,6 +247,6 @@ final class JournalFiles implements Closeable {
   }
 
   private Watermark.Progress progress() {
-    return new Watermark.Progress(acknowledged, published);
+    return new Watermark.Progress(acknowledged, accepted());
   }
 }

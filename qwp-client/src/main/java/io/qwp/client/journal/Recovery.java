@@ -40,13 +40,13 @@ final class Recovery {
     SymbolFile.Contents stored = SymbolFile.read(slot);
     int storedCount = stored.symbols().size();
     FrameAnalysis analysis = new FrameAnalysis(stored.symbols());
-    SegmentSurvey found = new SegmentSurvey(slot, analysis);
+    SegmentSurvey found = new SegmentSurvey(slot, recorded.accepted(), analysis);
     if (analysis.sawRedefinition() || found.chain().isEmpty()) {
       // The dictionary file belongs to other frames than these.
       stored = SymbolFile.Contents.empty();
       storedCount = 0;
       analysis = new FrameAnalysis(stored.symbols());
-      found = new SegmentSurvey(slot, analysis);
+      found = new SegmentSurvey(slot, recorded.accepted(), analysis);
     }
     this.storedSymbolCount = storedCount;
     this.storedSymbolBytes = stored.size();
@@ -74,21 +74,16 @@ final class Recovery {
     return recovery.openFiles();
   }
 
-  private void reportLosses() {
-    List<Scan> chain = survey.chain();
-    if (!chain.isEmpty() && chain.get(chain.size() - 1).torn()) {
-      Scan active = chain.get(chain.size() - 1);
-      report(
-          TORN_RECORD,
-          "erased an incomplete or damaged last record at offset %d of %s"
-              .formatted(active.position(), active.segment().name()));
+  private void reportLosses() throws IOException {
+    if (!survey.chain().isEmpty()) {
+      reportTail(survey.chain().get(survey.chain().size() - 1));
     }
     long firstMissing = Math.max(last, recorded.acknowledged()) + 1;
-    if (firstMissing <= recorded.appended()) {
+    if (firstMissing <= recorded.accepted()) {
       report(
           MISSING_FRAMES,
-          "frames up to %d were appended, but those from %d on are not on the disk"
-              .formatted(recorded.appended(), firstMissing));
+          "frames up to %d were accepted, but those from %d on are not on the disk"
+              .formatted(recorded.accepted(), firstMissing));
     }
     if (frames.openSince().isPresent() && acknowledged < last) {
       report(
@@ -96,6 +91,20 @@ final class Recovery {
           "abandoned frames %d to %d, whose transaction was never committed"
               .formatted(Math.max(frames.openSince().getAsLong(), acknowledged + 1), last));
     }
+  }
+
+  private void reportTail(Scan active) throws IOException {
+    String place = "at offset %d of %s".formatted(active.position(), active.segment().name());
+    if (active.tail() == SegmentReader.Tail.TORN) {
+      report(TORN_RECORD, "erased an incomplete or damaged last record " + place);
+    } else if (active.tail() == SegmentReader.Tail.MORE_RECORDS) {
+      Path copy = Files.copy(active.segment().path(), Slot.asidePath(active.segment().path()));
+      reportSetAside(copy, "frames not recorded as accepted have a hole " + place);
+    }
+  }
+
+  private void reportSetAside(Path file, String cause) {
+    losses.accept(new DataLossException(slot.directory(), file, slot.corrupt(cause)));
   }
 
   private void report(DataLossException.Reason reason, String detail) {
@@ -107,14 +116,9 @@ final class Recovery {
       slot.disk().delete(path);
     }
     for (Path path : survey.damaged()) {
-      Path target = path.resolveSibling(path.getFileName() + ".corrupt");
-      while (Files.exists(target)) {
-        target = target.resolveSibling(target.getFileName() + ".corrupt");
-      }
+      Path target = Slot.asidePath(path);
       slot.disk().move(path, target);
-      losses.accept(
-          new DataLossException(
-              slot.directory(), target, slot.corrupt(path.getFileName() + " is unreadable")));
+      reportSetAside(target, path.getFileName() + " is unreadable");
     }
   }
 
@@ -144,6 +148,7 @@ final class Recovery {
       long published = endOpenTransaction(chain);
       return new JournalFiles(
           slot,
+          settings,
           chain,
           symbolFile,
           watermark,
@@ -157,7 +162,7 @@ final class Recovery {
     slot.deleteMetadata();
     Path path = new SpareSegment(slot, settings.segmentBytes()).prepare(0, false);
     Segment segment = new Segment(path, 0, settings.segmentBytes(), false);
-    return new Scan(segment, 0, Segment.HEADER_BYTES, false);
+    return new Scan(segment, 0, Segment.HEADER_BYTES, SegmentReader.Tail.CLEAN);
   }
 
   /**

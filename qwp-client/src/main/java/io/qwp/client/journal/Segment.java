@@ -1,5 +1,6 @@
 package io.qwp.client.journal;
 
+import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.error.JournalException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -28,7 +29,7 @@ record Segment(Path path, long base, long size, boolean needsManifest) {
       if (file.size() < HEADER_BYTES) {
         return null;
       }
-      ByteBuffer header = file.read(0, HEADER_BYTES);
+      ByteBuffer header = file.readBuffer(0, HEADER_BYTES);
       if (header.getInt() != MAGIC) {
         return null;
       }
@@ -49,9 +50,14 @@ record Segment(Path path, long base, long size, boolean needsManifest) {
   }
 
   byte[] header(long createdMicros) {
-    ByteBuffer header = DiskFile.buffer(HEADER_BYTES).putInt(MAGIC).put((byte) VERSION);
-    header.put((byte) (needsManifest ? FLAG_NEEDS_MANIFEST : 0)).putShort((short) 0);
-    return header.putLong(base).putLong(createdMicros).array();
+    ByteWriter header = new ByteWriter(HEADER_BYTES);
+    header.writeInt(MAGIC);
+    header.writeByte(VERSION);
+    header.writeByte(needsManifest ? FLAG_NEEDS_MANIFEST : 0);
+    header.writeShort(0);
+    header.writeLong(base);
+    header.writeLong(createdMicros);
+    return header.toByteArray();
   }
 
   byte[] header() {
@@ -70,7 +76,9 @@ record Segment(Path path, long base, long size, boolean needsManifest) {
   /** The CRC of a record: of its four length bytes, then of its frame. */
   static int checksum(byte[] frame, int offset, int length) {
     CRC32C crc = new CRC32C();
-    crc.update(DiskFile.buffer(Integer.BYTES).putInt(length).array());
+    for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
+      crc.update(length >>> shift);
+    }
     crc.update(frame, offset, length);
     return (int) crc.getValue();
   }

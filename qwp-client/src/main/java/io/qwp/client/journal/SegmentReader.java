@@ -87,7 +87,7 @@ final class SegmentReader implements Closeable {
     if (room < 0) {
       return false;
     }
-    ByteBuffer header = file.read(at, Segment.RECORD_HEADER_BYTES);
+    ByteBuffer header = file.readBuffer(at, Segment.RECORD_HEADER_BYTES);
     length = header.getInt(Integer.BYTES);
     if (length <= 0 || length > Math.min(room, Frame.MAX_BYTES)) {
       return false;
@@ -114,8 +114,11 @@ final class SegmentReader implements Closeable {
   /** Whether an intact record lies where the damaged one says that it ends. */
   private boolean isFollowedByRecord() throws IOException {
     long body = position + Segment.RECORD_HEADER_BYTES;
-    return body <= segment.size()
-        && load(body + Integer.toUnsignedLong(file.read(position, 8).getInt(Integer.BYTES)));
+    if (body > segment.size()) {
+      return false;
+    }
+    int declared = file.readBuffer(body - Integer.BYTES, Integer.BYTES).getInt();
+    return load(body + Integer.toUnsignedLong(declared));
   }
 
   /** The damage may be in a length, so looks at every offset for a record that holds a frame. */
@@ -123,7 +126,7 @@ final class SegmentReader implements Closeable {
     int damaged = 0;
     for (long at = position + 1; at + BOTH_HEADERS_BYTES <= segment.size(); at += CHUNK_BYTES) {
       int count = (int) Math.min(CHUNK_BYTES + BOTH_HEADERS_BYTES - 1, segment.size() - at);
-      ByteBuffer chunk = file.read(at, count);
+      ByteBuffer chunk = file.readBuffer(at, count);
       for (int i = 0; i + BOTH_HEADERS_BYTES <= count; i++) {
         boolean looksLikeRecord =
             chunk.getInt(i + 8) == QWP_MAGIC

@@ -17,7 +17,7 @@ final class SegmentSurvey {
    * @param end the sequence number after its last frame
    * @param position the offset after its last frame
    */
-  record Scan(Segment segment, long end, long position, boolean torn) {
+  record Scan(Segment segment, long end, long position, SegmentReader.Tail tail) {
     long base() {
       return segment.base();
     }
@@ -25,17 +25,27 @@ final class SegmentSurvey {
     boolean isEmpty() {
       return end == base();
     }
+
+    boolean torn() {
+      return tail != SegmentReader.Tail.CLEAN;
+    }
   }
 
   private final Slot slot;
+  private final long accepted;
   private final List<Scan> chain = new ArrayList<>();
   private final List<Scan> empty = new ArrayList<>();
   private final List<Path> trimmed = new ArrayList<>();
   private final List<Path> unreadable = new ArrayList<>();
 
-  /** Surveys the slot, showing the chain's frames to {@code analysis}. */
-  SegmentSurvey(Slot slot, FrameAnalysis analysis) throws IOException {
+  /**
+   * Surveys the slot, showing the chain's frames to {@code analysis}.
+   *
+   * @param accepted the last frame recorded as accepted, or -1 if that is not known
+   */
+  SegmentSurvey(Slot slot, long accepted, FrameAnalysis analysis) throws IOException {
     this.slot = slot;
+    this.accepted = accepted;
     List<Segment> segments = readHeaders();
     Manifest.Bounds bounds = Manifest.read(slot);
     if (bounds == null && segments.stream().anyMatch(Segment::needsManifest)) {
@@ -106,13 +116,15 @@ final class SegmentSurvey {
         return;
       }
       SegmentReader.Tail tail = reader.tail();
-      if (tail == SegmentReader.Tail.MORE_RECORDS) {
+      // Frames that share a sync reach the disk in any order, so a power cut can leave a hole
+      // among them. That must not hold back the accepted frames before them.
+      boolean unsynced = accepted >= 0 && reader.sequence() > accepted;
+      if (tail == SegmentReader.Tail.MORE_RECORDS && !unsynced) {
         throw slot.corrupt(
             "%s has further records after a bad one at offset %d"
                 .formatted(segment.name(), reader.position()));
       }
-      Scan scan =
-          new Scan(segment, reader.sequence(), reader.position(), tail != SegmentReader.Tail.CLEAN);
+      Scan scan = new Scan(segment, reader.sequence(), reader.position(), tail);
       (scan.isEmpty() ? empty : chain).add(scan);
     }
   }

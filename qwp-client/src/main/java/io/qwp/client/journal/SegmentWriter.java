@@ -1,8 +1,8 @@
 package io.qwp.client.journal;
 
+import io.qwp.client.codec.ByteWriter;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 
 /** Appends records to a segment. One thread appends while another may sync. */
 final class SegmentWriter implements Closeable {
@@ -34,9 +34,10 @@ final class SegmentWriter implements Closeable {
 
   void append(byte[] frame, int offset, int length) throws IOException {
     long start = position;
-    ByteBuffer header = DiskFile.buffer(Segment.RECORD_HEADER_BYTES);
-    header.putInt(Segment.checksum(frame, offset, length)).putInt(length);
-    file.write(start, header.array());
+    ByteWriter header = new ByteWriter(Segment.RECORD_HEADER_BYTES);
+    header.writeInt(Segment.checksum(frame, offset, length));
+    header.writeInt(length);
+    file.write(start, header.array(), 0, header.size());
     file.write(start + Segment.RECORD_HEADER_BYTES, frame, offset, length);
     position = start + Segment.RECORD_HEADER_BYTES + length;
   }

@@ -148,6 +148,12 @@ record Slot(Disk disk, Path directory) {
         cause);
   }
 
+  /** An unused name under which to keep a damaged file. */
+  static Path asidePath(Path file) {
+    Path aside = file.resolveSibling(file.getFileName() + ".corrupt");
+    return Files.exists(aside) ? asidePath(aside) : aside;
+  }
+
   static List<Path> list(Path directory) throws IOException {
     try (Stream<Path> entries = Files.list(directory)) {
       return entries.sorted().toList();

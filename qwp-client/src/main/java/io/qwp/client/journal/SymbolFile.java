@@ -43,8 +43,7 @@ final class SymbolFile implements Closeable {
       return Contents.empty();
     }
     try (DiskFile file = slot.disk().openToRead(slot.dictionary())) {
-      if (file.size() < HEADER.length
-          || !Arrays.equals(file.read(0, HEADER.length).array(), HEADER)) {
+      if (file.size() < HEADER.length || !Arrays.equals(file.read(0, HEADER.length), HEADER)) {
         return Contents.empty();
       }
       SymbolList symbols = new SymbolList();
@@ -118,7 +117,7 @@ final class SymbolFile implements Closeable {
   private static int readChunk(DiskFile file, long position, SymbolList symbols)
       throws IOException {
     int left = (int) Math.min(file.size() - position, Integer.MAX_VALUE / 2);
-    byte[] start = file.read(position, Math.min(left, MAX_CHUNK_PREFIX_BYTES)).array();
+    byte[] start = file.read(position, Math.min(left, MAX_CHUNK_PREFIX_BYTES));
     try {
       ByteReader prefix = new ByteReader(start, 0, start.length);
       int count = prefix.readCount("the number of symbols", left);
@@ -128,7 +127,7 @@ final class SymbolFile implements Closeable {
       if (count == 0 || length > left) {
         return 0;
       }
-      byte[] chunk = file.read(position, length).array();
+      byte[] chunk = file.read(position, length);
       if (checksum(chunk, checked) != new ByteReader(chunk, checked, Integer.BYTES).readInt()) {
         return 0;
       }

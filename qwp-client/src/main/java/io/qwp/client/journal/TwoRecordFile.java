@@ -1,5 +1,6 @@
 package io.qwp.client.journal;
 
+import io.qwp.client.codec.ByteWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,8 +41,8 @@ final class TwoRecordFile implements Closeable {
       if (file.size() != FILE_BYTES) {
         return null;
       }
-      Entry even = decode(file.read(0, RECORD_BYTES), magic);
-      Entry odd = decode(file.read(PAGE_BYTES, RECORD_BYTES), magic);
+      Entry even = decode(file.readBuffer(0, RECORD_BYTES), magic);
+      Entry odd = decode(file.readBuffer(PAGE_BYTES, RECORD_BYTES), magic);
       return even == null || (odd != null && odd.generation() > even.generation()) ? odd : even;
     }
   }
@@ -60,10 +61,15 @@ final class TwoRecordFile implements Closeable {
 
   void write(long first, long second) throws IOException {
     long next = generation + 1;
-    ByteBuffer record = DiskFile.buffer(RECORD_BYTES);
-    record.putInt(magic).putInt(VERSION).putLong(next).putLong(first).putLong(second);
-    record.putInt(CRC_OFFSET, checksum(record));
-    file.write((next & 1) * PAGE_BYTES, record.array());
+    ByteWriter record = new ByteWriter(RECORD_BYTES);
+    record.writeInt(magic);
+    record.writeInt(VERSION);
+    record.writeLong(next);
+    record.writeLong(first);
+    record.writeLong(second);
+    record.writeBytes(new byte[CRC_OFFSET - record.size()]);
+    record.writeInt(checksum(ByteBuffer.wrap(record.array())));
+    file.write((next & 1) * PAGE_BYTES, record.array(), 0, RECORD_BYTES);
     generation = next;
   }
 
@@ -87,7 +93,7 @@ final class TwoRecordFile implements Closeable {
 
   private static int checksum(ByteBuffer record) {
     CRC32C crc = new CRC32C();
-    crc.update(record.array(), 0, CRC_OFFSET);
+    crc.update(record.slice(0, CRC_OFFSET));
     return (int) crc.getValue();
   }
 }

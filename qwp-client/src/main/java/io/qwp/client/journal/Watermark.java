@@ -4,14 +4,14 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * Records how far delivery got, which saves duplicates, and how far appending got, which reveals
- * lost frames. Not thread-safe.
+ * Records how far delivery got, which saves duplicates, and what was accepted, which reveals lost
+ * frames. Not thread-safe.
  */
 final class Watermark implements Closeable {
   private static final int MAGIC = 0x31574B41; // "AKW1"
 
-  /** The highest sequence numbers acknowledged and appended, or -1. */
-  record Progress(long acknowledged, long appended) {
+  /** The highest sequence numbers acknowledged and accepted, or -1. */
+  record Progress(long acknowledged, long accepted) {
     static final Progress NONE = new Progress(-1, -1);
   }
 
@@ -27,19 +27,19 @@ final class Watermark implements Closeable {
     if (entry == null || entry.first() < -1) {
       return Progress.NONE;
     }
-    // Other clients always write 0 for the highest append, so 0 says nothing.
+    // Other clients always write 0 as the second number, so 0 says nothing.
     return new Progress(entry.first(), entry.second() > 0 ? entry.second() : -1);
   }
 
   void write(Progress progress) throws IOException {
     if (!progress.equals(written)) {
-      file.write(progress.acknowledged(), Math.max(0, progress.appended()));
+      file.write(progress.acknowledged(), Math.max(0, progress.accepted()));
       written = progress;
     }
   }
 
   void writeAndSync(Progress progress) throws IOException {
-    file.writeAndSync(progress.acknowledged(), Math.max(0, progress.appended()));
+    file.writeAndSync(progress.acknowledged(), Math.max(0, progress.accepted()));
     written = progress;
   }
 

@@ -11,6 +11,7 @@ import io.qwp.client.codec.Frame;
 import io.qwp.client.error.JournalException.Reason;
 import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.FrameStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,7 +166,8 @@ class BudgetTest extends JournalTestBase {
     for (int step = 0; step < 300; step++) {
       List<Frame> batch = new ArrayList<>();
       long room = journal.transactionRoom();
-      for (int size; (size = 600 + random.nextInt(3400)) <= room; room -= size) {
+      for (int size; (size = 13 + random.nextInt(3987)) <= room; ) {
+        room -= size + FrameStore.FRAME_ALLOWANCE;
         batch.add(deferred(filling(size)));
       }
       if (batch.isEmpty()) {

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.error.DataLossException.Reason;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,7 @@ class CrashPointTest extends JournalTestBase {
     flush(files, 8, 9);
     flush(files, 9, 10);
     acknowledge(files, 9);
-    files.finish(true);
+    files.finish();
     disk.heal();
 
     assertThat(crashes.size()).isGreaterThan(100);
@@ -101,7 +100,7 @@ class CrashPointTest extends JournalTestBase {
   }
 
   private void flush(JournalFiles files, int from, int to) throws IOException {
-    files.append(new ArrayList<>(FRAMES.subList(from, to)));
+    files.append(FRAMES.subList(from, to));
     files.sync();
     promise = new Promise(promise.acknowledged(), to - 1);
     crash();

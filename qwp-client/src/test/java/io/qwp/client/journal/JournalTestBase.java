@@ -85,7 +85,7 @@ abstract class JournalTestBase {
     files.acknowledge(acknowledged - 1);
     files.trim();
     files.chain().prepareSpare();
-    files.finish(true);
+    files.finish();
     return SlotImage.of(directory);
   }
 

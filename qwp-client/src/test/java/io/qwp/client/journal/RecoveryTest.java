@@ -118,6 +118,22 @@ class RecoveryTest extends JournalTestBase {
   }
 
   @Test
+  void aHoleAmongFramesThatWereNeverSyncedDoesNotHoldBackTheAcceptedOnes() throws IOException {
+    try (JournalFiles killed = openFiles(slot())) {
+      killed.append(List.of(committed("one"), committed("two")));
+      killed.sync();
+      killed.append(List.of(committed("ten"), committed("end")));
+      killed.writeWatermark();
+    }
+    SlotImage holed = SlotImage.of(slot()).flip(FIRST, 2 * SECOND_RECORD - 24 + 20, 0);
+
+    assertThat(pending(recover(holed))).containsExactly("one", "two");
+
+    assertThat(lossReasons()).containsExactly(QUARANTINED);
+    assertThat(losses.get(0).quarantinePath().orElseThrow()).hasBinaryContent(holed.file(FIRST));
+  }
+
+  @Test
   void quarantinesAChainWithAPartMissing() throws IOException {
     Frame wide = committed(filling(100));
     SlotImage image = imageOf(0, wide, wide, wide);

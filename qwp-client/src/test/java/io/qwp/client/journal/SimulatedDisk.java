@@ -86,7 +86,7 @@ final class SimulatedDisk extends Disk {
       @Override
       void sync() throws IOException {
         hook.before(Operation.SYNC, path);
-        byte[] contents = read(0, (int) size()).array();
+        byte[] contents = read(0, (int) size());
         synchronized (SimulatedDisk.this) {
           inode.synced = contents;
         }
