@@ -44,6 +44,7 @@ final class HttpExchange extends SimpleChannelInboundHandler<HttpObject> {
    *
    * @param onUpgrade runs on the I/O thread after a 101, before any later byte is passed on
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed write shows as the socket's end.
   static Link.Step<HttpReply> get(
       Link link, String target, Map<String, String> headers, Runnable onUpgrade) {
     StringBuilder request = new StringBuilder("GET " + target + " HTTP/1.1\r\n");
@@ -54,8 +55,7 @@ final class HttpExchange extends SimpleChannelInboundHandler<HttpObject> {
       HttpExchange exchange = new HttpExchange(reply, onUpgrade);
       link.add(exchange.decoder);
       link.add(exchange);
-      // A failed write shows as the socket's end, once any refusal has been read.
-      var unused = link.channel().writeAndFlush(Unpooled.wrappedBuffer(bytes));
+      link.channel().writeAndFlush(Unpooled.wrappedBuffer(bytes));
     };
   }
 
