@@ -1,16 +1,18 @@
 package io.qwp.flink.table;
 
 import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.table.sink.QwpTableSinkFactory;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /** Creates the source and the sink of a table with {@code 'connector' = 'qwp'}. */
 @Internal
-public final class QwpDynamicTableFactory implements DynamicTableFactory {
+public final class QwpDynamicTableFactory implements DynamicTableSinkFactory {
   public static final String IDENTIFIER = "qwp";
 
   @Override
@@ -28,13 +30,22 @@ public final class QwpDynamicTableFactory implements DynamicTableFactory {
     Set<ConfigOption<?>> options = new HashSet<>(forwardOptions());
     options.add(QwpOptions.TABLE_NAME);
     options.add(QwpOptions.TIMESTAMP_COLUMN);
+    options.addAll(QwpTableSinkFactory.options());
     return options;
   }
 
   /** A compiled plan may be run against a moved server, or with new credentials. */
   @Override
   public Set<ConfigOption<?>> forwardOptions() {
-    return Set.of(QwpOptions.URL, QwpOptions.USERNAME, QwpOptions.PASSWORD, QwpOptions.TOKEN);
+    Set<ConfigOption<?>> options = new HashSet<>(QwpTableSinkFactory.forwardOptions());
+    options.addAll(
+        Set.of(QwpOptions.URL, QwpOptions.USERNAME, QwpOptions.PASSWORD, QwpOptions.TOKEN));
+    return options;
+  }
+
+  @Override
+  public DynamicTableSink createDynamicTableSink(Context context) {
+    return QwpTableSinkFactory.create(validated(context), context);
   }
 
   private FactoryUtil.TableFactoryHelper validated(Context context) {

@@ -1,0 +1,114 @@
+package io.qwp.flink.sink;
+
+import io.qwp.client.table.write.PreparedLog;
+import io.qwp.flink.common.QwpLineage;
+import io.qwp.flink.sink.internal.CheckpointObserver;
+import io.qwp.flink.sink.internal.JobSettings;
+import io.qwp.flink.sink.internal.KeyPartitioning;
+import io.qwp.flink.sink.internal.PreparedLogSerializer;
+import io.qwp.flink.sink.internal.QwpCommitter;
+import io.qwp.flink.sink.internal.SinkBase;
+import io.qwp.flink.sink.internal.SinkSettings;
+import io.qwp.flink.sink.internal.SinkWriters;
+import java.io.IOException;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.api.connector.sink2.CommitterInitContext;
+import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsCommitter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPreWriteTopology;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
+
+/**
+ * Writes a stream to QuestDB, exactly once by default.
+ *
+ * <pre>{@code
+ * trades.sinkTo(
+ *     QwpSink.<Trade>builder()
+ *         .setUrl("ws::addr=localhost:9000;")
+ *         .setTable("trades")
+ *         .setType(Trade.class)
+ *         .setSymbolColumns("symbol")
+ *         .build());
+ * }</pre>
+ *
+ * <p>Rows go to a transaction log and, uncommitted, to the server. They become visible when their
+ * checkpoint completes. Every table deduplicates, so a commit that is in doubt is simply repeated.
+ * The committer is there under every guarantee, so a job can change its guarantee and keep its
+ * state.
+ */
+@PublicEvolving
+public final class QwpSink<T>
+    implements SinkBase<T>,
+        SupportsCommitter<PreparedLog>,
+        SupportsPreWriteTopology<T>,
+        SupportsPreCommitTopology<PreparedLog, PreparedLog>,
+        LineageVertexProvider {
+  private static final long serialVersionUID = 1L;
+
+  private final SinkSettings<T> settings;
+
+  /** No runtime context tells these, so they are read while Flink expands the sink in its graph. */
+  private JobSettings job = JobSettings.ASSUMED;
+
+  QwpSink(SinkSettings<T> settings) {
+    this.settings = settings;
+  }
+
+  public static <T> QwpSinkBuilder<T> builder() {
+    return new QwpSinkBuilder<>();
+  }
+
+  @Internal
+  @Override
+  public DataStream<T> addPreWriteTopology(DataStream<T> input) {
+    job = JobSettings.of(input.getExecutionEnvironment(), settings.spec().exactlyOnce());
+    return KeyPartitioning.apply(input, this, settings.spec());
+  }
+
+  @Internal
+  @Override
+  public DataStream<CommittableMessage<PreparedLog>> addPreCommitTopology(
+      DataStream<CommittableMessage<PreparedLog>> logs) {
+    return CheckpointObserver.addTo(logs, settings, job);
+  }
+
+  @Internal
+  @Override
+  public CommittingSinkWriter<T, PreparedLog> createWriter(WriterInitContext context)
+      throws IOException {
+    return SinkWriters.create(settings, job, context);
+  }
+
+  @Internal
+  @Override
+  public Committer<PreparedLog> createCommitter(CommitterInitContext context) {
+    return new QwpCommitter(settings, job, context);
+  }
+
+  @Internal
+  @Override
+  public SimpleVersionedSerializer<PreparedLog> getCommittableSerializer() {
+    return new PreparedLogSerializer();
+  }
+
+  @Internal
+  @Override
+  public SimpleVersionedSerializer<PreparedLog> getWriteResultSerializer() {
+    return new PreparedLogSerializer();
+  }
+
+  @Override
+  public LineageVertex getLineageVertex() {
+    return QwpLineage.sink(
+        settings.spec().connection(), Stream.ofNullable(settings.spec().table()).toList());
+  }
+}

@@ -1,0 +1,102 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.write.LogCommitter;
+import io.qwp.client.table.write.PreparedLog;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.state.CheckpointListener;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
+import org.apache.flink.streaming.api.connector.sink2.CommittableWithLineage;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Passes logs from the writer to the committer, and hears of checkpoints as neither of them does.
+ *
+ * <p>When a checkpoint is aborted it rolls back that checkpoint's open transactions. The log stays:
+ * Flink does not rewind the stream, so those rows commit with the next checkpoint that completes.
+ * Nothing depends on the notice, which may come late or never.
+ */
+@Internal
+public final class CheckpointObserver
+    extends RichMapFunction<CommittableMessage<PreparedLog>, CommittableMessage<PreparedLog>>
+    implements CheckpointListener {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(CheckpointObserver.class);
+  private static final String NAME = "Checkpoint observer";
+
+  private final SinkSettings<?> settings;
+  private final JobSettings job;
+  private final NavigableMap<Long, PreparedLog> logsByCheckpoint = new TreeMap<>();
+  private transient @Nullable QwpCommitter committer;
+  private transient boolean sweptOrphans;
+
+  private CheckpointObserver(SinkSettings<?> settings, JobSettings job) {
+    this.settings = settings;
+    this.job = job;
+  }
+
+  public static DataStream<CommittableMessage<PreparedLog>> addTo(
+      DataStream<CommittableMessage<PreparedLog>> logs, SinkSettings<?> settings, JobSettings job) {
+    SingleOutputStreamOperator<CommittableMessage<PreparedLog>> observed =
+        logs.map(new CheckpointObserver(settings, job), logs.getType()).name(NAME);
+    // Flink demands a uid of all the sink's operators or of none.
+    boolean writerHasUid = logs.getTransformation().getInputs().get(0).getUid() != null;
+    return writerHasUid ? observed.uid(NAME) : observed;
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    committer = QwpCommitter.chained(settings);
+  }
+
+  @Override
+  public CommittableMessage<PreparedLog> map(CommittableMessage<PreparedLog> message) {
+    if (committer != null && message instanceof CommittableWithLineage<PreparedLog> log) {
+      logsByCheckpoint.put(FlinkLine.checkpointOf(message), log.getCommittable());
+    }
+    return message;
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpointId) {
+    PreparedLog log = logsByCheckpoint.remove(checkpointId);
+    if (committer != null && log != null) {
+      committer.logs().rollBack(log);
+    }
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    logsByCheckpoint.headMap(checkpointId, true).clear();
+    // Not at the start: only a completed checkpoint shows that every subtask has replayed its logs.
+    if (!sweptOrphans && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+      sweptOrphans = true;
+      deleteOrphans();
+    }
+  }
+
+  private void deleteOrphans() {
+    Duration age = settings.orphanAge();
+    String directory = settings.logIn(job).directory();
+    if (age == null || directory == null) {
+      return;
+    }
+    try {
+      int deleted =
+          LogCommitter.deleteLogsBefore(Instant.now().minus(age), new FlinkLogStorage(), directory);
+      LOG.info("Deleted {} transaction logs older than {} from {}.", deleted, age, directory);
+    } catch (IOException e) {
+      LOG.warn("Could not delete the old transaction logs in {}.", directory, e);
+    }
+  }
+}

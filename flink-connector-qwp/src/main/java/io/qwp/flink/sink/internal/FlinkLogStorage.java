@@ -1,0 +1,93 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.write.LogStorage;
+import java.io.FileNotFoundException;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.core.fs.FSDataOutputStream;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.IOUtils;
+
+/** Keeps logs on any of Flink's file systems. */
+final class FlinkLogStorage implements LogStorage {
+
+  static String normalize(String directory) {
+    return new Path(directory.strip()).toString();
+  }
+
+  @Override
+  public OutputStream create(String path) throws IOException {
+    Path file = new Path(path);
+    FileSystem fileSystem = file.getFileSystem();
+    FSDataOutputStream out = fileSystem.create(file, FileSystem.WriteMode.OVERWRITE);
+    // A distributed file is durable once it is closed, and an object store may refuse a sync.
+    return fileSystem.isDistributedFS() ? out : new SyncOnClose(out);
+  }
+
+  @Override
+  public InputStream open(String path, long offset) throws IOException {
+    Path file = new Path(path);
+    FSDataInputStream in = file.getFileSystem().open(file);
+    try {
+      in.seek(offset);
+    } catch (IOException e) {
+      IOUtils.closeQuietly(in);
+      throw e;
+    }
+    return in;
+  }
+
+  @Override
+  public List<Entry> list(String directory) throws IOException {
+    Path path = new Path(directory);
+    try {
+      FileStatus[] files = path.getFileSystem().listStatus(path);
+      return files == null ? List.of() : Arrays.stream(files).map(FlinkLogStorage::entry).toList();
+    } catch (FileNotFoundException missing) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    Path file = new Path(path);
+    FileSystem fileSystem = file.getFileSystem();
+    if (!fileSystem.delete(file, false) && fileSystem.exists(file)) {
+      throw new IOException("Cannot delete " + file);
+    }
+  }
+
+  private static Entry entry(FileStatus file) {
+    return new Entry(
+        file.getPath().getName(), file.isDir(), Instant.ofEpochMilli(file.getModificationTime()));
+  }
+
+  private static final class SyncOnClose extends FilterOutputStream {
+    private final FSDataOutputStream file;
+
+    SyncOnClose(FSDataOutputStream file) {
+      super(file);
+      this.file = file;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      file.write(bytes, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      try (file) {
+        file.sync();
+      }
+    }
+  }
+}

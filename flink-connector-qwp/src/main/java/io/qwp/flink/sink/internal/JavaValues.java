@@ -1,0 +1,128 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.write.RowWriter;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.GenericArrayData;
+import org.jspecify.annotations.Nullable;
+
+/** The columns for Java's own types, and how their values are put. */
+final class JavaValues implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** BYTE, SHORT and CHAR have no NULL, so their boxes get wider columns. */
+  private static final Map<Class<?>, ColumnType> COLUMNS =
+      Map.ofEntries(
+          Map.entry(boolean.class, ColumnType.BOOLEAN),
+          Map.entry(Boolean.class, ColumnType.BOOLEAN),
+          Map.entry(byte.class, ColumnType.BYTE),
+          Map.entry(Byte.class, ColumnType.INT),
+          Map.entry(short.class, ColumnType.SHORT),
+          Map.entry(Short.class, ColumnType.INT),
+          Map.entry(int.class, ColumnType.INT),
+          Map.entry(Integer.class, ColumnType.INT),
+          Map.entry(long.class, ColumnType.LONG),
+          Map.entry(Long.class, ColumnType.LONG),
+          Map.entry(float.class, ColumnType.FLOAT),
+          Map.entry(Float.class, ColumnType.FLOAT),
+          Map.entry(double.class, ColumnType.DOUBLE),
+          Map.entry(Double.class, ColumnType.DOUBLE),
+          Map.entry(char.class, ColumnType.CHAR),
+          Map.entry(Character.class, ColumnType.VARCHAR),
+          Map.entry(String.class, ColumnType.VARCHAR),
+          Map.entry(UUID.class, ColumnType.UUID),
+          Map.entry(byte[].class, ColumnType.BINARY),
+          Map.entry(BigDecimal.class, ColumnType.decimal(38, 18)),
+          Map.entry(LocalDate.class, ColumnType.DATE),
+          Map.entry(Instant.class, ColumnType.TIMESTAMP_NS),
+          Map.entry(LocalDateTime.class, ColumnType.TIMESTAMP_NS),
+          Map.entry(OffsetDateTime.class, ColumnType.TIMESTAMP_NS),
+          Map.entry(ZonedDateTime.class, ColumnType.TIMESTAMP_NS));
+
+  private final ArrayFlattener arrays = new ArrayFlattener();
+
+  /** Throws {@link IllegalArgumentException} if QuestDB has no column for the type. */
+  static ColumnType columnFor(String field, Class<?> type) {
+    ColumnType column = type.isEnum() ? ColumnType.SYMBOL : COLUMNS.get(type);
+    if (column != null) {
+      return column;
+    }
+    Class<?> element = type;
+    while (element.isArray()) {
+      element = element.getComponentType();
+    }
+    if (element == double.class || element == Double.class) {
+      return ColumnType.doubleArray(dimensions(type));
+    }
+    throw new IllegalArgumentException(
+        "Field '%s' is a %s, which QuestDB cannot hold. Map it to another type, make it transient, or give the sink a serializer."
+            .formatted(field, type.getTypeName()));
+  }
+
+  void put(int field, @Nullable Object value, RowWriter out) {
+    if (value instanceof String text) {
+      out.putString(field, text);
+    } else if (value instanceof Double || value instanceof Float) {
+      out.putDouble(field, ((Number) value).doubleValue());
+    } else if (value instanceof BigDecimal decimal) {
+      out.putDecimal(field, decimal);
+    } else if (value instanceof Number integer) {
+      out.putLong(field, integer.longValue());
+    } else if (value instanceof Boolean bool) {
+      out.putBoolean(field, bool);
+    } else if (value instanceof Enum<?> constant) {
+      out.putString(field, constant.name());
+    } else if (value instanceof byte[] bytes) {
+      out.putBytes(field, bytes, 0, bytes.length);
+    } else if (value instanceof UUID || value instanceof Character) {
+      out.putString(field, value.toString());
+    } else if (value != null && value.getClass().isArray()) {
+      arrays.put(toArrayData(value), dimensions(value.getClass()), field, out);
+    } else if (value != null) {
+      out.putInstant(field, toInstant(value));
+    }
+  }
+
+  /** A time without a zone is taken to be in UTC. */
+  private static Instant toInstant(Object value) {
+    if (value instanceof LocalDateTime time) {
+      return time.toInstant(ZoneOffset.UTC);
+    }
+    if (value instanceof LocalDate date) {
+      return date.atStartOfDay().toInstant(ZoneOffset.UTC);
+    }
+    return Instant.from((TemporalAccessor) value);
+  }
+
+  private static int dimensions(Class<?> type) {
+    return type.isArray() ? 1 + dimensions(type.getComponentType()) : 0;
+  }
+
+  private static ArrayData toArrayData(Object array) {
+    if (array instanceof double[] elements) {
+      return new GenericArrayData(elements);
+    }
+    if (array instanceof Double[] elements) {
+      return new GenericArrayData(elements);
+    }
+    Object[] inner = (Object[]) array;
+    Object[] converted = new Object[inner.length];
+    for (int i = 0; i < inner.length; i++) {
+      if (inner[i] != null) {
+        converted[i] = toArrayData(inner[i]);
+      }
+    }
+    return new GenericArrayData(converted);
+  }
+}

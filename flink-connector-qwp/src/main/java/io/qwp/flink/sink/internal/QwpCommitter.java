@@ -1,0 +1,72 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.write.LogCommitter;
+import io.qwp.client.table.write.PreparedLog;
+import java.io.IOException;
+import java.util.Collection;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.api.connector.sink2.CommitterInitContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits the logs of completed checkpoints. It retries within {@link #commit} and otherwise
+ * throws: {@code retryLater} gives only a few immediate tries, and signalling a failure drops the
+ * rows.
+ *
+ * <p>Flink opens a chain's operators from its tail to its head on the task's thread. So a writer
+ * that finds its sink's committer announced on its own thread is chained to it.
+ */
+@Internal
+public final class QwpCommitter implements Committer<PreparedLog> {
+  private static final ThreadLocal<@Nullable QwpCommitter> ANNOUNCED = new ThreadLocal<>();
+
+  private final SinkSettings<?> settings;
+  private final JobSettings job;
+  private final CommitterInitContext context;
+  private @Nullable LogCommitter logs;
+
+  public QwpCommitter(SinkSettings<?> settings, JobSettings job, CommitterInitContext context) {
+    this.settings = settings;
+    this.job = job;
+    this.context = context;
+    ANNOUNCED.set(this);
+  }
+
+  /** The sink's committer, if it is chained to the calling operator. */
+  static @Nullable QwpCommitter chained(SinkSettings<?> settings) {
+    QwpCommitter committer = ANNOUNCED.get();
+    return committer != null && committer.settings.sinkId().equals(settings.sinkId())
+        ? committer
+        : null;
+  }
+
+  /** Made on first use, since a sink that writes through has a committer only for old state. */
+  LogCommitter logs() {
+    if (logs == null) {
+      logs =
+          new LogCommitter(
+              settings.spec(),
+              new FlinkLogStorage(),
+              settings.logIn(job),
+              settings.maxOpenTransactionsAt(context.getTaskInfo().getNumberOfParallelSubtasks()),
+              new CommitMetrics(context.metricGroup()));
+    }
+    return logs;
+  }
+
+  @Override
+  public void commit(Collection<CommitRequest<PreparedLog>> requests) throws IOException {
+    for (CommitRequest<PreparedLog> request : requests) {
+      logs().commit(request.getCommittable());
+    }
+  }
+
+  @Override
+  public void close() {
+    ANNOUNCED.remove();
+    if (logs != null) {
+      logs.close();
+    }
+  }
+}

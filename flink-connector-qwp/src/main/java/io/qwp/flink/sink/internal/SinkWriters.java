@@ -1,0 +1,26 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.write.PreparedLog;
+import java.io.IOException;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+
+/** Chooses the writer that suits the guarantee and the job. */
+@Internal
+public final class SinkWriters {
+  private SinkWriters() {}
+
+  public static <T> CommittingSinkWriter<T, PreparedLog> create(
+      SinkSettings<T> settings, JobSettings job, WriterInitContext context) throws IOException {
+    // A batch job's one log needs a directory, and a stream's logs need checkpoints.
+    boolean canLog =
+        job.mode() == JobSettings.Mode.CHECKPOINTED
+            || (job.mode() == JobSettings.Mode.BATCH && settings.logIn(job).directory() != null);
+    if (settings.spec().exactlyOnce() && canLog) {
+      JobSettings.checkFlinkVersion();
+      return new TwoPhaseWriter<>(settings, job, context);
+    }
+    return new WriteThroughWriter<>(settings, job, context);
+  }
+}

@@ -1,0 +1,141 @@
+package io.qwp.flink.sink.internal;
+
+import static io.qwp.flink.sink.QwpSinkOptions.BAD_ROWS;
+import static io.qwp.flink.sink.QwpSinkOptions.COLUMN_TYPES;
+import static io.qwp.flink.sink.QwpSinkOptions.COMMIT_TIMEOUT;
+import static io.qwp.flink.sink.QwpSinkOptions.DEAD_LETTER_TABLE;
+import static io.qwp.flink.sink.QwpSinkOptions.DELETES;
+import static io.qwp.flink.sink.QwpSinkOptions.DELIVERY_GUARANTEE;
+import static io.qwp.flink.sink.QwpSinkOptions.INDEXED_COLUMNS;
+import static io.qwp.flink.sink.QwpSinkOptions.LOG_DIRECTORY;
+import static io.qwp.flink.sink.QwpSinkOptions.LOG_IGNORE_MISSING;
+import static io.qwp.flink.sink.QwpSinkOptions.LOG_MAX_INLINE_SIZE;
+import static io.qwp.flink.sink.QwpSinkOptions.LOSSY_VALUES;
+import static io.qwp.flink.sink.QwpSinkOptions.PARTITION_BY;
+import static io.qwp.flink.sink.QwpSinkOptions.SYMBOL_CAPACITY;
+import static io.qwp.flink.sink.QwpSinkOptions.SYMBOL_COLUMNS;
+import static io.qwp.flink.sink.QwpSinkOptions.TOMBSTONE_COLUMN;
+import static io.qwp.flink.sink.QwpSinkOptions.TTL;
+
+import io.qwp.client.config.ConfigKey;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Scheme;
+import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.TableLayout;
+import io.qwp.client.table.schema.Ttl;
+import io.qwp.client.table.write.ColumnTypeList;
+import io.qwp.client.table.write.RowSerializer;
+import io.qwp.client.table.write.Setting;
+import io.qwp.client.table.write.WriteSpec;
+import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.sink.Deletes;
+import io.qwp.flink.sink.LossyValues;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+
+/** Says in the client's terms what a sink's options ask for. */
+final class WriteSpecs {
+  private static final Map<Setting, String> SETTING_NAMES =
+      Map.of(
+          Setting.TIMESTAMP_COLUMN, name(QwpOptions.TIMESTAMP_COLUMN),
+          Setting.ALLOW_LOSSY_VALUES, name(LOSSY_VALUES) + " = 'allow'",
+          Setting.BAD_ROWS, name(BAD_ROWS) + " = 'dead-letter' or 'skip'",
+          Setting.AT_LEAST_ONCE, name(DELIVERY_GUARANTEE) + " = 'at-least-once'",
+          Setting.COMMIT_TIMEOUT, name(COMMIT_TIMEOUT),
+          Setting.LOG_DIRECTORY, name(LOG_DIRECTORY) + " or 'execution.checkpointing.dir'",
+          Setting.MAX_INLINE_LOG_SIZE, name(LOG_MAX_INLINE_SIZE),
+          Setting.IGNORE_MISSING_LOGS, name(LOG_IGNORE_MISSING) + " = 'true'");
+
+  private WriteSpecs() {}
+
+  static <T> WriteSpec<T> of(ReadableConfig options, SinkInput<T> input) {
+    DeliveryGuarantee guarantee = options.get(DELIVERY_GUARANTEE);
+    QwpConfig connection = QwpOptions.connection(options);
+    checkConnection(connection, guarantee);
+    List<String> indexed = parse(options, INDEXED_COLUMNS, NameList::parse).orElse(List.of());
+    WriteSpec.Builder<T> spec =
+        WriteSpec.builder(connection, serializer(options, input))
+            .table(parse(options, QwpOptions.TABLE_NAME, NameList::parseOne).orElse(null))
+            .selector(input.selector())
+            .timestampColumn(QwpOptions.timestampColumn(options).orElse(null))
+            .eventTimeColumn(input.eventTimeColumn())
+            .primaryKey(input.primaryKey())
+            .omittedColumns(input.omittedColumns())
+            .symbolColumns(parse(options, SYMBOL_COLUMNS, NameList::parse).orElse(List.of()))
+            .symbolColumns(indexed)
+            .layout(
+                new TableLayout(
+                    options.get(PARTITION_BY),
+                    parse(options, TTL, Ttl::parse).orElse(null),
+                    options.getOptional(SYMBOL_CAPACITY).orElse(0),
+                    indexed))
+            .exactlyOnce(guarantee == DeliveryGuarantee.EXACTLY_ONCE)
+            .lossyValues(options.get(LOSSY_VALUES) == LossyValues.ALLOW)
+            .badRows(options.get(BAD_ROWS))
+            .badRowHandler(input.badRowHandler())
+            .deadLetterTable(NameList.parseOne(options.get(DEAD_LETTER_TABLE)))
+            .commitTimeout(options.get(COMMIT_TIMEOUT))
+            .settingNames(SETTING_NAMES);
+    parse(options, COLUMN_TYPES, ColumnTypeList::parse)
+        .ifPresent(columns -> columns.forEach(c -> spec.columnType(c.name(), c.type())));
+    return spec.build();
+  }
+
+  static String name(ConfigOption<?> option) {
+    return "'" + option.key() + "'";
+  }
+
+  private static <T> RowSerializer<T> serializer(ReadableConfig options, SinkInput<T> input) {
+    if (options.get(DELETES) != Deletes.TOMBSTONE) {
+      return input.serializer();
+    }
+    if (input.primaryKey().isEmpty()) {
+      throw new IllegalArgumentException(
+          name(DELETES) + " = 'tombstone' needs a primary key, to find the row to mark.");
+    }
+    return new TombstoneSerializer<>(
+        input.serializer(), NameList.parseOne(options.get(TOMBSTONE_COLUMN)));
+  }
+
+  /** Refuses the keys of a connect string that the guarantee decides. */
+  private static void checkConnection(QwpConfig connection, DeliveryGuarantee guarantee) {
+    for (ConfigKey<?> key : connection.setKeys()) {
+      if (key == Keys.TRANSACTION || key == Keys.FLUSH_WAIT) {
+        throw refusal("'" + key + "'", "Use " + name(DELIVERY_GUARANTEE) + " instead.");
+      }
+      if (key.name().startsWith(Keys.AUTO_FLUSH.name())) {
+        throw refusal("'" + key + "'", "Use the 'sink.buffer-flush.*' options instead.");
+      }
+    }
+    if (connection.isSet(Keys.SF_DIR) && guarantee == DeliveryGuarantee.EXACTLY_ONCE) {
+      throw refusal(
+          "'" + Keys.SF_DIR + "' under exactly-once delivery",
+          "Use " + name(LOG_DIRECTORY) + " instead.");
+    }
+    if (connection.scheme() == Scheme.UDP && guarantee != DeliveryGuarantee.NONE) {
+      throw refusal(
+          "udp::, which confirms nothing", "Set " + name(DELIVERY_GUARANTEE) + " = 'none'.");
+    }
+  }
+
+  private static IllegalArgumentException refusal(String what, String wayOut) {
+    return new IllegalArgumentException(
+        "The %s of a sink cannot have %s. %s".formatted(name(QwpOptions.URL), what, wayOut));
+  }
+
+  private static <V> Optional<V> parse(
+      ReadableConfig options, ConfigOption<String> option, Function<String, V> parser) {
+    try {
+      return options.getOptional(option).map(parser);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "Option %s is not valid: %s".formatted(name(option), e.getMessage()), e);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.write.BundleWriter;
+import io.qwp.client.table.write.PreparedLog;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+
+/**
+ * Commits by itself, by rows, bytes and time, and before each checkpoint unless nothing is
+ * guaranteed. Timers fire on the task's thread, as writes do.
+ */
+final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog> {
+  private final ChangeFilter changes;
+  private final WriterMetrics metrics;
+  private final RestartGuard restarts;
+  private final BundleWriter<T> bundle;
+  private final ProcessingTimeService timers;
+  private final boolean flushAtCheckpoints;
+  private final long maxRows;
+  private final long maxBytes;
+  private final long intervalMillis;
+  private final Counter byRows;
+  private final Counter byBytes;
+  private final Counter byInterval;
+  private final Counter byCheckpoint;
+  private long rows;
+  private boolean timerSet;
+  private boolean closed;
+
+  WriteThroughWriter(SinkSettings<T> settings, JobSettings job, WriterInitContext context)
+      throws IOException {
+    changes = new ChangeFilter(settings);
+    timers = context.getProcessingTimeService();
+    flushAtCheckpoints = settings.guarantee() != DeliveryGuarantee.NONE;
+    SinkSettings.FlushTriggers flush = settings.flush();
+    maxRows = flush.rows() > 0 ? flush.rows() : Long.MAX_VALUE;
+    // The bundle must not get to commit by itself, unseen by the restart guard.
+    long mostBytes = BundleWriter.MAX_PENDING_BYTES / 2;
+    maxBytes = flush.bytes() > 0 ? Math.min(flush.bytes(), mostBytes) : mostBytes;
+    // Nobody waits for a batch job's first rows, and it can restart until it commits.
+    intervalMillis = job.mode() == JobSettings.Mode.BATCH ? 0 : flush.intervalMillis();
+    MetricGroup flushes = context.metricGroup().addGroup("flushes");
+    byRows = flushes.counter("rows");
+    byBytes = flushes.counter("bytes");
+    byInterval = flushes.counter("interval");
+    byCheckpoint = flushes.counter("checkpoint");
+    metrics = new WriterMetrics(context.metricGroup(), new CommitMetrics(context.metricGroup()));
+    restarts = new RestartGuard(settings, job, context);
+    bundle = new BundleWriter<>(settings.spec(), metrics);
+    if (restarts.mayRepeatRows() && bundle.stampsIdentity()) {
+      bundle.close();
+      throw RestartGuard.refusal();
+    }
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+  public void write(T element, Context context) {
+    if (!changes.isWritten(element)) {
+      return;
+    }
+    bundle.write(element);
+    if (++rows >= maxRows) {
+      commit(byRows);
+    } else if (bundle.pendingBytes() >= maxBytes) {
+      commit(byBytes);
+    } else if (!timerSet && intervalMillis > 0) {
+      timerSet = true;
+      timers.registerTimer(timers.getCurrentProcessingTime() + intervalMillis, time -> onTimer());
+    }
+  }
+
+  @Override
+  public void flush(boolean endOfInput) {
+    if (endOfInput || flushAtCheckpoints) {
+      commit(byCheckpoint);
+    }
+    if (endOfInput) {
+      restarts.beforeCommit();
+    }
+  }
+
+  @Override
+  public Collection<PreparedLog> prepareCommit() {
+    return List.of();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    bundle.close();
+  }
+
+  private void onTimer() {
+    timerSet = false;
+    if (!closed) {
+      commit(byInterval);
+    }
+  }
+
+  private void commit(Counter reason) {
+    if (rows > 0) {
+      long start = System.nanoTime();
+      restarts.beforeCommit();
+      bundle.commit();
+      rows = 0;
+      reason.inc();
+      metrics.onSent(start);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.table.write.WriteListener;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
+
+/** Flink's standard metrics of a writer. Those of commits go on to the writer that makes any. */
+final class WriterMetrics implements WriteListener {
+  private final SinkWriterMetricGroup group;
+  private final WriteListener commits;
+  private final AtomicLong logBytes = new AtomicLong();
+  private volatile long sendMillis;
+
+  WriterMetrics(SinkWriterMetricGroup group, WriteListener commits) {
+    this.group = group;
+    this.commits = commits;
+    group.gauge("logBytes", logBytes::get);
+    group.setCurrentSendTimeGauge(() -> sendMillis);
+  }
+
+  /** A log was prepared or committed, which held up the stream since this time. */
+  void onSent(long startNanos) {
+    sendMillis = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
+    logBytes.set(0);
+  }
+
+  @Override
+  public void onRowsLogged(long rows, long bytes) {
+    group.getNumRecordsSendCounter().inc(rows);
+    group.getNumBytesSendCounter().inc(bytes);
+    logBytes.addAndGet(bytes);
+  }
+
+  @Override
+  public void onBadRow() {
+    group.getNumRecordsSendErrorsCounter().inc();
+    commits.onBadRow();
+  }
+
+  @Override
+  public void onCommit(Duration latency) {
+    commits.onCommit(latency);
+  }
+
+  @Override
+  public void onReplay() {
+    commits.onReplay();
+  }
+
+  @Override
+  public void onTableChecked(String table, boolean suspended) {
+    commits.onTableChecked(table, suspended);
+  }
+}

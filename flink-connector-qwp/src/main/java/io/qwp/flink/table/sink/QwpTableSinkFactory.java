@@ -1,0 +1,51 @@
+package io.qwp.flink.table.sink;
+
+import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.sink.QwpSinkOptions;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+
+/** The writing half of the {@code qwp} connector's factory. */
+@Internal
+public final class QwpTableSinkFactory {
+  private QwpTableSinkFactory() {}
+
+  public static Set<ConfigOption<?>> options() {
+    Set<ConfigOption<?>> options = new HashSet<>(QwpSinkOptions.ALL);
+    options.add(FactoryUtil.SINK_PARALLELISM);
+    return options;
+  }
+
+  /** The options that can change without changing a compiled plan's topology or state. */
+  public static Set<ConfigOption<?>> forwardOptions() {
+    return Set.of(
+        QwpSinkOptions.BAD_ROWS,
+        QwpSinkOptions.DEAD_LETTER_TABLE,
+        QwpSinkOptions.LOSSY_VALUES,
+        QwpSinkOptions.COMMIT_TIMEOUT,
+        QwpSinkOptions.MAX_OPEN_TRANSACTIONS,
+        QwpSinkOptions.LOG_DIRECTORY,
+        QwpSinkOptions.LOG_MAX_INLINE_SIZE,
+        QwpSinkOptions.LOG_IGNORE_MISSING,
+        QwpSinkOptions.LOG_ORPHAN_AGE,
+        QwpSinkOptions.FLUSH_MAX_ROWS,
+        QwpSinkOptions.FLUSH_MAX_BYTES,
+        QwpSinkOptions.FLUSH_INTERVAL);
+  }
+
+  public static DynamicTableSink create(
+      FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
+    Configuration options = Configuration.fromMap(helper.getOptions().toMap());
+    options.set(QwpOptions.TABLE_NAME, QwpOptions.tableName(options, context));
+    QwpDynamicTableSink sink =
+        new QwpDynamicTableSink(options, context.getCatalogTable().getResolvedSchema(), false);
+    sink.validate();
+    return sink;
+  }
+}

@@ -1,0 +1,103 @@
+package io.qwp.client.table.write;
+
+import io.qwp.client.table.write.internal.CommitProtocol;
+import io.qwp.client.table.write.internal.LogManifest;
+import io.qwp.client.table.write.internal.LogRecorder;
+import io.qwp.client.table.write.internal.RowEncoder;
+import io.qwp.client.table.write.internal.ServerLink;
+
+/**
+ * Writes bundles of rows in strict transactions, one bundle after another on the same connections.
+ * It keeps a bundle in memory until it is acknowledged, so a commit outlasts an outage. A bundle
+ * larger than {@link #MAX_PENDING_BYTES} commits in parts. Not thread-safe.
+ *
+ * <p>After any exception, call {@link #rollBack} or {@link #close}.
+ */
+public final class BundleWriter<T> implements AutoCloseable {
+  public static final int MAX_PENDING_BYTES = 30 << 20;
+
+  private static final int MAX_OPEN_TRANSACTIONS = 2;
+
+  private final ServerLink server;
+  private final LogRecorder recorder;
+  private final RowEncoder<T> encoder;
+  private final CommitProtocol protocol;
+
+  /** Finds or creates the table, and waits for the server if it must. */
+  public BundleWriter(WriteSpec<T> spec, WriteListener listener) {
+    server = new ServerLink(spec, MAX_OPEN_TRANSACTIONS);
+    try {
+      recorder = new LogRecorder(spec, server, listener);
+      protocol = new CommitProtocol(spec, server, listener);
+      server.greet();
+      encoder = new RowEncoder<>(spec, server, recorder, listener);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Copies the element into the bundle, with a new row id and the present time where it needs them.
+   *
+   * @throws BadRowException if it, or an earlier row, cannot be stored and must not be dropped
+   */
+  public void write(T element) {
+    encoder.write(element);
+    commitIfFull();
+  }
+
+  /**
+   * As {@link #write(Object)}, with values that stay the same when the element is written again.
+   *
+   * @param rowId used unless the element has a {@code _qwp_id}; not {@link Long#MIN_VALUE}
+   * @param epochMicros used if the element has no designated timestamp, and for its dead letter
+   */
+  public void write(T element, long rowId, long epochMicros) {
+    encoder.write(element, rowId, epochMicros);
+    commitIfFull();
+  }
+
+  /** Whether writing the same element again, with no id and time given, would store it twice. */
+  public boolean stampsIdentity() {
+    return encoder.stampsIdentity();
+  }
+
+  /** About how many bytes await the commit. */
+  public long pendingBytes() {
+    return recorder.bytes() + encoder.stagedBytes();
+  }
+
+  /** Returns once the server has acknowledged the bundle, durably where it can. */
+  public void commit() {
+    encoder.endTransaction();
+    LogManifest log = recorder.finish();
+    if (log != null) {
+      try {
+        protocol.commit(log, null);
+      } catch (RuntimeException e) {
+        server.disconnect();
+        throw e;
+      }
+    }
+  }
+
+  /** Discards the rows since the last commit. */
+  public void rollBack() {
+    encoder.reset();
+    recorder.rollBack();
+    recorder.discard();
+  }
+
+  /** Discards the rows since the last commit, and sends nothing. */
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private void commitIfFull() {
+    if (recorder.bytes() >= MAX_PENDING_BYTES) {
+      commit();
+    }
+  }
+}

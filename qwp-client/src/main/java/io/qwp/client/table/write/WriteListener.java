@@ -1,0 +1,28 @@
+package io.qwp.client.table.write;
+
+import java.time.Duration;
+
+/** Follows a writer or a committer, for metrics. It is called on their thread. */
+public interface WriteListener {
+  WriteListener NONE = new WriteListener() {};
+
+  /** Rows were encoded and logged. */
+  default void onRowsLogged(long rows, long bytes) {}
+
+  default void onBadRow() {}
+
+  /** A commit is about to start. */
+  default void beforeCommit() {}
+
+  /** The server has acknowledged a whole log. */
+  default void onCommit(Duration latency) {}
+
+  /** A transaction was committed from its log, since it was not open on the server. */
+  default void onReplay() {}
+
+  /** An open transaction was rolled back. */
+  default void onRollback() {}
+
+  /** A commit has looked whether the table is suspended. */
+  default void onTableChecked(String table, boolean suspended) {}
+}

@@ -1,0 +1,116 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.codec.ColumnBuffer;
+import io.qwp.client.table.schema.ColumnType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * Checks one field's values against their column, and appends them to its buffer. A value that the
+ * column cannot hold is an {@link IllegalArgumentException} that says why.
+ */
+abstract class Appender {
+  /** A value that only has a near equivalent in the column. */
+  static final class LossyValue extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+
+    LossyValue(String reason) {
+      super(reason);
+    }
+  }
+
+  /** What an appender is made from. */
+  record Slot(ColumnType field, ColumnType column, ColumnBuffer buffer, boolean lossy) {}
+
+  final ColumnType column;
+  final ColumnBuffer buffer;
+  private final ColumnType field;
+  private final boolean lossy;
+
+  Appender(Slot slot) {
+    this.field = slot.field();
+    this.column = slot.column();
+    this.buffer = slot.buffer();
+    this.lossy = slot.lossy();
+  }
+
+  static Appender of(Slot slot) {
+    return switch (slot.column().kind()) {
+      case BOOLEAN -> new NumberAppenders.ToBoolean(slot);
+      case BYTE, SHORT -> new NumberAppenders.ToSmallInteger(slot);
+      case INT -> new NumberAppenders.ToInt(slot);
+      case LONG -> new NumberAppenders.ToLong(slot);
+      case FLOAT -> new NumberAppenders.ToFloat(slot);
+      case DOUBLE -> new NumberAppenders.ToDouble(slot);
+      case DECIMAL -> new NumberAppenders.ToDecimal(slot);
+      case DOUBLE_ARRAY -> new NumberAppenders.ToArray(slot);
+      case DATE, TIMESTAMP, TIMESTAMP_NS -> new TimeAppender(slot);
+      case STRING, VARCHAR, SYMBOL -> new TextAppenders.ToText(slot);
+      case BINARY -> new TextAppenders.ToBinary(slot);
+      case CHAR -> new TextAppenders.ToChar(slot);
+      case UUID -> new TextAppenders.ToUuid(slot);
+      case LONG256 -> new TextAppenders.ToLong256(slot);
+      case IPV4 -> new TextAppenders.ToIpv4(slot);
+      case GEOHASH -> new TextAppenders.ToGeoHash(slot);
+      case OTHER -> throw new IllegalStateException("QWP does not carry " + slot.column());
+    };
+  }
+
+  void putBoolean(boolean value) {
+    throw wrongCall("a boolean");
+  }
+
+  void putLong(long value) {
+    throw wrongCall("an integer");
+  }
+
+  void putDouble(double value) {
+    throw wrongCall("a floating-point number");
+  }
+
+  void putString(String value) {
+    throw wrongCall("text");
+  }
+
+  void putUtf8(byte[] bytes, int offset, int length) {
+    putString(new String(bytes, offset, length, StandardCharsets.UTF_8));
+  }
+
+  void putBytes(byte[] bytes, int offset, int length) {
+    throw wrongCall("bytes");
+  }
+
+  void putDecimal(BigDecimal value) {
+    throw wrongCall("a decimal");
+  }
+
+  void putUnscaledDecimal(long unscaled) {
+    putDecimal(BigDecimal.valueOf(unscaled, field.scale()));
+  }
+
+  void putTimestamp(long epochMillis, int nanoOfMilli) {
+    throw wrongCall("a timestamp");
+  }
+
+  void putArray(int[] shape, double[] values) {
+    throw wrongCall("an array");
+  }
+
+  /** Refuses the value, unless the user accepts its near equivalent. */
+  final void lose(String reason) {
+    if (!lossy) {
+      throw new LossyValue(reason);
+    }
+  }
+
+  final void loseToNull() {
+    lose("QuestDB takes this value for NULL");
+  }
+
+  /** A fault of the serializer, not of the row. */
+  private IllegalStateException wrongCall(String given) {
+    return new IllegalStateException(
+        "The serializer declares field '%s' as %s, but put %s."
+            .formatted(buffer.name(), field, given));
+  }
+}

@@ -1,0 +1,24 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.SymbolList;
+
+/**
+ * Takes a {@link RowEncoder}'s deferred frames, transaction by transaction. The first frame of each
+ * defines its symbols from id 0, so a transaction needs nothing that came before it.
+ */
+public interface FrameOutput {
+
+  /** The transaction has its first row. Returns the most rows that it may hold. */
+  long beginTransaction(SymbolList symbols);
+
+  /** The frames that follow hold rows of this table. */
+  void addTable(LoggedTable table);
+
+  /** The frames that follow hold this many rows. */
+  void addRows(int rows);
+
+  void addFrame(Frame frame);
+
+  void endTransaction();
+}

@@ -1,0 +1,74 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.ingress.IngressConnection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** A connection that a thread of its own may still be making, so that no writer waits for it. */
+final class PendingConnection {
+  private final CompletableFuture<IngressConnection> result = new CompletableFuture<>();
+  private final @Nullable Thread thread;
+
+  PendingConnection(IngressConnection ready) {
+    result.complete(ready);
+    thread = null;
+  }
+
+  PendingConnection(ServerLink server) {
+    thread = ServerLink.daemon(() -> connect(server), "qwp-write-connect");
+    thread.start();
+  }
+
+  private void connect(ServerLink server) {
+    try {
+      IngressConnection connection = server.connect();
+      if (!result.complete(connection)) {
+        connection.abort();
+      }
+    } catch (RuntimeException e) {
+      result.completeExceptionally(e);
+    }
+  }
+
+  boolean isDone() {
+    return result.isDone();
+  }
+
+  /** Whether it may still carry a transaction with this dictionary. */
+  boolean suits(SymbolList symbols) {
+    if (!result.isDone()) {
+      return true;
+    }
+    return !result.isCompletedExceptionally()
+        && result.join().isOpen()
+        && result.join().accepts(symbols);
+  }
+
+  /** Waits for the connection, or throws why there is none. */
+  IngressConnection await() {
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      throw new QwpInterruptedException("waiting for a connection", e);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof QwpException cause
+          ? cause
+          : new QwpException("could not connect", e.getCause());
+    }
+  }
+
+  /** Resets the connection, so that the server reads no more of what is in flight. */
+  void abort() {
+    if (result.cancel(false)) {
+      if (thread != null) {
+        thread.interrupt();
+      }
+    } else if (!result.isCompletedExceptionally()) {
+      result.join().abort();
+    }
+  }
+}

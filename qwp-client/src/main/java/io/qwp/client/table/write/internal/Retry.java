@@ -1,0 +1,70 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.error.QwpException;
+import io.qwp.client.table.write.Setting;
+import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.transport.Backoff;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats one piece of work through an outage, until the commit timeout passes with no progress.
+ */
+final class Retry {
+  private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
+  private static final long FIRST_PAUSE_MILLIS = 20;
+  private static final long LONGEST_PAUSE_MILLIS = 2000;
+
+  private final WriteSpec<?> spec;
+  private final String what;
+  private final Backoff backoff;
+
+  Retry(WriteSpec<?> spec, String what) {
+    this.spec = spec;
+    this.what = what;
+    backoff =
+        new Backoff(FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS, 0, spec.commitTimeout().toMillis());
+  }
+
+  void run(Runnable attempt, Consumer<QwpException> beforeRetry) {
+    get(
+        () -> {
+          attempt.run();
+          return this;
+        },
+        beforeRetry);
+  }
+
+  <R> R get(Supplier<R> attempt, Consumer<QwpException> beforeRetry) {
+    for (int failures = 1; ; failures++) {
+      try {
+        return attempt.get();
+      } catch (QwpException e) {
+        if (!e.isRetryable()) {
+          throw e;
+        }
+        if (Integer.bitCount(failures) == 1) {
+          LOG.warn("Attempt {} to {} failed, and is repeated: {}", failures, what, e.getMessage());
+        }
+        beforeRetry.accept(e);
+        if (!backoff.pause()) {
+          throw new QwpException(
+              "Could not %s within %d ms (%s): %s"
+                  .formatted(
+                      what,
+                      spec.commitTimeout().toMillis(),
+                      spec.nameOf(Setting.COMMIT_TIMEOUT),
+                      e.getMessage()),
+              e);
+        }
+      }
+    }
+  }
+
+  /** Starts the timeout again. */
+  void progressed() {
+    backoff.reset();
+  }
+}

@@ -1,0 +1,77 @@
+package io.qwp.client.table.write.internal;
+
+import static io.qwp.client.table.schema.TableSchema.ROW_ID;
+
+import io.qwp.client.table.schema.Ddl;
+import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.schema.WalStatus;
+import io.qwp.client.table.write.WriteListener;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks before a commit that a table still makes it safe to repeat. */
+final class TableGuard {
+  private static final Logger LOG = LoggerFactory.getLogger(TableGuard.class);
+
+  private final WriteListener listener;
+
+  /** The present ids of tables that were replaced. Writers go on logging the old ones. */
+  private final Map<String, Integer> replacedIds = new HashMap<>();
+
+  TableGuard(WriteListener listener) {
+    this.listener = listener;
+  }
+
+  /**
+   * Creates the table again if it was dropped, and throws if it lost its keys or is suspended.
+   *
+   * @param onReplaced runs if rows sent so far may have gone to a table that no longer has the name
+   */
+  void check(Tables tables, LoggedTable logged, Runnable onReplaced) {
+    TableDefinition expected = logged.definition();
+    String name = expected.name();
+    TableSchema table = tables.describe(name).orElse(null);
+    if (table == null) {
+      LOG.warn("Table '{}' is gone, and is created again for the rows that await it.", name);
+      table = tables.create(expected);
+    }
+    if (table.id() != replacedIds.getOrDefault(name, logged.id())) {
+      onReplaced.run();
+      replacedIds.put(name, table.id());
+    }
+    TableResolver.checkWritable(table);
+    if (!identifiesRowsAlike(expected.dedupKeys(), table.dedupKeys())) {
+      throw TableResolver.mismatch(name, keysLost(logged, table));
+    }
+    WalStatus suspension = tables.walStatus(name).filter(WalStatus::suspended).orElse(null);
+    listener.onTableChecked(name, suspension != null);
+    if (suspension != null) {
+      throw suspension.suspension(name);
+    }
+  }
+
+  private static boolean identifiesRowsAlike(List<String> expected, List<String> actual) {
+    return expected.isEmpty()
+        || TableResolver.sameNames(expected, actual)
+        || (Sql.containsName(expected, ROW_ID) && Sql.containsName(actual, ROW_ID));
+  }
+
+  private static String keysLost(LoggedTable logged, TableSchema table) {
+    List<String> keys = logged.definition().dedupKeys();
+    String found = table.dedupKeys().isEmpty() ? "none" : table.dedupKeys().toString();
+    String wayOut =
+        table.id() == logged.id()
+            ? "Run " + Ddl.enableDedup(table.name(), keys)
+            : "It is not the table that the rows were prepared for: when a table is dropped, the"
+                + " server makes a plain one for the next rows that arrive. Stop writing, and drop"
+                + " or rename it, so that the next commit creates the right one";
+    return "it had the dedup keys %s and now has %s, so a repeated commit is not safe. No row is lost. %s"
+        .formatted(keys, found, wayOut);
+  }
+}

@@ -1,0 +1,237 @@
+package io.qwp.client.table.write.internal;
+
+import static io.qwp.client.table.schema.TableSchema.ROW_ID;
+
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.Ddl;
+import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.client.table.schema.TableLayout;
+import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.write.Setting;
+import io.qwp.client.table.write.TableMismatchException;
+import io.qwp.client.table.write.WriteSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds or creates a table for a stream, and settles what identifies a row in it. It adds columns,
+ * but only to a table that passed every check, and it never changes a table's keys.
+ */
+final class TableResolver {
+  /** The designated timestamp of a new table whose rows bring none. */
+  static final String CLOCK_COLUMN = "timestamp";
+
+  private static final Duration APPLY_TIMEOUT = Duration.ofSeconds(30);
+
+  private final WriteSpec<?> spec;
+  private final RowShape shape;
+
+  TableResolver(WriteSpec<?> spec) {
+    this.spec = spec;
+    this.shape = spec.shape();
+  }
+
+  Target resolve(Tables tables, String name) {
+    TableSchema table = tables.describe(name).orElseGet(() -> tables.create(newTable(name)));
+    checkWritable(table);
+    if (table.dedupKeys().isEmpty() && (spec.exactlyOnce() || !shape.keyFields().isEmpty())) {
+      // The ALTER TABLE that an earlier refusal asked for may still be on its way.
+      tables.awaitApplied(name, APPLY_TIMEOUT);
+      table = tables.require(name);
+    }
+    Column timestamp = table.timestamp().orElseThrow();
+    int timestampField = timestampField(table, timestamp);
+    checkKeys(table, timestamp, timestampField);
+
+    List<Column> missing = new ArrayList<>();
+    mapFields(table, timestampField, missing);
+    if (!missing.isEmpty()) {
+      table = tables.addColumns(table.name(), missing, spec.layout());
+    }
+    return new Target(
+        new LoggedTable(table.id(), definitionOf(table, timestamp)),
+        mapFields(table, timestampField, missing),
+        timestamp,
+        shape.omittedFields().contains(timestampField) ? -1 : timestampField,
+        rowIdColumn(table));
+  }
+
+  static void checkWritable(TableSchema table) {
+    if (table.kind() != TableSchema.Kind.TABLE) {
+      throw mismatch(table.name(), "it is a view");
+    }
+    if (!table.wal() || table.timestampColumn() == null) {
+      throw mismatch(
+          table.name(),
+          "QWP writes only to WAL tables, which are partitioned by a designated timestamp. Convert"
+              + " it with ALTER TABLE "
+              + Sql.identifier(table.name())
+              + " SET TYPE WAL and restart the server, or write to a new table");
+    }
+  }
+
+  static boolean sameNames(List<String> left, List<String> right) {
+    return left.size() == right.size() && left.stream().allMatch(n -> Sql.containsName(right, n));
+  }
+
+  static TableMismatchException mismatch(String table, String reason) {
+    return new TableMismatchException("Cannot write to table '" + table + "': " + reason + ".");
+  }
+
+  private TableDefinition newTable(String name) {
+    List<Column> columns = new ArrayList<>(shape.newColumns());
+    int timestamp = shape.timestampField();
+    if (timestamp < 0) {
+      timestamp = columns.size();
+      String clock = shape.indexOf(CLOCK_COLUMN) < 0 ? CLOCK_COLUMN : "_qwp_" + CLOCK_COLUMN;
+      columns.add(new Column(clock, ColumnType.TIMESTAMP));
+    } else if (!columns.get(timestamp).type().isTimestamp()) {
+      columns.set(timestamp, new Column(columns.get(timestamp).name(), ColumnType.TIMESTAMP));
+    }
+    String timestampName = columns.get(timestamp).name();
+    List<String> keys = shape.keyFields().stream().map(key -> columns.get(key).name()).toList();
+    if (keys.isEmpty() && spec.exactlyOnce()) {
+      keys = rowIdKeys(columns, timestampName);
+      if (shape.indexOf(ROW_ID) < 0) {
+        columns.add(new Column(ROW_ID, ColumnType.LONG));
+      }
+    }
+    return new TableDefinition(name, columns, timestampName, keys, spec.layout());
+  }
+
+  /**
+   * The row id alone would do for this writer. But others leave it NULL, and their rows that share
+   * a timestamp would then collapse into one.
+   */
+  private static List<String> rowIdKeys(List<Column> columns, String timestamp) {
+    List<String> keys = new ArrayList<>(List.of(timestamp, ROW_ID));
+    for (Column column : columns) {
+      if (ValueKind.of(column.type()) != ValueKind.ARRAY
+          && !Sql.containsName(keys, column.name())) {
+        keys.add(column.name());
+      }
+    }
+    return keys;
+  }
+
+  private int timestampField(TableSchema table, Column timestamp) {
+    int sameName = shape.indexOf(timestamp.name());
+    int preferred = shape.timestampField();
+    boolean isFree = preferred >= 0 && table.column(shape.fields().get(preferred).name()).isEmpty();
+    int field = sameName >= 0 ? sameName : isFree ? preferred : -1;
+    if (shape.timestampChosen() && field != preferred) {
+      throw mismatch(
+          table.name(),
+          "its designated timestamp is '%s', but %s names '%s'"
+              .formatted(
+                  timestamp.name(),
+                  spec.nameOf(Setting.TIMESTAMP_COLUMN),
+                  shape.fields().get(preferred).name()));
+    }
+    return field;
+  }
+
+  private void checkKeys(TableSchema table, Column timestamp, int timestampField) {
+    List<String> declared =
+        shape.keyFields().stream()
+            .map(key -> key == timestampField ? timestamp.name() : shape.fields().get(key).name())
+            .toList();
+    if (!declared.isEmpty() && !sameNames(declared, table.dedupKeys())) {
+      throw mismatch(
+          table.name(),
+          "the primary key is %s, but the table %s. Declare the table's keys, or run %s"
+              .formatted(
+                  declared,
+                  table.dedupKeys().isEmpty()
+                      ? "does not deduplicate"
+                      : "deduplicates on " + table.dedupKeys(),
+                  Ddl.enableDedup(table.name(), declared)));
+    }
+    if (spec.exactlyOnce() && table.dedupKeys().isEmpty()) {
+      throw mismatch(
+          table.name(),
+          ("it does not deduplicate, so a repeated commit would store rows twice. For exactly-once"
+                  + " delivery run %s; %s; or accept duplicates with %s")
+              .formatted(
+                  Ddl.addColumn(
+                      table.name(), new Column(ROW_ID, ColumnType.LONG), TableLayout.DEFAULT),
+                  Ddl.enableDedup(table.name(), rowIdKeys(table.columns(), timestamp.name())),
+                  spec.nameOf(Setting.AT_LEAST_ONCE)));
+    }
+  }
+
+  private Map<Integer, Column> mapFields(
+      TableSchema table, int timestampField, List<Column> missing) {
+    Map<Integer, Column> columns = new HashMap<>();
+    for (int index = 0; index < shape.fields().size(); index++) {
+      if (shape.omittedFields().contains(index)) {
+        continue;
+      }
+      Column field = shape.fields().get(index);
+      Column column =
+          (index == timestampField ? table.timestamp() : table.column(field.name())).orElse(null);
+      if (column == null) {
+        column = shape.newColumns().get(index);
+        missing.add(column);
+      }
+      checkType(table, field, column);
+      columns.put(index, column);
+    }
+    return columns;
+  }
+
+  private void checkType(TableSchema table, Column field, Column column) {
+    boolean rounds = ValueKind.fitsRounded(field.type(), column.type());
+    if (!ValueKind.fits(field.type(), column.type()) && !(rounds && spec.lossyValues())) {
+      throw mismatch(
+          table.name(),
+          "its column '%s' is %s, but the rows bring %s. Cast the values%s"
+              .formatted(
+                  column.name(),
+                  column.type(),
+                  field.type(),
+                  rounds
+                      ? ", or have them rounded with " + spec.nameOf(Setting.ALLOW_LOSSY_VALUES)
+                      : ", or write them to another column"));
+    }
+  }
+
+  private static @Nullable String rowIdColumn(TableSchema table) {
+    Column column = table.column(ROW_ID).orElse(null);
+    if (column != null && !column.type().equals(ColumnType.LONG)) {
+      throw mismatch(
+          table.name(),
+          "its column '%s' is %s, but row ids are LONG".formatted(ROW_ID, column.type()));
+    }
+    return column == null ? null : column.name();
+  }
+
+  private TableDefinition definitionOf(TableSchema table, Column timestamp) {
+    TableLayout wanted = spec.layout();
+    PartitionBy partitionBy = PartitionBy.parse(table.partitionBy());
+    List<String> indexed =
+        table.columns().stream()
+            .filter(column -> column.type().equals(ColumnType.SYMBOL))
+            .map(Column::name)
+            .filter(name -> Sql.containsName(wanted.indexedColumns(), name))
+            .toList();
+    return new TableDefinition(
+        table.name(),
+        table.columns(),
+        timestamp.name(),
+        table.dedupKeys(),
+        new TableLayout(
+            partitionBy,
+            partitionBy == wanted.partitionBy() ? wanted.ttl() : null,
+            wanted.symbolCapacity(),
+            indexed));
+  }
+}

@@ -1,0 +1,61 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.table.schema.ColumnType;
+
+/** The appender of DATE and timestamp columns, the designated one included. */
+final class TimeAppender extends Appender {
+  private static final int NANOS_PER_MILLI = 1_000_000;
+  private static final long END_OF_9999_MILLIS = 253_402_300_799_999L;
+  private static final long END_OF_2261_MILLIS = 9_214_646_399_999L;
+
+  private final boolean designated;
+  private final int nanosPerUnit;
+  private final int unitsPerMilli;
+  private final long maxDesignatedMillis;
+
+  TimeAppender(Slot slot) {
+    super(slot);
+    designated = buffer.name().equals(TableBuffer.DESIGNATED_TIMESTAMP);
+    boolean nanos = column.equals(ColumnType.TIMESTAMP_NS);
+    nanosPerUnit = nanos ? 1 : column.equals(ColumnType.DATE) ? NANOS_PER_MILLI : 1000;
+    unitsPerMilli = NANOS_PER_MILLI / nanosPerUnit;
+    maxDesignatedMillis = nanos ? END_OF_2261_MILLIS : END_OF_9999_MILLIS;
+  }
+
+  @Override
+  void putTimestamp(long epochMillis, int nanoOfMilli) {
+    if (designated && epochMillis < 0) {
+      lose("a designated timestamp cannot be before 1970");
+      buffer.appendLong(0);
+      return;
+    }
+    if (designated && epochMillis > maxDesignatedMillis) {
+      throw outOfRange();
+    }
+    int units = nanoOfMilli / nanosPerUnit;
+    if (units * nanosPerUnit != nanoOfMilli) {
+      lose("it is finer than the column's unit");
+    }
+    // Before 1970 the whole milliseconds alone may be out of a range that the sum is within.
+    int borrow = epochMillis < 0 ? 1 : 0;
+    long value;
+    try {
+      value =
+          Math.addExact(
+              Math.multiplyExact(epochMillis + borrow, unitsPerMilli),
+              units - borrow * unitsPerMilli);
+    } catch (ArithmeticException e) {
+      throw outOfRange();
+    }
+    if (value == Long.MIN_VALUE) {
+      loseToNull();
+    } else {
+      buffer.appendLong(value);
+    }
+  }
+
+  private static IllegalArgumentException outOfRange() {
+    return new IllegalArgumentException("it is out of range");
+  }
+}
