@@ -13,6 +13,11 @@
   <artifactId>qwp-testkit</artifactId>
   <name>QWP test fixtures</name>
 
+  <properties>
+    <!-- Off the class path of tests, where its libraries would meet Flink's and Beam's. -->
+    <testcontainers.scope>provided</testcontainers.scope>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.qwp</groupId>
@@ -22,5 +27,30 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>${testcontainers.scope}</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>outside-server</id>
+      <activation>
+        <property>
+          <name>qwp.test.server</name>
+        </property>
+      </activation>
+      <properties>
+        <testcontainers.scope>compile</testcontainers.scope>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,119 @@
+package io.qwp.server.engine;
+
+import io.questdb.Bootstrap;
+import io.questdb.PropBootstrapConfiguration;
+import io.questdb.PropertyKey;
+import io.questdb.ServerMain;
+import io.questdb.cairo.CairoEngine;
+import io.questdb.cairo.wal.CheckWalTransactionsJob;
+import io.questdb.log.LogFactory;
+import io.qwp.server.ServerSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+
+/** A whole QuestDB 9.3.4, set up to be small and quiet, with its HTTP server on a private port. */
+public final class Engine implements AutoCloseable {
+  /** The address of every listener. */
+  public static final String LOOPBACK = "127.0.0.1";
+
+  static {
+    System.getProperties()
+        .putIfAbsent(LogFactory.CONFIG_SYSTEM_PROPERTY, "/io/qwp/server/engine-log.conf");
+  }
+
+  private final Bootstrap bootstrap;
+  private final ServerMain main;
+
+  private Engine(Bootstrap bootstrap, ServerMain main) {
+    this.bootstrap = bootstrap;
+    this.main = main;
+  }
+
+  /** Starts the engine on the database in a directory. */
+  public static Engine start(Path directory, ServerSettings settings) throws IOException {
+    Configuration configuration = new Configuration(environment(settings));
+    ServerMain main = null;
+    try {
+      Bootstrap bootstrap =
+          new Bootstrap(configuration, "-d", directory.toAbsolutePath().toString(), "-n");
+      main = new ServerMain(bootstrap);
+      // Until this has run, wait_wal_table() does not know of commits from before a restart.
+      new CheckWalTransactionsJob(main.getEngine()).checkMissingWalTransactions();
+      main.start();
+      main.awaitStartup();
+      return new Engine(bootstrap, main);
+    } catch (RuntimeException e) {
+      if (main != null) {
+        main.close();
+      }
+      throw new IOException("QuestDB cannot start in " + directory + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Returns the storage and SQL engine. */
+  public CairoEngine cairo() {
+    return main.getEngine();
+  }
+
+  /** Returns the port of QuestDB's own HTTP server. */
+  public int httpPort() {
+    return main.getHttpServerPort();
+  }
+
+  /** Unpacks the web console unless it is there. That is slow, so it waits for a first visitor. */
+  public synchronized void unpackConsole() throws IOException {
+    bootstrap.extractSite();
+  }
+
+  @Override
+  public void close() {
+    main.close();
+  }
+
+  /** Spells the settings as environment variables, which override the directory's server.conf. */
+  private static Map<String, String> environment(ServerSettings settings) throws IOException {
+    Properties properties = new Properties();
+    try (InputStream defaults =
+        Engine.class.getResourceAsStream("/io/qwp/server/engine.properties")) {
+      properties.load(defaults);
+    }
+    if (settings.durableAcks()) {
+      properties.setProperty("cairo.commit.mode", "sync");
+    }
+    properties.putAll(settings.engineProperties());
+    Map<String, String> environment = new HashMap<>();
+    for (String key : properties.stringPropertyNames()) {
+      String value = properties.getProperty(key);
+      PropertyKey known =
+          PropertyKey.getByString(key)
+              .orElseThrow(() -> new IllegalArgumentException("QuestDB has no setting " + key));
+      if (key.endsWith("bind.to") && !value.startsWith(LOOPBACK + ':')) {
+        throw new IllegalArgumentException(key + " must stay on " + LOOPBACK + ", not " + value);
+      }
+      environment.put(known.getEnvVarName(), value);
+    }
+    return environment;
+  }
+
+  private static final class Configuration extends PropBootstrapConfiguration {
+    private final Map<String, String> environment;
+
+    Configuration(Map<String, String> environment) {
+      this.environment = environment;
+    }
+
+    @Override
+    public Map<String, String> getEnv() {
+      return environment;
+    }
+
+    @Override
+    public boolean useSite() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.qwp.server.engine;
+
+import io.qwp.server.Role;
+import io.qwp.server.ServerSettings;
+
+/** What the connections of one server share. Thread-safe. */
+public final class Node {
+  private final ServerSettings settings;
+  private final Engine engine;
+  private final Counters counters = new Counters();
+  private volatile Role role;
+
+  public Node(ServerSettings settings, Engine engine) {
+    this.settings = settings;
+    this.engine = engine;
+    this.role = settings.role();
+  }
+
+  public ServerSettings settings() {
+    return settings;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Counters counters() {
+    return counters;
+  }
+
+  public Role role() {
+    return role;
+  }
+
+  public void changeRole(Role role) {
+    this.role = role;
+  }
+}

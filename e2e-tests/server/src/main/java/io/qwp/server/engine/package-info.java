@@ -1,0 +1,5 @@
+/** The QuestDB engine and the state that all connections share. */
+@NullMarked
+package io.qwp.server.engine;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,90 @@
+package io.qwp.server.ingress;
+
+import io.netty.buffer.ByteBuf;
+import io.questdb.cairo.TableToken;
+import io.qwp.server.net.WebSocket;
+import io.qwp.server.wire.Rejection;
+import io.qwp.server.wire.Status;
+import io.qwp.server.wire.WireWriter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Encodes one ingress connection's replies, and tracks what is owed a durable acknowledgement. */
+final class Replies {
+  private final WebSocket socket;
+  private final List<Status> durableTiers;
+  private final Map<String, Long> awaitingDurable = new LinkedHashMap<>();
+  private final Map<String, Long> highestReported = new HashMap<>();
+  private final Map<TableToken, Long> offsets = new HashMap<>();
+
+  /** The tiers are the statuses of the durable acknowledgements that were granted, if any. */
+  Replies(WebSocket socket, List<Status> durableTiers) {
+    this.socket = socket;
+    this.durableTiers = durableTiers;
+  }
+
+  boolean hasDurableAcks() {
+    return !durableTiers.isEmpty();
+  }
+
+  void serverInfo(int maxFrameBytes) {
+    socket.send(start(Status.SERVER_INFO).writeIntLE(maxFrameBytes).writeBoolean(hasDurableAcks()));
+  }
+
+  void ok(long sequence, Map<TableToken, Long> advanced) {
+    Map<String, Long> entries = new LinkedHashMap<>();
+    advanced.entrySet().stream()
+        .sorted(Comparator.comparingInt(entry -> entry.getKey().getTableId()))
+        .forEach(
+            entry ->
+                entries.put(
+                    entry.getKey().getTableName(), rising(entry.getKey(), entry.getValue())));
+    if (hasDurableAcks()) {
+      awaitingDurable.putAll(entries);
+    }
+    socket.send(writeEntries(start(Status.OK).writeLongLE(sequence), entries));
+  }
+
+  /** Reports as durable what earlier OKs listed. */
+  void durableProgress() {
+    if (!awaitingDurable.isEmpty()) {
+      durableTiers.forEach(tier -> socket.send(writeEntries(start(tier), awaitingDurable)));
+      awaitingDurable.clear();
+    }
+  }
+
+  void error(long sequence, Rejection rejection) {
+    ByteBuf reply = start(rejection.status()).writeLongLE(sequence);
+    rejection.writeText(reply);
+    socket.send(reply);
+  }
+
+  /** With durable acknowledgements, a name's numbers keep rising when its table is re-created. */
+  private long rising(TableToken table, long seqTxn) {
+    if (!hasDurableAcks()) {
+      return seqTxn;
+    }
+    String name = table.getTableName();
+    long reported =
+        seqTxn + offsets.computeIfAbsent(table, first -> highestReported.getOrDefault(name, 0L));
+    highestReported.put(name, reported);
+    return reported;
+  }
+
+  private ByteBuf start(Status status) {
+    return socket.buffer().writeByte(status.code());
+  }
+
+  private static ByteBuf writeEntries(ByteBuf reply, Map<String, Long> entries) {
+    reply.writeShortLE(entries.size());
+    entries.forEach(
+        (table, seqTxn) -> {
+          WireWriter.string16(reply, table);
+          reply.writeLongLE(seqTxn);
+        });
+    return reply;
+  }
+}

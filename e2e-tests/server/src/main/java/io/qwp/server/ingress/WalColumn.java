@@ -1,0 +1,198 @@
+package io.qwp.server.ingress;
+
+import io.questdb.cairo.ColumnType;
+import io.questdb.cairo.TableWriter;
+import io.questdb.cairo.VarcharTypeDriver;
+import io.questdb.cairo.arr.ArrayTypeDriver;
+import io.questdb.cairo.arr.BorrowedArray;
+import io.questdb.cairo.vm.MemoryPMARImpl;
+import io.questdb.cairo.wal.WalWriter;
+import io.questdb.std.str.DirectUtf8String;
+import io.questdb.std.str.Utf8String;
+import io.questdb.std.str.Utf8s;
+import io.qwp.server.wire.Memory;
+import io.qwp.server.wire.Rejection;
+import io.qwp.server.wire.Status;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.stream.LongStream;
+
+/** Appends to one column of a WAL segment, refusing values that its type cannot hold. */
+final class WalColumn {
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
+  private final WalWriter writer;
+  private final TableWriter.Row row;
+  private final int index;
+  private final int type;
+  private final MemoryPMARImpl data;
+  private final Runnable nullAppender;
+  private final SymbolKeys symbolKeys = new SymbolKeys();
+  private final DirectUtf8String utf8 = new DirectUtf8String();
+  private final BorrowedArray array = new BorrowedArray();
+
+  WalColumn(WalWriter writer, TableWriter.Row row, int index) {
+    this.writer = writer;
+    this.row = row;
+    this.index = index;
+    this.type = writer.getMetadata().getColumnType(index);
+    this.data = WalAccess.data(writer, index);
+    this.nullAppender = WalAccess.nullAppender(writer, index);
+  }
+
+  String name() {
+    return writer.getMetadata().getColumnName(index);
+  }
+
+  int type() {
+    return type;
+  }
+
+  short tag() {
+    return ColumnType.tagOf(type);
+  }
+
+  MemoryPMARImpl data() {
+    return data;
+  }
+
+  void putNull() {
+    nullAppender.run();
+  }
+
+  /** Appends to a number, date, timestamp or decimal column. */
+  void putInteger(long value) {
+    switch (tag()) {
+      case ColumnType.FLOAT -> data.putFloat((float) value);
+      case ColumnType.DOUBLE -> data.putDouble((double) value);
+      default -> {
+        int unusedBits = Long.SIZE - Byte.SIZE * ColumnType.sizeOf(type);
+        if (ColumnType.isDecimal(type)) {
+          putDecimal(BigDecimal.valueOf(value));
+        } else if (value << unusedBits >> unusedBits == value) {
+          putTruncated(value);
+        } else {
+          throw cannotHold(value);
+        }
+      }
+    }
+  }
+
+  /** Appends to a FLOAT, DOUBLE or integer column. */
+  void putReal(double value) {
+    if (tag() == ColumnType.DOUBLE) {
+      data.putDouble(value);
+    } else if (tag() == ColumnType.FLOAT) {
+      data.putFloat((float) value);
+    } else if (value == Math.rint(value) && Math.abs(value) < 0x1p63) {
+      putInteger((long) value);
+    } else {
+      throw cannotHold(value);
+    }
+  }
+
+  /** Appends as many low bytes as the column is wide, at most eight. */
+  void putTruncated(long value) {
+    switch (ColumnType.sizeOf(type)) {
+      case Byte.BYTES -> data.putByte((byte) value);
+      case Short.BYTES -> data.putShort((short) value);
+      case Integer.BYTES -> data.putInt((int) value);
+      default -> data.putLong(value);
+    }
+  }
+
+  void putDecimal(BigDecimal value) {
+    int scale = ColumnType.getDecimalScale(type);
+    BigDecimal exact = value.stripTrailingZeros();
+    long wholeDigits = exact.signum() == 0 ? 0 : (long) exact.precision() - exact.scale();
+    if (exact.scale() > scale || wholeDigits > ColumnType.getDecimalPrecision(type) - scale) {
+      throw cannotHold(value);
+    }
+    BigInteger unscaled = exact.setScale(scale).unscaledValue();
+    putDecimalWords(
+        unscaled.shiftRight(192).longValue(),
+        unscaled.shiftRight(128).longValue(),
+        unscaled.shiftRight(64).longValue(),
+        unscaled.longValue());
+  }
+
+  /** Appends a decimal that already has the column's scale. */
+  void putUnscaled(long unscaled) {
+    int precision = ColumnType.getDecimalPrecision(type);
+    if (precision < POWERS_OF_TEN.length
+        && (unscaled >= POWERS_OF_TEN[precision] || unscaled <= -POWERS_OF_TEN[precision])) {
+      throw cannotHold(BigDecimal.valueOf(unscaled, ColumnType.getDecimalScale(type)));
+    }
+    long sign = unscaled >> 63;
+    putDecimalWords(sign, sign, sign, unscaled);
+  }
+
+  /** Appends to a STRING, VARCHAR or SYMBOL column. */
+  void putText(String text) {
+    switch (tag()) {
+      case ColumnType.SYMBOL -> putSymbol(text);
+      case ColumnType.STRING -> aux().putLong(data.putStr(text));
+      default -> VarcharTypeDriver.appendValue(aux(), data, new Utf8String(text));
+    }
+  }
+
+  void putVarchar(long address, int length) {
+    utf8.of(address, address + length, Utf8s.isAscii(address, length));
+    VarcharTypeDriver.appendValue(aux(), data, utf8);
+  }
+
+  void putBinary(long address, int length) {
+    aux().putLong(data.putBin(address, length));
+  }
+
+  /** Appends an array whose elements follow its lengths in memory. */
+  void putArray(long shape, long end) {
+    long elements = shape + (long) ColumnType.decodeArrayDimensionality(type) * Integer.BYTES;
+    array.clear();
+    ArrayTypeDriver.appendValue(
+        aux(), data, array.of(type, shape, elements, (int) (end - elements)));
+  }
+
+  /** Appends symbols, looking each distinct one up once per transaction. */
+  void putSymbols(SymbolDictionary dictionary, long[] ids, int from, int to) {
+    int[] keys = symbolKeys.of(dictionary);
+    for (int i = from; i < to; i++) {
+      int id = (int) ids[i];
+      int key = keys[id];
+      if (key == SymbolKeys.UNKNOWN) {
+        symbolKeys.remember(id, putSymbol(dictionary.get(id)));
+      } else {
+        data.putInt(key);
+      }
+    }
+  }
+
+  /** The engine numbers new symbols afresh in each transaction. */
+  void startTransaction() {
+    symbolKeys.clear();
+  }
+
+  Rejection cannotHold(Object value) {
+    return Status.WRITE_ERROR.because(
+        "value %s does not fit %s [column=%s]".formatted(value, ColumnType.nameOf(type), name()));
+  }
+
+  private int putSymbol(String symbol) {
+    row.putSym(index, symbol);
+    WalAccess.forgetRowValue(writer, index);
+    return Memory.getInt(data.getAppendAddress() - Integer.BYTES);
+  }
+
+  private void putDecimalWords(long hh, long hl, long lh, long ll) {
+    switch (tag()) {
+      case ColumnType.DECIMAL256 -> data.putDecimal256(hh, hl, lh, ll);
+      case ColumnType.DECIMAL128 -> data.putDecimal128(lh, ll);
+      default -> putTruncated(ll);
+    }
+  }
+
+  private MemoryPMARImpl aux() {
+    return WalAccess.aux(writer, index);
+  }
+}

@@ -1,0 +1,193 @@
+package io.qwp.testkit;
+
+import io.qwp.server.EmbeddedServer;
+import io.qwp.testkit.Faults.Action;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+
+/**
+ * A TCP proxy on loopback that breaks connections on request. A switch applies to open and future
+ * connections alike. A method that returns a future arms a fault that happens once; the future
+ * completes when it has. Frames are visible only without TLS. Thread-safe.
+ */
+public final class FaultProxy implements AutoCloseable {
+  private final InetSocketAddress target;
+  private final ServerSocket listener;
+  private final Faults faults = new Faults();
+  private final Queue<ProxyLink> links = new ConcurrentLinkedQueue<>();
+  private final Queue<ProxiedFrame> frames = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger accepted = new AtomicInteger();
+  private final Thread acceptor = new Thread(this::accept, "fault-proxy");
+  private volatile boolean recording = true;
+
+  private FaultProxy(InetSocketAddress target) throws IOException {
+    this.target = target;
+    listener = new ServerSocket();
+    listener.bind(new InetSocketAddress(EmbeddedServer.HOST, 0));
+    acceptor.setDaemon(true);
+  }
+
+  /** Starts a proxy to a server. */
+  public static FaultProxy to(QwpServer server) {
+    return to(server.host(), server.port());
+  }
+
+  /** Starts a proxy to an address. */
+  public static FaultProxy to(String host, int port) {
+    try {
+      FaultProxy proxy = new FaultProxy(new InetSocketAddress(host, port));
+      proxy.acceptor.start();
+      return proxy;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** Returns {@code host:port}. */
+  public String address() {
+    return EmbeddedServer.HOST + ':' + port();
+  }
+
+  /** Returns a connect string, to which keys can be appended. */
+  public String url() {
+    return "ws::addr=" + address() + ';';
+  }
+
+  /** Closes every open connection. */
+  public void cut() {
+    List.copyOf(links).forEach(ProxyLink::cut);
+  }
+
+  /** Resets every open connection. */
+  public void reset() {
+    List.copyOf(links).forEach(ProxyLink::reset);
+  }
+
+  /** Resets each new connection at once. Open ones go on. */
+  public void refuse(boolean on) {
+    faults.refusing = on;
+  }
+
+  /** Reads what clients send and throws it away. */
+  public void swallow(boolean on) {
+    faults.swallowing = on;
+  }
+
+  /** Stops reading from clients, so that their writes block in the end. Nothing is lost. */
+  public void stall(boolean on) {
+    faults.stalled = on;
+    faults.wake();
+  }
+
+  /** Keeps the server's replies back. Nothing is lost. */
+  public void holdReplies(boolean on) {
+    faults.holdingReplies = on;
+    faults.wake();
+  }
+
+  /** Waits before passing on each reply. */
+  public void delayReplies(Duration delay) {
+    faults.replyDelay = delay;
+  }
+
+  /** Lets the next commit reach the server, then resets its connection in place of the reply. */
+  public CompletableFuture<Void> dropNextCommitReply() {
+    return dropReplyTo(ProxiedFrame::isCommit);
+  }
+
+  /** Resets a connection in place of the reply that settles the first matching ingress frame. */
+  public CompletableFuture<Void> dropReplyTo(Predicate<ProxiedFrame> matches) {
+    return faults.arm(matches, Action.DROP_REPLY);
+  }
+
+  /** Cuts a connection in place of forwarding the first frame that matches. */
+  public CompletableFuture<Void> cutBefore(Predicate<ProxiedFrame> matches) {
+    return faults.arm(matches, Action.CUT_BEFORE);
+  }
+
+  /** Forwards the first frame that matches, and cuts its connection before any reply. */
+  public CompletableFuture<Void> cutAfter(Predicate<ProxiedFrame> matches) {
+    return faults.arm(matches, Action.CUT_AFTER);
+  }
+
+  /** Cuts a connection, even within a frame, once this many more bytes have gone to clients. */
+  public CompletableFuture<Void> cutAfterReplyBytes(long bytes) {
+    return faults.armReplyCut(bytes);
+  }
+
+  /** Turns every switch off and disarms every fault. */
+  public void heal() {
+    faults.clear();
+  }
+
+  /** Turns the recording of {@link #frames} on or off. It holds them all in memory. */
+  public void recordFrames(boolean on) {
+    recording = on;
+  }
+
+  /** Returns the frames that clients have sent, whether or not they reached the server. */
+  public List<ProxiedFrame> frames() {
+    return List.copyOf(frames);
+  }
+
+  /** Returns the number of connections so far, refused ones included. */
+  public int connections() {
+    return accepted.get();
+  }
+
+  public int openConnections() {
+    return (int) links.stream().filter(ProxyLink::isOpen).count();
+  }
+
+  @Override
+  public void close() {
+    try {
+      listener.close();
+      acceptor.join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      cut();
+    }
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        ProxyLink link = new ProxyLink(accepted.getAndIncrement(), client, faults, this::record);
+        links.removeIf(old -> !old.isOpen());
+        links.add(link);
+        if (faults.refusing) {
+          link.reset();
+        } else {
+          link.start(target);
+        }
+      }
+    } catch (IOException closed) {
+      // The proxy was closed.
+    }
+  }
+
+  private void record(ProxiedFrame frame) {
+    if (recording) {
+      frames.add(frame);
+    }
+  }
+}

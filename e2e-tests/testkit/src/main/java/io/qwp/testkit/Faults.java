@@ -1,0 +1,90 @@
+package io.qwp.testkit;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The faults that a proxy has been told to cause. Tests write here, relay threads read. */
+final class Faults {
+  /** What to do about the frame that a trap matches. */
+  enum Action {
+    CUT_BEFORE,
+    CUT_AFTER,
+    DROP_REPLY
+  }
+
+  /** A fault that happens once. */
+  record Trap(Predicate<ProxiedFrame> matches, Action action, CompletableFuture<Void> sprung) {}
+
+  /** How many bytes of a reply still pass, and what completes when the cut has followed. */
+  record ReplyCut(int bytes, CompletableFuture<Void> done) {}
+
+  volatile boolean refusing;
+  volatile boolean swallowing;
+  volatile boolean stalled;
+  volatile boolean holdingReplies;
+  volatile Duration replyDelay = Duration.ZERO;
+
+  private final List<Trap> traps = new ArrayList<>();
+  private @Nullable CompletableFuture<Void> replyCut;
+  private long replyBytesLeft;
+
+  synchronized CompletableFuture<Void> arm(Predicate<ProxiedFrame> matches, Action action) {
+    Trap trap = new Trap(matches, action, new CompletableFuture<>());
+    traps.add(trap);
+    return trap.sprung();
+  }
+
+  /** Removes and returns the oldest trap that matches. */
+  synchronized @Nullable Trap spring(ProxiedFrame frame) {
+    for (int i = 0; i < traps.size(); i++) {
+      if (traps.get(i).matches().test(frame)) {
+        return traps.remove(i);
+      }
+    }
+    return null;
+  }
+
+  synchronized CompletableFuture<Void> armReplyCut(long bytes) {
+    replyBytesLeft = bytes;
+    replyCut = new CompletableFuture<>();
+    return replyCut;
+  }
+
+  /** Counts reply bytes, and returns the cut if it falls within them. */
+  synchronized @Nullable ReplyCut countReply(int bytes) {
+    if (replyCut == null || bytes < replyBytesLeft) {
+      replyBytesLeft -= bytes;
+      return null;
+    }
+    ReplyCut cut = new ReplyCut((int) replyBytesLeft, replyCut);
+    replyCut = null;
+    return cut;
+  }
+
+  synchronized void clear() {
+    refusing = false;
+    swallowing = false;
+    stalled = false;
+    holdingReplies = false;
+    replyDelay = Duration.ZERO;
+    traps.clear();
+    replyCut = null;
+    notifyAll();
+  }
+
+  /** Makes waiting relays look at their conditions again. */
+  synchronized void wake() {
+    notifyAll();
+  }
+
+  synchronized void awaitWhile(BooleanSupplier blocked) throws InterruptedException {
+    while (blocked.getAsBoolean()) {
+      wait();
+    }
+  }
+}
