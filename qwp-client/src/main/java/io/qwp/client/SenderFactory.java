@@ -2,6 +2,8 @@ package io.qwp.client;
 
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Scheme;
+import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.ingress.ConnectionEvent;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.FrameStore;
@@ -18,6 +20,7 @@ import io.qwp.client.journal.OrphanDrainer;
 import io.qwp.client.journal.OrphanEvent;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
+import io.qwp.client.udp.UdpBackend;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,9 @@ final class SenderFactory {
   @Nullable Consumer<OrphanEvent> onOrphan;
 
   SenderSession open(QwpConfig config, ConnectHooks hooks) {
-    return open(config, Connector.forIngress(config, hooks));
+    return config.scheme() == Scheme.UDP
+        ? openUdp(config, hooks)
+        : open(config, Connector.forIngress(config, hooks));
   }
 
   SenderSession open(QwpConfig config, Connector connector) {
@@ -45,6 +50,16 @@ final class SenderFactory {
         config.get(Keys.DRAIN_ORPHANS) ? drainOrphans(config, connector, events) : () -> {};
     StagedRows rows = new StagedRows(config.get(Keys.DELTA_SYMBOLS), config.get(Keys.MAX_NAME_LEN));
     return new SenderSession(config, rows, new WebSocketBackend(config, rows, session, onClose));
+  }
+
+  private SenderSession openUdp(QwpConfig config, ConnectHooks hooks) {
+    if (!hooks.equals(ConnectHooks.none())) {
+      throw new QwpConfigException(
+          "an SSL context, a proxy or credentials are not supported with udp::; they need ws:: or wss::");
+    }
+    Notifier notifier = new Notifier(config, onProgress, onConnection, onError);
+    StagedRows rows = new StagedRows(/* deltaSymbols= */ false, config.get(Keys.MAX_NAME_LEN));
+    return new SenderSession(config, rows, new UdpBackend(config, rows, notifier));
   }
 
   /** Starts the drainers, and returns what stops them. */

@@ -1,0 +1,163 @@
+package io.qwp.client.udp;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameCutter;
+import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.DeliveryMetrics;
+import io.qwp.client.ingress.ErrorEvent;
+import io.qwp.client.ingress.JournalMetrics;
+import io.qwp.client.ingress.Notifier;
+import io.qwp.client.ingress.ProgressEvent;
+import io.qwp.client.ingress.internal.SenderBackend;
+import io.qwp.client.ingress.internal.StagedRows;
+import java.io.IOException;
+import java.net.PortUnreachableException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends each flush as datagrams that stand alone, on the flushing thread. Nothing comes back, so a
+ * datagram counts as published and acknowledged once the operating system has taken it. One that is
+ * refused is reported and never sent again.
+ */
+public final class UdpBackend implements SenderBackend {
+  private final StagedRows rows;
+  private final Notifier notifier;
+  private final DatagramTarget target;
+  private final FrameEncoder encoder;
+  private final FrameCutter cutter;
+  private final int maxDatagramBytes;
+
+  private volatile long lastSent = -1;
+  private int refusedInFlush;
+  private @Nullable IOException refusal;
+
+  /** Opens no socket yet. The rows must not use delta symbols. */
+  public UdpBackend(QwpConfig config, StagedRows rows, Notifier notifier) {
+    this.rows = rows;
+    this.notifier = notifier;
+    this.target = new DatagramTarget(config);
+    this.encoder = new FrameEncoder(/* deltaSymbols= */ false, config.get(Keys.GORILLA));
+    this.cutter = new FrameCutter(encoder);
+    this.maxDatagramBytes = config.get(Keys.MAX_DATAGRAM_SIZE);
+  }
+
+  @Override
+  public FrameEncoder encoder() {
+    return encoder;
+  }
+
+  @Override
+  public int maxFrameBytes() {
+    return maxDatagramBytes;
+  }
+
+  @Override
+  public void connect() {
+    target.open();
+  }
+
+  @Override
+  public void admitRow(TableBuffer table, long sentRows, long batchBytes) {
+    if (table.columnCount() == 0) {
+      throw new IllegalArgumentException(
+          "no columns were provided; set a column, or end the row with at()");
+    }
+  }
+
+  @Override
+  public void autoFlush() {
+    commit();
+  }
+
+  @Override
+  public long commit() {
+    if (rows.rowCount() == 0) {
+      return -1;
+    }
+    target.open();
+    long before = lastSent;
+    for (TableBuffer table : rows.tables()) {
+      cutter.cutRows(table, maxDatagramBytes, this::send);
+    }
+    rows.markCommitted();
+    reportRefusals();
+    if (lastSent == before) {
+      return -1;
+    }
+    notifier.progress(ProgressEvent.Kind.PUBLISHED, lastSent);
+    notifier.progress(ProgressEvent.Kind.ACKNOWLEDGED, lastSent);
+    return lastSent;
+  }
+
+  @Override
+  public void reset() {
+    rows.discard();
+  }
+
+  @Override
+  public void awaitAcknowledged(long sequence, Duration timeout) {
+    if (sequence > lastSent) {
+      throw new IllegalArgumentException(
+          "datagram %d has not been sent; the last is %d".formatted(sequence, lastSent));
+    }
+  }
+
+  @Override
+  public void drain(Duration timeout) {
+    // What has been flushed has already left.
+  }
+
+  @Override
+  public boolean isUsable() {
+    return true;
+  }
+
+  @Override
+  public DeliveryMetrics metrics() {
+    long sent = lastSent;
+    return new DeliveryMetrics(
+        sent, sent, 0, 0, target.isOpen(), 0, notifier.counts(), JournalMetrics.NONE);
+  }
+
+  @Override
+  public void close() {
+    target.close();
+    notifier.close();
+  }
+
+  private void send(Frame datagram) {
+    try {
+      target.send(datagram);
+      lastSent = lastSent + 1;
+    } catch (IOException e) {
+      refusedInFlush++;
+      refusal = e;
+    }
+  }
+
+  /** One event for the flush, as its datagrams mostly fail for the same reason. */
+  private void reportRefusals() {
+    if (refusal == null) {
+      return;
+    }
+    String cause =
+        refusal instanceof PortUnreachableException
+            ? "nothing listens there; the server needs qwp.udp.enabled=true"
+            : refusal.getMessage();
+    QwpException error =
+        new QwpException(
+            "%d datagram(s) could not be sent to %s: %s".formatted(refusedInFlush, target, cause),
+            refusal);
+    refusal = null;
+    refusedInFlush = 0;
+    notifier.error(
+        ErrorEvent.of(
+            ErrorEvent.Category.DATA_LOSS, ErrorEvent.Policy.ABANDONED, error, Optional.empty()));
+  }
+}
