@@ -30,9 +30,13 @@ public final class Query {
     this.binds = binds;
   }
 
-  /** Takes the values of {@code $1}, {@code $2} and so on as {@link Binds#of} does. */
+  /**
+   * Takes the values of {@code $1}, {@code $2} and so on as {@link Binds#of} does, or one {@link
+   * Binds}.
+   */
   public static Query of(String sql, @Nullable Object... binds) {
-    return new Query(sql, Binds.of(binds));
+    return new Query(
+        sql, binds.length == 1 && binds[0] instanceof Binds typed ? typed.copy() : Binds.of(binds));
   }
 
   /** Replaces the binds with a copy of these. */

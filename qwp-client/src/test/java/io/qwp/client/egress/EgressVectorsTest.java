@@ -68,7 +68,7 @@ class EgressVectorsTest {
   }
 
   private static void assertQuery(QwpQueryClient client, JsonNode expected) {
-    Query query = Query.of(expected.get("sql").asText()).withBinds(binds(expected.get("binds")));
+    Query query = Query.of(expected.get("sql").asText(), binds(expected.get("binds")));
     List<ResultBatch> batches = new ArrayList<>();
     try (QueryResult result = client.query(query)) {
       QueryException failure =

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.Binds;
 import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.codec.ResultColumn;
 import io.qwp.client.codec.Row;
@@ -154,6 +155,17 @@ class QueryResultTest extends ScriptedQueries {
     assertThat(values(result)).containsExactly(1L);
     client.query("select");
     assertThat(receive(peer, 2)).containsExactly("query 1", "query 2");
+  }
+
+  @Test
+  void aQueryKeepsTheBindsThatItWasGiven() {
+    Binds binds = new Binds().setByte(0, (byte) 7);
+    Query query = Query.of("s").withBinds(binds);
+    binds.setInt(1, 8);
+
+    client.query(query);
+
+    assertThat(peer.receive()).endsWith('s', 0, 1, QwpType.BYTE.code(), 0, 7);
   }
 
   @Test
