@@ -49,10 +49,10 @@ final class Budget {
   }
 
   boolean fitsNow(List<Frame> frames) {
-    Segment oldest = chain.oldest();
     long acknowledged = files.acknowledged();
-    boolean oldestIsFree = acknowledged + 1 >= transactionStart && oldest.base() <= acknowledged;
-    return chain.bytes() - (oldestIsFree ? oldest.size() : 0) + growth(frames) <= limit();
+    boolean caughtUp = acknowledged + 1 >= transactionStart;
+    long charged = caughtUp ? chain.bytesWithoutOldest(acknowledged) : chain.bytes();
+    return charged + growth(frames) <= limit();
   }
 
   /** Whether the batch fits once all before the open transaction is acknowledged and trimmed. */

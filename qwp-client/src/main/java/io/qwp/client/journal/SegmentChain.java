@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The live segments and their manifest, changed in an order that recovery can follow from any
@@ -23,7 +22,11 @@ final class SegmentChain implements Closeable {
   private final Manifest manifest;
   private final SpareSegment spare;
   private final NavigableMap<Long, Segment> segments = new ConcurrentSkipListMap<>();
-  private final AtomicLong bytes = new AtomicLong();
+
+  /** Keeps {@code bytes} in step with {@code segments}; never held over a disk operation. */
+  private final Object sizeLock = new Object();
+
+  private long bytes;
   private volatile SegmentWriter active;
 
   private SegmentChain(Slot slot, JournalSettings settings, Manifest manifest, SegmentWriter active)
@@ -137,7 +140,17 @@ final class SegmentChain implements Closeable {
   }
 
   long bytes() {
-    return bytes.get();
+    synchronized (sizeLock) {
+      return bytes;
+    }
+  }
+
+  /** The size of the segments, less the oldest if that starts at or before a frame. */
+  long bytesWithoutOldest(long sequence) {
+    synchronized (sizeLock) {
+      Segment oldest = oldest();
+      return oldest.base() <= sequence ? bytes - oldest.size() : bytes;
+    }
   }
 
   /** The size of the segments that start at or after a frame. */
@@ -168,12 +181,16 @@ final class SegmentChain implements Closeable {
   }
 
   private void add(Segment segment) {
-    bytes.addAndGet(segment.size());
-    segments.put(segment.base(), segment);
+    synchronized (sizeLock) {
+      segments.put(segment.base(), segment);
+      bytes += segment.size();
+    }
   }
 
   private void remove(Segment segment) {
-    segments.remove(segment.base());
-    bytes.addAndGet(-segment.size());
+    synchronized (sizeLock) {
+      segments.remove(segment.base());
+      bytes -= segment.size();
+    }
   }
 }

@@ -17,8 +17,8 @@ record SlotImage(Map<String, byte[]> files) {
     Map<String, byte[]> files = new TreeMap<>();
     for (Path file : Slot.list(directory)) {
       String name = file.getFileName().toString();
-      // Reading the lock file would release the lock.
-      if (!name.startsWith(".lock") && !name.equals(".failed")) {
+      // Reading the lock file would release the lock, and an unfinished spare comes and goes.
+      if (!name.startsWith(".lock") && !name.equals(".failed") && !name.endsWith(".tmp")) {
         files.put(name, Files.readAllBytes(file));
       }
     }
