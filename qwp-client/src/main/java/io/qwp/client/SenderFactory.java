@@ -15,6 +15,7 @@ import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.ingress.internal.SenderSession;
 import io.qwp.client.ingress.internal.StagedRows;
 import io.qwp.client.ingress.internal.WebSocketBackend;
+import io.qwp.client.journal.JournalListener;
 import io.qwp.client.journal.Journals;
 import io.qwp.client.journal.OrphanDrainer;
 import io.qwp.client.journal.OrphanEvent;
@@ -60,6 +61,24 @@ final class SenderFactory {
     Notifier notifier = new Notifier(config, onProgress, onConnection, onError);
     StagedRows rows = new StagedRows(/* deltaSymbols= */ false, config.get(Keys.MAX_NAME_LEN));
     return new SenderSession(config, rows, new UdpBackend(config, rows, notifier));
+  }
+
+  /** For a pool, which goes on opening senders while its builder may be changed. */
+  SenderFactory copy() {
+    SenderFactory copy = new SenderFactory();
+    copy.onProgress = onProgress;
+    copy.onConnection = onConnection;
+    copy.onError = onError;
+    copy.onOrphan = onOrphan;
+    return copy;
+  }
+
+  /** The listener of a pool's drainers. They outlive each sender, and so have their own queues. */
+  JournalListener drainerEvents(QwpConfig config) {
+    JournalEvents events =
+        new JournalEvents(config, new Notifier(config, null, null, onError), onOrphan);
+    events.recoveryEnded();
+    return events;
   }
 
   /** Starts the drainers, and returns what stops them. */

@@ -1,10 +1,10 @@
 package io.qwp.client.ingress;
 
-/** Makes the threads of a sender, none of which keeps the JVM alive. */
-final class Daemons {
+/** Makes the threads of senders and pools, none of which keeps the JVM alive. */
+public final class Daemons {
   private Daemons() {}
 
-  static Thread newThread(String name, Runnable task) {
+  public static Thread newThread(String name, Runnable task) {
     Thread thread = new Thread(task, name);
     thread.setDaemon(true);
     return thread;

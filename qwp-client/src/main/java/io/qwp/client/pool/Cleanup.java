@@ -6,6 +6,10 @@ import java.util.List;
 final class Cleanup {
   private Cleanup() {}
 
+  static void runAll(Runnable... steps) {
+    runAll(List.of(steps));
+  }
+
   /** Runs every step, then throws the first failure with the others suppressed. */
   static void runAll(List<Runnable> steps) {
     RuntimeException first = null;
@@ -15,7 +19,7 @@ final class Cleanup {
       } catch (RuntimeException e) {
         if (first == null) {
           first = e;
-        } else {
+        } else if (first != e) {
           first.addSuppressed(e);
         }
       }

@@ -51,7 +51,10 @@ final class Pool<T> {
     this.limits = limits;
   }
 
-  /** Lends an idle member, or opens one if there is room, or waits for either. */
+  /**
+   * Lends an idle member, or opens one if there is room, or waits for either. A member that failed
+   * while idle is closed first, and the borrower gets what that throws.
+   */
   Entry<T> borrow() {
     Entry<T> entry;
     int slot;
@@ -64,10 +67,7 @@ final class Pool<T> {
       }
       slot = entry == null ? takeSlot() : entry.slot;
     }
-    if (entry != null) {
-      quietly(() -> members.close(entry.member, entry.slot));
-    }
-    return open(slot);
+    return open(slot, entry == null ? null : entry.member);
   }
 
   /** Takes a member back for the next borrower, or closes it if the pool has closed. */
@@ -105,15 +105,18 @@ final class Pool<T> {
         }
         slot = takeSlot();
       }
-      giveBack(open(slot));
+      giveBack(open(slot, null));
     }
   }
 
   /** Closes the idle members that have expired, as far as the minimum allows. */
   void reap(long nowNanos) {
     for (Entry<T> entry = takeExpired(nowNanos); entry != null; entry = takeExpired(nowNanos)) {
-      Entry<T> expired = entry;
-      quietly(() -> closeAndFree(expired));
+      try {
+        closeAndFree(entry);
+      } catch (RuntimeException e) {
+        LOG.warn("An expired connection did not close cleanly", e);
+      }
     }
   }
 
@@ -150,7 +153,7 @@ final class Pool<T> {
     return slots.cardinality();
   }
 
-  synchronized void checkOpen() {
+  private void checkOpen() {
     if (closed) {
       throw closedException();
     }
@@ -199,9 +202,12 @@ final class Pool<T> {
   }
 
   /** Opens a member on a slot already taken, as borrowed. */
-  private Entry<T> open(int slot) {
+  private Entry<T> open(int slot, @Nullable T predecessor) {
     Entry<T> entry;
     try {
+      if (predecessor != null) {
+        members.close(predecessor, slot);
+      }
       entry = new Entry<>(members.open(slot), slot);
     } catch (RuntimeException | Error e) {
       freeSlot(slot);
@@ -236,15 +242,6 @@ final class Pool<T> {
       members.close(entry.member, entry.slot);
     } finally {
       freeSlot(entry.slot);
-    }
-  }
-
-  /** For a failure that is no fault of the calling thread's. */
-  private static void quietly(Runnable close) {
-    try {
-      close.run();
-    } catch (RuntimeException e) {
-      LOG.error("An idle pooled connection failed as it closed", e);
     }
   }
 

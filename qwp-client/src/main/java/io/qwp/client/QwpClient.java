@@ -1,0 +1,109 @@
+package io.qwp.client;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.PoolException;
+import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.pool.Lease;
+import io.qwp.client.pool.SessionPools;
+
+/**
+ * Lends senders and query clients to many threads. Each lease has a connection to itself until it
+ * is closed.
+ *
+ * <pre>{@code
+ * try (QwpClient db = QwpClient.fromConfig("ws::addr=localhost:9000;")) {
+ *   try (QwpSender sender = db.borrowSender()) {
+ *     sender.table("trades").symbol("sym", "ETH-USD").doubleColumn("price", 2615.54).atNow();
+ *   }
+ *   try (QwpQueryClient queries = db.borrowQuery()) {
+ *     queries.query("select * from trades").forEachRow(System.out::println);
+ *   }
+ * }
+ * }</pre>
+ */
+public final class QwpClient implements AutoCloseable {
+  private final SessionPools pools;
+
+  QwpClient(SessionPools pools) {
+    this.pools = pools;
+  }
+
+  /** Builds a client and {@linkplain #connect() connects} it. */
+  public static QwpClient fromConfig(String connectString) {
+    return fromConfig(QwpConfig.parse(connectString));
+  }
+
+  /** Builds a client and {@linkplain #connect() connects} it. */
+  public static QwpClient fromConfig(QwpConfig config) {
+    QwpClient client = builder(config).build();
+    try {
+      client.connect();
+    } catch (RuntimeException e) {
+      try (client) {
+        throw e;
+      }
+    }
+    return client;
+  }
+
+  /** Starts from a connect string; the builder's settings win over it. */
+  public static QwpClientBuilder builder(String connectString) {
+    return new QwpClientBuilder(QwpConfig.builder(connectString), QwpConfig.builder(connectString));
+  }
+
+  /** Starts from a parsed connect string; the builder's settings win over it. */
+  public static QwpClientBuilder builder(QwpConfig config) {
+    return builder(config, config);
+  }
+
+  /** Starts from a string for each side, which may name other servers and other credentials. */
+  public static QwpClientBuilder builder(QwpConfig forSenders, QwpConfig forQueries) {
+    return new QwpClientBuilder(forSenders.toBuilder(), forQueries.toBuilder());
+  }
+
+  /**
+   * Opens {@code sender_pool_min} and {@code query_pool_min} connections. If it fails, those that
+   * opened are kept, and it can be called again.
+   */
+  public void connect() {
+    pools.connect();
+  }
+
+  /**
+   * Lends a sender. Closing it flushes as any sender's close does, waits up to {@code
+   * ack_timeout_ms} for the server, and keeps the connection for the next borrower.
+   *
+   * <p>If a sender failed to deliver rows after its return, this call throws that failure, once.
+   *
+   * @throws PoolException if none is free within {@code acquire_timeout_ms}, or the client is
+   *     closed
+   * @throws ConnectFailedException if a new connection is needed and cannot be made
+   */
+  public QwpSender borrowSender() {
+    Lease<SenderSession> lease = pools.borrowSender();
+    return new SessionSender(lease.session(), lease::giveBack);
+  }
+
+  /**
+   * Lends a query client. Closing it cancels any unfinished query, and keeps the connection for the
+   * next borrower.
+   *
+   * @throws PoolException if none is free within {@code acquire_timeout_ms}, or the client is
+   *     closed
+   * @throws ConnectFailedException if a new connection is needed and cannot be made
+   */
+  public QwpQueryClient borrowQuery() {
+    return new LeasedQueryClient(pools.borrowQuery());
+  }
+
+  /**
+   * Fails waiting borrowers, ends every query, and closes the idle senders, throwing if their rows
+   * could not be delivered. A borrowed sender is given a few seconds to return; after that it keeps
+   * working, and closes when it is returned.
+   */
+  @Override
+  public void close() {
+    pools.close();
+  }
+}

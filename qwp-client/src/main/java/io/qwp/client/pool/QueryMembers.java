@@ -1,0 +1,42 @@
+package io.qwp.client.pool;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.egress.QuerySession;
+import io.qwp.client.transport.Connector;
+
+/** Opens the query sessions of a pool. They share what is known of the endpoints. */
+public final class QueryMembers implements Members<QuerySession> {
+  private final QwpConfig config;
+  private final Connector connector;
+
+  public QueryMembers(QwpConfig config, Connector connector) {
+    this.config = config;
+    this.connector = connector;
+  }
+
+  @Override
+  public QuerySession open(int slot) {
+    QuerySession session = new QuerySession(config, connector);
+    session.connect();
+    return session;
+  }
+
+  @Override
+  public boolean isUsable(QuerySession session) {
+    return session.isConnected();
+  }
+
+  @Override
+  public boolean isSettled(QuerySession session) {
+    return true;
+  }
+
+  @Override
+  public void close(QuerySession session, int slot) {
+    session.close();
+  }
+
+  QwpConfig config() {
+    return config;
+  }
+}
