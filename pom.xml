@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>io.qwp</groupId>
+        <artifactId>qwp-examples</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qwp</groupId>
         <artifactId>qwp-test-server</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -18,5 +18,7 @@
     <module>server</module>
     <module>testkit</module>
     <module>suites</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 </project>

@@ -1,0 +1,23 @@
+package io.qwp.benchmarks;
+
+import java.util.List;
+
+/** A job, the rows that it moves in each shape, and who does it. */
+public record BenchCase(
+    String name,
+    Direction direction,
+    int tradesRows,
+    int cpuRows,
+    Contender ours,
+    List<Contender> peers) {
+
+  /** Writers fill an empty table; readers share a full one. */
+  public enum Direction {
+    WRITE,
+    READ
+  }
+
+  int rows(Shape shape) {
+    return shape == Shape.TRADES ? tradesRows : cpuRows;
+  }
+}

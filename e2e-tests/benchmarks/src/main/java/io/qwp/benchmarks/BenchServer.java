@@ -1,0 +1,63 @@
+package io.qwp.benchmarks;
+
+import io.qwp.testkit.HttpSql;
+import io.qwp.testkit.ServerProcess;
+import io.qwp.testkit.StablePorts;
+import java.util.List;
+
+/** The server in its own process. Peers reach the engine's own ports, not the QWP front end. */
+public final class BenchServer implements AutoCloseable {
+  private static final String HOST = "127.0.0.1:";
+
+  private final int pgPort = StablePorts.next();
+  private final int ilpPort = StablePorts.next();
+  private final int httpPort = StablePorts.next();
+  private final ServerProcess server =
+      ServerProcess.start(
+          List.of("-Xmx2g", "-XX:+UseParallelGC"),
+          "--pg-port=" + pgPort,
+          "--ilp-port=" + ilpPort,
+          "--engine-http-port=" + httpPort,
+          // QuestDB's own sizes, in place of the small ones that suit tests.
+          "--engine=cairo.writer.data.append.page.size=16M",
+          "--engine=cairo.wal.writer.data.append.page.size=1M",
+          "--engine=cairo.o3.column.memory.size=8M");
+
+  public String qwp() {
+    return server.url();
+  }
+
+  /** Protocol version 2 sends doubles in binary. */
+  public String ilpTcp() {
+    return "tcp::addr=" + HOST + ilpPort + ";protocol_version=2;init_buf_size=1048576;";
+  }
+
+  public String ilpHttp() {
+    return "http::addr=" + HOST + httpPort + ";auto_flush_rows=75000;";
+  }
+
+  /** Binary transfer from the first execution on. The login is QuestDB's published default. */
+  public String jdbc() {
+    return "jdbc:postgresql://"
+        + HOST
+        + pgPort
+        + "/qdb?user=admin&password=quest&prepareThreshold=-1";
+  }
+
+  public String http() {
+    return "http://" + HOST + httpPort;
+  }
+
+  HttpSql sql() {
+    return () -> HOST + httpPort;
+  }
+
+  ProcessHandle process() {
+    return ProcessHandle.of(server.pid()).orElseThrow();
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}

@@ -1,0 +1,122 @@
+package io.qwp.benchmarks;
+
+import io.qwp.benchmarks.BenchCase.Direction;
+import io.qwp.benchmarks.client.ClientWrites;
+import io.qwp.testkit.QwpServer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Runs the contenders of one case and shape in turns, and checks each run's rows. */
+final class Race {
+  private static final Duration VISIBILITY_TIMEOUT = Duration.ofMinutes(2);
+  private static final int WARM_UP_FRACTION = 4;
+
+  /** A peer this many times slower than the best one when warm cannot turn out the fastest. */
+  private static final double HOPELESS = 2.5;
+
+  private final BenchServer server;
+  private final BenchCase benchCase;
+  private final Shape shape;
+  private final List<String> readTables = new ArrayList<>();
+
+  Race(BenchServer server, BenchCase benchCase, Shape shape) {
+    this.server = server;
+    this.benchCase = benchCase;
+    this.shape = shape;
+  }
+
+  Result run(int rounds, double scale) throws Exception {
+    int rows = (int) (benchCase.rows(shape) * scale);
+    List<Contender> field = new ArrayList<>(benchCase.peers());
+    field.add(benchCase.ours());
+
+    play(field, rows / WARM_UP_FRACTION, 1, "warm-up");
+    Map<String, Measurement> warm = play(field, rows / WARM_UP_FRACTION, 1, "warm-up");
+    double bar =
+        benchCase.peers().stream().mapToDouble(peer -> speed(warm, peer)).max().orElseThrow()
+            / HOPELESS;
+    field.removeIf(
+        contender -> !contender.equals(benchCase.ours()) && speed(warm, contender) < bar);
+
+    Map<String, Measurement> medians = play(field, rows, rounds, "timed");
+    readTables.forEach(this::drop);
+    Measurement ours = Objects.requireNonNull(medians.remove(benchCase.ours().name()));
+    return Result.againstFastest(benchCase.name(), shape, rows, ours, medians);
+  }
+
+  private Map<String, Measurement> play(List<Contender> field, int rows, int rounds, String phase)
+      throws Exception {
+    Map<String, List<Measurement>> runs = new LinkedHashMap<>();
+    for (int round = 0; round < rounds; round++) {
+      for (Contender contender : field) {
+        System.gc();
+        Measurement run =
+            benchCase.direction() == Direction.WRITE
+                ? write(contender, rows)
+                : read(contender, rows);
+        System.err.printf(
+            "%-12s %-6s %-7s %-16s %,11.0f rows/s %,7.0f ns/row, server %,7.0f%n",
+            benchCase.name(),
+            shape,
+            phase,
+            contender.name(),
+            run.rowsPerSecond(),
+            run.cpuNanosPerRow(),
+            run.serverCpuNanosPerRow());
+        runs.computeIfAbsent(contender.name(), name -> new ArrayList<>()).add(run);
+      }
+    }
+    Map<String, Measurement> medians = new LinkedHashMap<>();
+    runs.forEach((name, measurements) -> medians.put(name, Measurement.median(measurements)));
+    return medians;
+  }
+
+  private Measurement write(Contender writer, int rows) throws Exception {
+    Trial trial = fill(writer.job(), rows, QwpServer.uniqueTable("written"));
+    drop(trial.table());
+    return trial.measurement();
+  }
+
+  private Measurement read(Contender reader, int rows) throws Exception {
+    String table = "read_" + shape + "_" + rows;
+    if (!readTables.contains(table)) {
+      fill(ClientWrites::compiledWriter, rows, table);
+      readTables.add(table);
+    }
+    Trial trial = Trial.open(server, shape, table, rows);
+    reader.job().run(trial);
+    if (trial.checksum() != Checksum.expected(shape, rows)) {
+      throw new IllegalStateException(reader.name() + " did not read the rows that were written");
+    }
+    return trial.measurement();
+  }
+
+  /** Stops the clocks when queries see every row. */
+  private Trial fill(Contender.Job writer, int rows, String table) throws Exception {
+    Trial trial = Trial.open(server, shape, table, rows);
+    writer.run(trial);
+    Instant deadline = Instant.now().plus(VISIBILITY_TIMEOUT);
+    long visible;
+    while ((visible = server.sql().queryLong("SELECT count() FROM " + table)) != rows) {
+      if (visible > rows || Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException(table + " has " + visible + " rows, not " + rows);
+      }
+      Thread.sleep(10);
+    }
+    trial.stop();
+    return trial;
+  }
+
+  private void drop(String table) {
+    server.sql().execute("DROP TABLE " + table);
+  }
+
+  private static double speed(Map<String, Measurement> runs, Contender contender) {
+    return Objects.requireNonNull(runs.get(contender.name())).rowsPerSecond();
+  }
+}

@@ -1,0 +1,51 @@
+package io.qwp.benchmarks.flink;
+
+import io.qwp.benchmarks.Checksum;
+import io.qwp.benchmarks.Shape;
+import io.qwp.benchmarks.Trial;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.TimestampData;
+
+/** Reads every field of every row. Its task starts before the source's first query. */
+final class ChecksumWriter implements SinkWriter<RowData> {
+  private final Trial trial = Trial.current();
+  private final Shape shape = trial.shape();
+  private final int symbols = shape.symbolColumns().size();
+  private final int timestamp = symbols + shape.numberColumns().size();
+  private final Checksum checksum = new Checksum();
+
+  ChecksumWriter() {
+    trial.start();
+  }
+
+  static long micros(RowData row, int field) {
+    TimestampData time = row.getTimestamp(field, 6);
+    return time.getMillisecond() * 1000 + time.getNanoOfMillisecond() / 1000;
+  }
+
+  @Override
+  public void write(RowData row, Context context) {
+    for (int field = 0; field < symbols; field++) {
+      checksum.addSymbol(row.getString(field));
+    }
+    for (int field = symbols; field < timestamp; field++) {
+      if (shape.hasDoubles()) {
+        checksum.add(row.getDouble(field));
+      } else {
+        checksum.add(row.getLong(field));
+      }
+    }
+    checksum.add(micros(row, timestamp));
+  }
+
+  @Override
+  public void flush(boolean endOfInput) {
+    if (endOfInput) {
+      trial.finishRead(checksum);
+    }
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,62 @@
+package io.qwp.examples.demo;
+
+import java.util.List;
+import java.util.stream.LongStream;
+
+/**
+ * What a pipeline tells the demo. It is static because pipelines copy their functions; they run in
+ * this JVM.
+ */
+final class Ledger {
+  private static volatile int position;
+  private static volatile boolean failed;
+  private static volatile long firstRowNanos;
+  private static LongStream.Builder fingerprints = LongStream.builder();
+
+  private Ledger() {}
+
+  static synchronized void reset() {
+    position = 0;
+    failed = false;
+    firstRowNanos = 0;
+    fingerprints = LongStream.builder();
+  }
+
+  /**
+   * Gives the pipeline a trade to write, but fails the first time that it is two thirds through.
+   */
+  static Trade next(List<Trade> trades, int index) {
+    startClock();
+    if (index == trades.size() * 2L / 3 && !failed) {
+      failed = true;
+      System.out.printf("  failing the job on purpose at row %,d%n", index + 1);
+      throw new IllegalStateException("the demo's failure, on purpose");
+    }
+    position = index + 1;
+    return trades.get(index);
+  }
+
+  static synchronized void readBack(Trade trade) {
+    startClock();
+    fingerprints.add(trade.fingerprint());
+  }
+
+  static synchronized long[] readFingerprints() {
+    return fingerprints.build().toArray();
+  }
+
+  static int position() {
+    return position;
+  }
+
+  /** Leaves out the start-up of the cluster. */
+  static double secondsSinceFirstRow() {
+    return (System.nanoTime() - firstRowNanos) / 1e9;
+  }
+
+  private static void startClock() {
+    if (firstRowNanos == 0) {
+      firstRowNanos = System.nanoTime();
+    }
+  }
+}
