@@ -3,6 +3,7 @@ package io.qwp.client.table.write;
 import io.qwp.client.table.write.internal.CommitProtocol;
 import io.qwp.client.table.write.internal.LogManifest;
 import io.qwp.client.table.write.internal.LogRecorder;
+import io.qwp.client.table.write.internal.RemoteServer;
 import io.qwp.client.table.write.internal.RowEncoder;
 import io.qwp.client.table.write.internal.ServerLink;
 
@@ -18,21 +19,21 @@ public final class BundleWriter<T> implements AutoCloseable {
 
   private static final int MAX_OPEN_TRANSACTIONS = 2;
 
-  private final ServerLink server;
+  private final ServerLink link;
   private final LogRecorder recorder;
   private final RowEncoder<T> encoder;
   private final CommitProtocol protocol;
 
   /** Finds or creates the table, and waits for the server if it must. */
   public BundleWriter(WriteSpec<T> spec, WriteListener listener) {
-    server = new ServerLink(spec, MAX_OPEN_TRANSACTIONS);
+    link = new ServerLink(spec, new RemoteServer(spec), MAX_OPEN_TRANSACTIONS);
     try {
-      recorder = new LogRecorder(spec, server, listener);
-      protocol = new CommitProtocol(spec, server, listener);
-      server.greet();
-      encoder = new RowEncoder<>(spec, server, recorder, listener);
+      recorder = new LogRecorder(spec, link, listener);
+      protocol = new CommitProtocol(spec, link, listener);
+      link.greet();
+      encoder = new RowEncoder<>(spec, link, recorder, listener);
     } catch (RuntimeException e) {
-      server.close();
+      link.close();
       throw e;
     }
   }
@@ -76,7 +77,7 @@ public final class BundleWriter<T> implements AutoCloseable {
       try {
         protocol.commit(log, null);
       } catch (RuntimeException e) {
-        server.disconnect();
+        link.disconnect();
         throw e;
       }
     }
@@ -92,7 +93,7 @@ public final class BundleWriter<T> implements AutoCloseable {
   /** Discards the rows since the last commit, and sends nothing. */
   @Override
   public void close() {
-    server.close();
+    link.close();
   }
 
   private void commitIfFull() {

@@ -3,6 +3,7 @@ package io.qwp.client.table.write;
 import io.qwp.client.table.write.internal.CommitProtocol;
 import io.qwp.client.table.write.internal.LogFiles;
 import io.qwp.client.table.write.internal.Receipts;
+import io.qwp.client.table.write.internal.RemoteServer;
 import io.qwp.client.table.write.internal.ServerLink;
 import java.io.IOException;
 import java.time.Instant;
@@ -12,7 +13,7 @@ import java.time.Instant;
  * start, and every commit can be repeated safely. Not thread-safe; an interrupt cancels a commit.
  */
 public final class LogCommitter implements AutoCloseable {
-  final ServerLink server;
+  final ServerLink link;
   final LogStorage storage;
   final LogOptions options;
 
@@ -30,10 +31,24 @@ public final class LogCommitter implements AutoCloseable {
       LogOptions options,
       int maxOpenTransactions,
       WriteListener listener) {
+    this(
+        spec,
+        new ServerLink(spec, new RemoteServer(spec), maxOpenTransactions),
+        storage,
+        options,
+        listener);
+  }
+
+  LogCommitter(
+      WriteSpec<?> spec,
+      ServerLink link,
+      LogStorage storage,
+      LogOptions options,
+      WriteListener listener) {
+    this.link = link;
     this.storage = storage;
     this.options = options;
-    server = new ServerLink(spec, maxOpenTransactions);
-    protocol = new CommitProtocol(spec, server, listener);
+    protocol = new CommitProtocol(spec, link, listener);
     receipts = new Receipts(spec, storage, options.ignoreMissing(), protocol);
   }
 
@@ -62,6 +77,6 @@ public final class LogCommitter implements AutoCloseable {
 
   @Override
   public void close() {
-    server.close();
+    link.close();
   }
 }

@@ -2,6 +2,7 @@ package io.qwp.client.table.write;
 
 import io.qwp.client.table.write.internal.LogManifest;
 import io.qwp.client.table.write.internal.LogRecorder;
+import io.qwp.client.table.write.internal.RemoteServer;
 import io.qwp.client.table.write.internal.RowEncoder;
 import io.qwp.client.table.write.internal.ServerLink;
 import java.util.Optional;
@@ -12,23 +13,23 @@ import java.util.Optional;
  * <p>Opening a writer finds or creates its table, and waits for the server if it must.
  */
 public final class LogWriter<T> implements AutoCloseable {
-  private final ServerLink server;
+  private final ServerLink link;
   private final LogRecorder recorder;
   private final RowEncoder<T> encoder;
 
   private LogWriter(
       WriteSpec<T> spec,
-      ServerLink server,
+      ServerLink link,
       LogStorage storage,
       LogOptions options,
       WriteListener listener) {
-    this.server = server;
+    this.link = link;
     try {
-      recorder = new LogRecorder(spec, server, storage, options, listener);
-      server.greet();
-      encoder = new RowEncoder<>(spec, server, recorder, listener);
+      recorder = new LogRecorder(spec, link, storage, options, listener);
+      link.greet();
+      encoder = new RowEncoder<>(spec, link, recorder, listener);
     } catch (RuntimeException e) {
-      server.close();
+      link.close();
       throw e;
     }
   }
@@ -36,7 +37,8 @@ public final class LogWriter<T> implements AutoCloseable {
   /** A writer whose committer runs elsewhere, and so has to send every row from the log. */
   public static <T> LogWriter<T> open(
       WriteSpec<T> spec, LogStorage storage, LogOptions options, WriteListener listener) {
-    return new LogWriter<>(spec, new ServerLink(spec, 0), storage, options, listener);
+    return new LogWriter<>(
+        spec, new ServerLink(spec, new RemoteServer(spec), 0), storage, options, listener);
   }
 
   /**
@@ -45,7 +47,7 @@ public final class LogWriter<T> implements AutoCloseable {
    */
   public static <T> LogWriter<T> openBeside(
       LogCommitter committer, WriteSpec<T> spec, WriteListener listener) {
-    return new LogWriter<>(spec, committer.server, committer.storage, committer.options, listener);
+    return new LogWriter<>(spec, committer.link, committer.storage, committer.options, listener);
   }
 
   /**
@@ -72,7 +74,7 @@ public final class LogWriter<T> implements AutoCloseable {
   /** Deletes the rows that were not prepared. */
   @Override
   public void close() {
-    server.close();
+    link.close();
     recorder.discard();
   }
 }

@@ -12,16 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitProtocol {
   private final WriteSpec<?> spec;
-  private final ServerLink server;
+  private final ServerLink link;
   private final WriteListener listener;
-  private final TableGuard guard;
   private final BadRows badRows;
 
-  public CommitProtocol(WriteSpec<?> spec, ServerLink server, WriteListener listener) {
+  public CommitProtocol(WriteSpec<?> spec, ServerLink link, WriteListener listener) {
     this.spec = spec;
-    this.server = server;
+    this.link = link;
     this.listener = listener;
-    guard = new TableGuard(listener);
     badRows = new BadRows(spec, listener);
   }
 
@@ -30,17 +28,17 @@ public final class CommitProtocol {
     listener.beforeCommit();
     long start = System.nanoTime();
     Retry retry = new Retry(spec, "commit " + log);
-    retry.run(() -> checkTables(log), server::makeRoom);
+    retry.run(() -> checkTables(log), link::makeRoom);
     for (int index = 0; index < log.transactions().size(); index++) {
-      if (!server.transactions().commit(log.keyOf(index))) {
+      if (!link.transactions().commit(log.keyOf(index))) {
         listener.onReplay();
-        try (LogReplay replay = new LogReplay(spec, server, badRows, log, index, files)) {
+        try (LogReplay replay = new LogReplay(spec, link, badRows, log, index, files)) {
           retry.run(
               () -> {
                 checkTables(log);
                 replay.attempt();
               },
-              server::makeRoom);
+              link::makeRoom);
         }
       }
       retry.progressed();
@@ -51,18 +49,15 @@ public final class CommitProtocol {
   /** Frees the server of the log's open transactions. The log itself can still be committed. */
   public void rollBack(LogManifest log) {
     for (int index = 0; index < log.transactions().size(); index++) {
-      if (server.transactions().rollback(log.keyOf(index))) {
+      if (link.transactions().rollback(log.keyOf(index))) {
         listener.onRollback();
       }
     }
   }
 
   private void checkTables(LogManifest log) {
-    server.query(
-        tables -> {
-          log.tables()
-              .forEach(table -> guard.check(tables, table, server.transactions()::abortAll));
-          return log;
-        });
+    for (LoggedTable table : log.tables()) {
+      link.server().check(table, listener, link.transactions()::abortAll);
+    }
   }
 }

@@ -55,18 +55,18 @@ final class DeadLetters {
   private final FrameEncoder sizer = new FrameEncoder();
 
   /** Finds or creates the table. */
-  DeadLetters(WriteSpec<?> owner, ServerLink server) {
+  DeadLetters(WriteSpec<?> owner, ServerLink link) {
     spec =
         WriteSpec.builder(owner.connection(), new LetterSerializer())
             .table(owner.deadLetterTable())
             .primaryKey(List.of(TIME, TableSchema.ROW_ID))
             .settingNames(owner.settingNames())
             .build();
-    target = server.resolve(spec, owner.deadLetterTable());
+    target = link.resolve(spec, owner.deadLetterTable());
   }
 
   TableAppender newAppender(SymbolInterner symbols) {
-    return new TableAppender(target, spec, symbols, new RowStamps());
+    return new TableAppender(target, spec, symbols, new OpenRowStamps());
   }
 
   /** Puts the letter in the table's open row, cut short if no frame could carry it whole. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LogRecorder implements FrameOutput {
   private final String writerId = UUID.randomUUID().toString();
   private final WriteSpec<?> spec;
-  private final ServerLink server;
+  private final ServerLink link;
   private final @Nullable String directory;
   private final WriteListener listener;
   private final LogAppender log;
@@ -36,18 +36,18 @@ public final class LogRecorder implements FrameOutput {
   private long rows;
 
   /** A recorder whose logs stay in memory, however large. */
-  public LogRecorder(WriteSpec<?> spec, ServerLink server, WriteListener listener) {
-    this(spec, server, null, new LogOptions(null, Integer.MAX_VALUE, false), listener);
+  public LogRecorder(WriteSpec<?> spec, ServerLink link, WriteListener listener) {
+    this(spec, link, null, new LogOptions(null, Integer.MAX_VALUE, false), listener);
   }
 
   public LogRecorder(
       WriteSpec<?> spec,
-      ServerLink server,
+      ServerLink link,
       @Nullable LogStorage storage,
       LogOptions options,
       WriteListener listener) {
     this.spec = spec;
-    this.server = server;
+    this.link = link;
     this.listener = listener;
     directory = options.directory();
     LogFiles files =
@@ -65,11 +65,11 @@ public final class LogRecorder implements FrameOutput {
     offset = log.size();
     frames = 0;
     rows = 0;
-    current = server.transactions().begin(keyOf(ended.size()), symbols);
+    current = link.transactions().begin(keyOf(ended.size()), symbols);
     if (current != null) {
       headStarts.add(current);
     }
-    return server.maxTransactionRows();
+    return link.maxTransactionRows();
   }
 
   @Override
@@ -147,7 +147,7 @@ public final class LogRecorder implements FrameOutput {
   /** Rolls back the current log's transactions on the server. */
   public void rollBack() {
     for (int index = 0; index <= ended.size(); index++) {
-      if (server.transactions().rollback(keyOf(index))) {
+      if (link.transactions().rollback(keyOf(index))) {
         listener.onRollback();
       }
     }

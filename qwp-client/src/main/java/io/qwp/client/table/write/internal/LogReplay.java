@@ -17,7 +17,7 @@ final class LogReplay implements AutoCloseable {
   private static final int REJECTIONS_TO_BELIEVE = 3;
 
   private final WriteSpec<?> spec;
-  private final ServerLink server;
+  private final ServerLink link;
   private final BadRows badRows;
   private final LogManifest log;
   private final int transaction;
@@ -27,13 +27,13 @@ final class LogReplay implements AutoCloseable {
 
   LogReplay(
       WriteSpec<?> spec,
-      ServerLink server,
+      ServerLink link,
       BadRows badRows,
       LogManifest log,
       int transaction,
       @Nullable LogFiles files) {
     this.spec = spec;
-    this.server = server;
+    this.link = link;
     this.badRows = badRows;
     this.log = log;
     this.transaction = transaction;
@@ -54,7 +54,7 @@ final class LogReplay implements AutoCloseable {
   /** Returns once the transaction is acknowledged. After a retryable failure, call it again. */
   void attempt() {
     // One free connection is then enough.
-    server.closeQueries();
+    link.server().closeQueries();
     if (sifter == null) {
       try {
         replayWhole();
@@ -66,7 +66,7 @@ final class LogReplay implements AutoCloseable {
         if (spec.badRows() == BadRowPolicy.FAIL) {
           throw badRows.failure(log.tables(), e);
         }
-        sifter = new RowSifter(spec, server, badRows, log, transaction, reader);
+        sifter = new RowSifter(spec, link, badRows, log, transaction, reader);
       }
     }
     sifter.run();
@@ -75,10 +75,9 @@ final class LogReplay implements AutoCloseable {
   private void replayWhole() {
     boolean done = false;
     while (!done) {
-      IngressConnection connection = server.connect();
+      IngressConnection connection = link.connect();
       try {
-        done =
-            new Replayer(reader, connection, RowCap.COMMIT_IN_PARTS).drain(server.replyTimeout());
+        done = new Replayer(reader, connection, RowCap.COMMIT_IN_PARTS).drain(link.replyTimeout());
       } finally {
         connection.abort();
       }
@@ -95,7 +94,7 @@ final class LogReplay implements AutoCloseable {
     if (++rejections < REJECTIONS_TO_BELIEVE) {
       return false;
     }
-    log.tables().forEach(table -> RowSifter.checkTakesRows(server, table.definition().name()));
+    log.tables().forEach(table -> RowSifter.checkTakesRows(link, table.definition().name()));
     return true;
   }
 

@@ -22,7 +22,7 @@ final class OpenTransaction {
   private static final Logger LOG = LoggerFactory.getLogger(OpenTransaction.class);
   private static final int MAX_BACKLOG_BYTES = 8 << 20;
 
-  private final ServerLink server;
+  private final ServerLink link;
   private final SymbolList symbols;
 
   /** Frames that came before the connection did. */
@@ -33,8 +33,8 @@ final class OpenTransaction {
   private long backlogBytes;
   private long rows;
 
-  OpenTransaction(ServerLink server, PendingConnection connection, SymbolList symbols) {
-    this.server = server;
+  OpenTransaction(ServerLink link, PendingConnection connection, SymbolList symbols) {
+    this.link = link;
     this.connection = connection;
     this.symbols = symbols;
   }
@@ -75,13 +75,13 @@ final class OpenTransaction {
   /** Waits until the server has taken or rejected all that was sent, but not for a connection. */
   void confirm() {
     if (connection != null && connection.isDone()) {
-      attempt(socket -> socket.roundTrip(server.replyTimeout()));
+      attempt(socket -> socket.roundTrip(link.replyTimeout()));
     }
   }
 
   /** Returns the connection, free for another transaction, or null if the outcome is in doubt. */
   @Nullable PendingConnection commit() {
-    attempt(socket -> socket.awaitAcknowledged(socket.commit(), server.replyTimeout()));
+    attempt(socket -> socket.awaitAcknowledged(socket.commit(), link.replyTimeout()));
     return release();
   }
 
@@ -92,7 +92,7 @@ final class OpenTransaction {
       attempt(
           socket -> {
             if (socket.supportsRollback()) {
-              socket.awaitAcknowledged(socket.rollback(), server.replyTimeout());
+              socket.awaitAcknowledged(socket.rollback(), link.replyTimeout());
             } else {
               abort();
             }
@@ -132,11 +132,11 @@ final class OpenTransaction {
         throw e;
       }
       rejection = e instanceof FrameRejectedException rejected ? rejected : null;
-      server.expectAnotherServer();
+      link.server().forgetCapabilities();
       LOG.info("An open transaction ended early, and its log takes over: {}", e.getMessage());
       if (e instanceof AckTimeoutException) {
         // Each of the others would wait as long.
-        server.transactions().abortAll();
+        link.transactions().abortAll();
       }
     }
   }

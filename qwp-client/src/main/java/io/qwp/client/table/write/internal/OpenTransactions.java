@@ -16,13 +16,13 @@ final class OpenTransactions {
   /** A transaction, by its log and its place in it. */
   record Key(String writerId, long sequence, int index) {}
 
-  private final ServerLink server;
+  private final ServerLink link;
   private final int maxOpen;
   private final Map<Key, OpenTransaction> open = new HashMap<>();
   private final IdlePool<PendingConnection> idle;
 
-  OpenTransactions(ServerLink server, int maxOpen) {
-    this.server = server;
+  OpenTransactions(ServerLink link, int maxOpen) {
+    this.link = link;
     this.maxOpen = maxOpen;
     idle = new IdlePool<>(Math.min(maxOpen, MAX_IDLE_CONNECTIONS), PendingConnection::abort);
   }
@@ -37,10 +37,10 @@ final class OpenTransactions {
     if (open.size() >= maxOpen || heldSymbolBytes() > MAX_HELD_SYMBOL_BYTES) {
       return null;
     }
-    OpenTransaction transaction = new OpenTransaction(server, connectionFor(symbols), symbols);
+    OpenTransaction transaction = new OpenTransaction(link, connectionFor(symbols), symbols);
     open.put(key, transaction);
     if (idle.isEmpty() && open.size() < maxOpen) {
-      idle.put(new PendingConnection(server));
+      idle.put(new PendingConnection(link));
     }
     return transaction;
   }
@@ -86,7 +86,7 @@ final class OpenTransactions {
       }
       next.abort();
     }
-    return new PendingConnection(server);
+    return new PendingConnection(link);
   }
 
   private long heldSymbolBytes() {

@@ -6,26 +6,25 @@ import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Future;
 
-/** A connection that a thread of its own may still be making, so that no writer waits for it. */
+/** A connection that another thread may still be making, so that no writer waits for it. */
 final class PendingConnection {
   private final CompletableFuture<IngressConnection> result = new CompletableFuture<>();
-  private final @Nullable Thread thread;
+  private final Future<?> attempt;
 
   PendingConnection(IngressConnection ready) {
     result.complete(ready);
-    thread = null;
+    attempt = result;
   }
 
-  PendingConnection(ServerLink server) {
-    thread = ServerLink.daemon(() -> connect(server), "qwp-write-connect");
-    thread.start();
+  PendingConnection(ServerLink link) {
+    attempt = link.server().inBackground(() -> connect(link));
   }
 
-  private void connect(ServerLink server) {
+  private void connect(ServerLink link) {
     try {
-      IngressConnection connection = server.connect();
+      IngressConnection connection = link.connect();
       if (!result.complete(connection)) {
         connection.abort();
       }
@@ -64,9 +63,7 @@ final class PendingConnection {
   /** Resets the connection, so that the server reads no more of what is in flight. */
   void abort() {
     if (result.cancel(false)) {
-      if (thread != null) {
-        thread.interrupt();
-      }
+      attempt.cancel(true);
     } else if (!result.isCompletedExceptionally()) {
       result.join().abort();
     }

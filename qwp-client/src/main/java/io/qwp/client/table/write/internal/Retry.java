@@ -45,11 +45,12 @@ final class Retry {
         if (!e.isRetryable()) {
           throw e;
         }
-        if (Integer.bitCount(failures) == 1) {
+        if (failures > 1 && Integer.bitCount(failures) == 1) {
           LOG.warn("Attempt {} to {} failed, and is repeated: {}", failures, what, e.getMessage());
         }
         beforeRetry.accept(e);
-        if (!backoff.pause()) {
+        // One failure is most often a connection that died while idle, so it earns no pause.
+        if (failures > 1 && !backoff.pause()) {
           throw new QwpException(
               "Could not %s within %d ms (%s): %s"
                   .formatted(

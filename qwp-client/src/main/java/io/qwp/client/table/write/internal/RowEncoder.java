@@ -28,11 +28,11 @@ public final class RowEncoder<T> {
 
   private final WriteSpec<T> spec;
   private final RowSerializer<T> serializer;
-  private final ServerLink server;
+  private final ServerLink link;
   private final FrameOutput output;
   private final BadRows badRows;
   private final SymbolInterner symbols = new SymbolInterner();
-  private final RowStamps stamps = new RowStamps();
+  private final OpenRowStamps stamps = new OpenRowStamps();
   private final FrameEncoder encoder;
   private final TableRouter<T> router;
   private final @Nullable DeadLetters deadLetters;
@@ -52,15 +52,15 @@ public final class RowEncoder<T> {
 
   /** Resolves the tables that are known in advance. */
   public RowEncoder(
-      WriteSpec<T> spec, ServerLink server, FrameOutput output, WriteListener listener) {
+      WriteSpec<T> spec, ServerLink link, FrameOutput output, WriteListener listener) {
     this.spec = spec;
-    this.server = server;
+    this.link = link;
     this.output = output;
     serializer = spec.serializer();
     badRows = new BadRows(spec, listener);
     encoder = new FrameEncoder(true, spec.connection().get(Keys.GORILLA));
-    router = new TableRouter<>(spec, server, symbols, stamps);
-    deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, server) : null;
+    router = new TableRouter<>(spec, link, symbols, stamps);
+    deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, link) : null;
     deadLetterTable = deadLetters == null ? null : deadLetters.newAppender(symbols);
     readFrameLimit();
   }
@@ -180,7 +180,7 @@ public final class RowEncoder<T> {
   }
 
   private void readFrameLimit() {
-    maxFrameBytes = server.maxFrameBytes();
+    maxFrameBytes = link.maxFrameBytes();
     flushBytes = Math.min(FRAME_BYTES, maxFrameBytes - maxFrameBytes / 8);
   }
 

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowSifter {
   private final WriteSpec<?> spec;
-  private final ServerLink server;
+  private final ServerLink link;
   private final BadRows badRows;
   private final LogManifest log;
   private final int transaction;
@@ -53,38 +53,38 @@ final class RowSifter {
 
   RowSifter(
       WriteSpec<?> spec,
-      ServerLink server,
+      ServerLink link,
       BadRows badRows,
       LogManifest log,
       int transaction,
       LogReader reader) {
     this.spec = spec;
-    this.server = server;
+    this.link = link;
     this.badRows = badRows;
     this.log = log;
     this.transaction = transaction;
     this.reader = reader;
     decoder = new FrameReader(reader.symbols());
-    deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, server) : null;
-    server.closeQueries();
+    deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, link) : null;
+    link.server().closeQueries();
   }
 
   /**
    * Throws if the table refuses even a row with nothing but a timestamp, which is then withdrawn.
    * Good rows must not be dropped for what is an outage.
    */
-  static void checkTakesRows(ServerLink server, String table) {
+  static void checkTakesRows(ServerLink link, String table) {
     TableBuffer probe = new TableBuffer(table, new SymbolInterner());
     probe
         .column(TableBuffer.DESIGNATED_TIMESTAMP, QwpType.TIMESTAMP)
         .appendLong(System.currentTimeMillis() * 1000);
     probe.commitRow();
-    IngressConnection connection = server.connect();
+    IngressConnection connection = link.connect();
     try {
       // A server that commits at one row would keep the probe.
       if (connection.maxUncommittedRows() > 1) {
         connection.send(new FrameEncoder().encode(probe, 0, true), probe.symbols().entries());
-        connection.roundTrip(server.replyTimeout());
+        connection.roundTrip(link.replyTimeout());
       }
     } finally {
       connection.abort();
@@ -110,7 +110,7 @@ final class RowSifter {
       int length = Math.min(runLength, rows.rowCount() - row);
       QwpException rejection = tryRun(rows, length);
       if (rejection != null && length == 1 && rejection.isRetryable()) {
-        checkTakesRows(server, rows.name());
+        checkTakesRows(link, rows.name());
         rejection = tryRun(rows, length);
       }
       if (rejection == null) {
@@ -142,7 +142,7 @@ final class RowSifter {
   }
 
   private void commit(TableBuffer rows) {
-    IngressConnection socket = connection != null ? connection : server.connect();
+    IngressConnection socket = connection != null ? connection : link.connect();
     connection = socket;
     cutter.cut(
         List.of(rows),
@@ -159,7 +159,7 @@ final class RowSifter {
           socket.send(part, symbols.entries());
         });
     sentSymbols = symbols.size();
-    socket.awaitAcknowledged(socket.commit(), server.replyTimeout());
+    socket.awaitAcknowledged(socket.commit(), link.replyTimeout());
   }
 
   private void disconnect() {
@@ -186,7 +186,7 @@ final class RowSifter {
       long id =
           UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
       TableAppender letters = deadLetters.newAppender(symbols);
-      deadLetters.put(letters, bad, id, log.createdMicros(), server.maxFrameBytes());
+      deadLetters.put(letters, bad, id, log.createdMicros(), link.maxFrameBytes());
       letters.buffer().commitRow();
       commit(letters.buffer());
     }

@@ -33,12 +33,12 @@ final class TableAppender implements RowWriter {
   private final int[] requiredFields;
 
   private final boolean[] put;
-  private final RowStamps stamps;
+  private final OpenRowStamps stamps;
 
   /** Without ids, rows that share a time would replace each other if the table deduplicates. */
   private final boolean timesMustDiffer;
 
-  TableAppender(Target target, WriteSpec<?> spec, SymbolInterner symbols, RowStamps stamps) {
+  TableAppender(Target target, WriteSpec<?> spec, SymbolInterner symbols, OpenRowStamps stamps) {
     this.target = target;
     this.stamps = stamps;
     fields = spec.shape().fields();

@@ -19,21 +19,15 @@ import org.slf4j.LoggerFactory;
 final class TableGuard {
   private static final Logger LOG = LoggerFactory.getLogger(TableGuard.class);
 
-  private final WriteListener listener;
-
   /** The present ids of tables that were replaced. Writers go on logging the old ones. */
   private final Map<String, Integer> replacedIds = new HashMap<>();
-
-  TableGuard(WriteListener listener) {
-    this.listener = listener;
-  }
 
   /**
    * Creates the table again if it was dropped, and throws if it lost its keys or is suspended.
    *
    * @param onReplaced runs if rows sent so far may have gone to a table that no longer has the name
    */
-  void check(Tables tables, LoggedTable logged, Runnable onReplaced) {
+  void check(Tables tables, LoggedTable logged, WriteListener listener, Runnable onReplaced) {
     TableDefinition expected = logged.definition();
     String name = expected.name();
     TableSchema table = tables.describe(name).orElse(null);

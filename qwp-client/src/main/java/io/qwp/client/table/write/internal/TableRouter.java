@@ -15,9 +15,9 @@ final class TableRouter<T> {
   private static final int MAX_KNOWN_TABLES = 10_000;
 
   private final WriteSpec<T> spec;
-  private final ServerLink server;
+  private final ServerLink link;
   private final SymbolInterner symbols;
-  private final RowStamps stamps;
+  private final OpenRowStamps stamps;
   private final @Nullable TableSelector<T> selector;
   private final @Nullable TableAppender onlyTable;
 
@@ -27,9 +27,9 @@ final class TableRouter<T> {
   /** By folded name and by each spelling seen, so that a table has one buffer and one order. */
   private final Map<String, TableAppender> appenders = new HashMap<>();
 
-  TableRouter(WriteSpec<T> spec, ServerLink server, SymbolInterner symbols, RowStamps stamps) {
+  TableRouter(WriteSpec<T> spec, ServerLink link, SymbolInterner symbols, OpenRowStamps stamps) {
     this.spec = spec;
-    this.server = server;
+    this.link = link;
     this.symbols = symbols;
     this.stamps = stamps;
     selector = spec.selector();
@@ -85,7 +85,7 @@ final class TableRouter<T> {
         appenders.computeIfAbsent(
             Names.fold(name),
             folded -> {
-              Target target = targets.computeIfAbsent(folded, key -> server.resolve(spec, name));
+              Target target = targets.computeIfAbsent(folded, key -> link.resolve(spec, name));
               return new TableAppender(target, spec, symbols, stamps);
             });
     appenders.put(spelling, table);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param timestampField the field that gives it, or -1 for the writer's clock
  * @param rowIdColumn the column for row ids, if the table has one
  */
-record Target(
+public record Target(
     LoggedTable table,
     Map<Integer, Column> columnOfField,
     Column timestamp,

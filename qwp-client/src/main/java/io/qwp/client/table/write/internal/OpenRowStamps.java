@@ -1,0 +1,31 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.table.write.RowStamps;
+
+/**
+ * The id and the time of the row being written: the caller's, or else made when they are needed.
+ */
+final class OpenRowStamps {
+  private final RowStamps made = new RowStamps();
+  private boolean given;
+  private long givenId;
+  private long givenMicros;
+
+  void generate() {
+    given = false;
+  }
+
+  void use(long id, long micros) {
+    given = true;
+    givenId = id;
+    givenMicros = micros;
+  }
+
+  long id() {
+    return given ? givenId : made.id();
+  }
+
+  long micros(boolean mustDiffer) {
+    return given ? givenMicros : made.micros(mustDiffer);
+  }
+}

@@ -1,0 +1,184 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.config.ConfigKey;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.write.WriteListener;
+import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.Connector;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** QuestDB over the network: the primary among a connect string's addresses. */
+public final class RemoteServer implements Server {
+  private static final long REPLY_TIMEOUT_MILLIS = 60_000;
+  private static final long SECOND_MILLIS = 1000;
+
+  private final QwpConfig config;
+  private final QwpConfig durableConfig;
+  private final Connector connector;
+  private final Connector durableConnector;
+  private final TableGuard guard = new TableGuard();
+  private final Set<IngressConnection> connections = ConcurrentHashMap.newKeySet();
+  private final IdlePool<QwpQueryClient> idleQueries = new IdlePool<>(1, QwpQueryClient::close);
+  private final ExecutorService background =
+      Executors.newCachedThreadPool(daemons("qwp-write-connect"));
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(daemons("qwp-write-keepalive"));
+  private volatile boolean askForDurableAcks;
+
+  /** Opens nothing yet. */
+  public RemoteServer(WriteSpec<?> spec) {
+    config = withTimeouts(spec.connection(), spec.commitTimeout().toMillis());
+    durableConfig = config.with(Keys.REQUEST_DURABLE_ACK, true);
+    connector = Connector.forIngress(config, ConnectHooks.none());
+    durableConnector = Connector.forIngress(durableConfig, ConnectHooks.none());
+    forgetCapabilities();
+    everySecond(idleQueries::expire);
+    long pingMillis = config.get(Keys.KEEPALIVE_INTERVAL_MILLIS);
+    repeat(this::keepAlive, pingMillis > 0 ? Math.min(pingMillis, SECOND_MILLIS) : SECOND_MILLIS);
+  }
+
+  /** No single wait may outlast the commit timeout. */
+  private static QwpConfig withTimeouts(QwpConfig given, long commitTimeoutMillis) {
+    QwpConfig.Builder config = given.toBuilder();
+    for (ConfigKey<Long> key :
+        List.of(Keys.ACK_TIMEOUT_MS, Keys.SEND_TIMEOUT_MS, Keys.QUERY_TIMEOUT_MS)) {
+      if (!given.isSet(key)) {
+        config.set(key, Math.min(REPLY_TIMEOUT_MILLIS, commitTimeoutMillis));
+      }
+    }
+    if (!given.isSet(Keys.CONNECT_TIMEOUT)) {
+      config.set(
+          Keys.CONNECT_TIMEOUT, Math.min(given.get(Keys.CONNECT_TIMEOUT), commitTimeoutMillis));
+    }
+    return config
+        .set(Keys.TARGET, io.qwp.client.config.Target.PRIMARY)
+        .set(Keys.FAILOVER, false)
+        .build();
+  }
+
+  private static ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  @Override
+  public IngressConnection connect() {
+    IngressConnection connection = open();
+    connections.add(connection);
+    return connection;
+  }
+
+  /** With durable acknowledgements wherever they are granted, unless the user has decided. */
+  private IngressConnection open() {
+    if (askForDurableAcks) {
+      try {
+        return IngressConnection.open(durableConnector, durableConfig);
+      } catch (ConnectFailedException e) {
+        if (e.attempts().stream()
+            .noneMatch(a -> a.reason() == ConnectFailedException.Reason.DURABLE_ACK_UNAVAILABLE)) {
+          throw e;
+        }
+        askForDurableAcks = false;
+      }
+    }
+    return IngressConnection.open(connector, config);
+  }
+
+  @Override
+  public void forgetCapabilities() {
+    askForDurableAcks = !config.isSet(Keys.REQUEST_DURABLE_ACK);
+  }
+
+  @Override
+  public Future<?> inBackground(Runnable task) {
+    return background.submit(task);
+  }
+
+  @Override
+  public void everySecond(Runnable task) {
+    repeat(task, SECOND_MILLIS);
+  }
+
+  @Override
+  public Duration replyTimeout() {
+    return Duration.ofMillis(config.get(Keys.ACK_TIMEOUT_MS));
+  }
+
+  @Override
+  public Target resolve(WriteSpec<?> spec, String table) {
+    return query(tables -> new TableResolver(spec).resolve(tables, table));
+  }
+
+  @Override
+  public void check(LoggedTable table, WriteListener listener, Runnable onReplaced) {
+    query(
+        tables -> {
+          guard.check(tables, table, listener, onReplaced);
+          return table;
+        });
+  }
+
+  @Override
+  public void closeQueries() {
+    idleQueries.clear();
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    background.shutdownNow();
+    closeQueries();
+    connections.forEach(IngressConnection::abort);
+  }
+
+  private <R> R query(Function<Tables, R> work) {
+    QwpQueryClient idle = idleQueries.take();
+    QwpQueryClient client = idle != null ? idle : QwpQueryClient.fromConfig(config);
+    try {
+      R result = work.apply(new Tables(client));
+      idleQueries.put(client);
+      return result;
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The tasks throw nothing, and end with the timer.
+  private void repeat(Runnable task, long millis) {
+    timer.scheduleWithFixedDelay(task, millis, millis, TimeUnit.MILLISECONDS);
+  }
+
+  private void keepAlive() {
+    for (IngressConnection connection : connections) {
+      try {
+        connection.checkOpen();
+        connection.keepAlive();
+      } catch (QwpException e) {
+        // Its owner meets the failure at the next use.
+        connection.abort();
+        connections.remove(connection);
+      }
+    }
+  }
+}

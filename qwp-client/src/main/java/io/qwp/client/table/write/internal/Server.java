@@ -1,0 +1,37 @@
+package io.qwp.client.table.write.internal;
+
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.write.WriteListener;
+import io.qwp.client.table.write.WriteSpec;
+import java.time.Duration;
+import java.util.concurrent.Future;
+
+/** All that writing asks of QuestDB and of threads. Each call is one attempt, with no retry. */
+public interface Server extends AutoCloseable {
+
+  /** May be called from any thread. The connection is kept alive until it is closed. */
+  IngressConnection connect();
+
+  /** Runs a task without holding up the caller. */
+  Future<?> inBackground(Runnable task);
+
+  /** Runs a short task about once a second, until {@link #close}. */
+  void everySecond(Runnable task);
+
+  Duration replyTimeout();
+
+  /** See {@link TableResolver}. */
+  Target resolve(WriteSpec<?> spec, String table);
+
+  /** See {@link TableGuard}. */
+  void check(LoggedTable table, WriteListener listener, Runnable onReplaced);
+
+  /** Gives up the connection that {@link #resolve} and {@link #check} keep. */
+  void closeQueries();
+
+  /** After a lost connection, the next one may reach a server that grants more. */
+  void forgetCapabilities();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,213 @@
+package io.qwp.client.table.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.TableLayout;
+import io.qwp.client.table.schema.Ttl;
+import io.qwp.testkit.QwpServer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TableResolutionITCase {
+  private static final String TIME = "2024-01-01T00:00:00.000000Z";
+
+  private final QwpServer server = QwpServer.shared();
+  private final String table = QwpServer.uniqueTable("resolve");
+
+  private WriteSpec.Builder<Consumer<RowWriter>> spec(String fields) {
+    return Fields.spec(server.url(), table, fields);
+  }
+
+  private void create(String definition) {
+    server.execute("CREATE TABLE " + table + definition);
+  }
+
+  /** For the fields v and ts. */
+  private static Consumer<RowWriter> row(long value) {
+    return row -> {
+      row.putLong(0, value);
+      row.putInstant(1, Instant.parse(TIME));
+    };
+  }
+
+  private List<List<Object>> rows(String columns) {
+    return server.rows(table, "SELECT " + columns + " FROM " + table);
+  }
+
+  @Test
+  void aNewTableKeepsIdenticalRowsApartAndThoseOfOtherWriters() {
+    Fields.commit(spec("v LONG, ts TIMESTAMP, a DOUBLE[]"), row(1), row(1));
+    server.execute(
+        "INSERT INTO %s (v, ts) SELECT x, '%s' FROM long_sequence(100)".formatted(table, TIME));
+
+    assertThat(server.count(table)).isEqualTo(102);
+    assertThat(Stored.keys(server, table)).containsExactly("v", "ts", "_qwp_id");
+  }
+
+  @Test
+  void aPrimaryKeyBecomesTheDedupKeysAndTheLastValueWins() {
+    Fields.commit(spec("v LONG, ts TIMESTAMP").primaryKey(List.of("TS")), row(1), row(2));
+
+    assertThat(rows("*")).containsExactly(List.of(2L, TIME));
+    assertThat(Stored.keys(server, table)).containsExactly("ts");
+  }
+
+  @Test
+  void aWeakerGuaranteeCreatesAPlainTableWithItsLayout() {
+    Fields.commit(
+        spec("v LONG, ts TIMESTAMP, s VARCHAR")
+            .exactlyOnce(false)
+            .symbolColumns(List.of("S"))
+            .layout(new TableLayout(PartitionBy.HOUR, Ttl.parse("12h"), 512, List.of("s"))));
+
+    assertThat(Stored.types(server, table)).containsExactly("v LONG", "ts TIMESTAMP", "s SYMBOL");
+    assertThat(
+            server.query(
+                "SELECT dedup, partitionBy, ttlValue FROM tables() WHERE table_name = '"
+                    + table
+                    + "'"))
+        .containsExactly(List.of(false, "HOUR", 12L));
+    assertThat(
+            server.query("SELECT symbolCapacity FROM table_columns('" + table + "') WHERE indexed"))
+        .containsExactly(List.of(512L));
+  }
+
+  @Test
+  void exactlyOnceRefusesAPlainTableWithStatementsThatWork() {
+    create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL");
+    Throwable refusal =
+        catchThrowable(() -> Fields.commit(spec("v LONG, ts TIMESTAMP, added INT")));
+    assertThat(refusal)
+        .isInstanceOf(TableMismatchException.class)
+        .hasMessageContaining("at least once");
+    assertThat(Stored.types(server, table)).containsExactly("v LONG", "ts TIMESTAMP");
+
+    Pattern.compile("ALTER TABLE[^;]+")
+        .matcher(refusal.getMessage())
+        .results()
+        .map(MatchResult::group)
+        .forEach(server::execute);
+    Fields.commit(spec("v LONG, ts TIMESTAMP"), row(1), row(1));
+    assertThat(server.count(table)).isEqualTo(2);
+  }
+
+  @Test
+  void idsAreStampedUnderEveryGuaranteeAndARowsOwnIdIsKept() {
+    Fields.commit(spec("v LONG, ts TIMESTAMP"));
+    Fields.commit(spec("v LONG, ts TIMESTAMP").exactlyOnce(false), row(1), row(1));
+    Consumer<RowWriter> own = row(2).andThen(row -> row.putLong(2, 77));
+    Fields.commit(spec("v LONG, ts TIMESTAMP, _qwp_id LONG"), own, own);
+
+    assertThat(rows("v")).containsExactlyInAnyOrder(List.of(1L), List.of(1L), List.of(2L));
+    assertThat(server.queryLong("SELECT _qwp_id FROM " + table + " WHERE v = 2")).isEqualTo(77);
+  }
+
+  @Test
+  void aDeclaredKeyMustBeTheTables() {
+    create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, v)");
+    assertThatThrownBy(() -> Fields.commit(spec("v LONG, ts TIMESTAMP").primaryKey(List.of("ts"))))
+        .isInstanceOf(TableMismatchException.class)
+        .hasMessageContainingAll(table, "primary key is [ts]", "deduplicates on [v, ts]");
+  }
+
+  @Test
+  void columnsMatchInAnyCaseAndNewOnesAreAdded() {
+    create(
+        "(V INT, Stamp TIMESTAMP) TIMESTAMP(Stamp) PARTITION BY DAY WAL DEDUP UPSERT KEYS(Stamp, V)");
+    Fields.commit(
+        Fields.spec(
+            server.url(), table.toUpperCase(Locale.ROOT), "v LONG, stamp TIMESTAMP, s SYMBOL"),
+        row(5).andThen(row -> row.putString(2, "x")));
+
+    assertThat(Stored.types(server, table)).containsExactly("V INT", "Stamp TIMESTAMP", "s SYMBOL");
+    assertThat(rows("*")).containsExactly(List.of(5L, TIME, "x"));
+  }
+
+  @Test
+  void aTypeMismatchNamesTableColumnAndBothTypesAndAltersNothing() {
+    create("(price DOUBLE, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts)");
+    assertThatThrownBy(() -> Fields.commit(spec("added INT, price VARCHAR, ts TIMESTAMP")))
+        .isInstanceOf(TableMismatchException.class)
+        .hasMessageContainingAll(table, "'price' is DOUBLE", "VARCHAR");
+    assertThat(Stored.types(server, table)).hasSize(2);
+  }
+
+  @Test
+  void aTableWithoutWalIsRefused() {
+    create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY BYPASS WAL");
+    assertThatThrownBy(() -> Fields.commit(spec("v LONG, ts TIMESTAMP").exactlyOnce(false)))
+        .hasMessageContainingAll(table, "WAL tables");
+  }
+
+  @Test
+  void theOnlyTimestampFeedsADesignatedTimestampOfAnotherName() {
+    create("(v LONG, timestamp TIMESTAMP) TIMESTAMP(timestamp) PARTITION BY DAY WAL");
+    Fields.commit(spec("v LONG, ts TIMESTAMP").exactlyOnce(false), row(1));
+    assertThat(rows("*")).containsExactly(List.of(1L, TIME));
+  }
+
+  @Test
+  void aChosenTimestampMustBeTheDesignatedOne() {
+    create("(ts TIMESTAMP, other TIMESTAMP) TIMESTAMP(other) PARTITION BY DAY WAL");
+    assertThatThrownBy(
+            () -> Fields.commit(spec("ts TIMESTAMP").timestampColumn("ts").exactlyOnce(false)))
+        .hasMessageContainingAll("designated timestamp is 'other'", "'ts'");
+  }
+
+  @Test
+  void amongSeveralTimestampsTheEventTimeIsDesignatedOrElseTheClock() {
+    Fields.commit(spec("a TIMESTAMP, b TIMESTAMP").eventTimeColumn("b"));
+    String other = table + "_clock";
+    Fields.commit(Fields.spec(server.url(), other, "a TIMESTAMP, b TIMESTAMP"));
+
+    String sql = "SELECT designatedTimestamp FROM tables() WHERE table_name = '%s'";
+    assertThat(server.query(sql.formatted(table))).containsExactly(List.of("b"));
+    assertThat(server.query(sql.formatted(other))).containsExactly(List.of("timestamp"));
+  }
+
+  @Test
+  void theClockKeepsRowsApartInATableThatDeduplicatesOnTime() {
+    create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts)");
+    try (BundleWriter<Consumer<RowWriter>> writer =
+        new BundleWriter<>(spec("v LONG").build(), WriteListener.NONE)) {
+      IntStream.range(0, 5000).forEach(i -> writer.write(row -> row.putLong(0, i)));
+      writer.commit();
+      assertThat(writer.stampsIdentity()).isTrue();
+    }
+    assertThat(server.count(table)).isEqualTo(5000);
+  }
+
+  @Test
+  void writersThatStartTogetherAgreeOnOneTable() throws InterruptedException {
+    Fields.commit(spec("v LONG, ts TIMESTAMP"));
+    String other = table + "_new";
+    List<Thread> writers =
+        IntStream.range(0, 8)
+            .mapToObj(
+                i ->
+                    new Thread(
+                        () ->
+                            Fields.commit(
+                                Fields.spec(
+                                    server.url(),
+                                    i < 4 ? table : other,
+                                    "v LONG, ts TIMESTAMP, a INT, b SYMBOL"),
+                                row(i))))
+            .toList();
+    writers.forEach(Thread::start);
+    for (Thread writer : writers) {
+      writer.join();
+    }
+    assertThat(server.count(table)).isEqualTo(4);
+    assertThat(server.count(other)).isEqualTo(4);
+  }
+}

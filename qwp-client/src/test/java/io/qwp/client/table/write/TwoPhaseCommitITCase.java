@@ -1,0 +1,288 @@
+package io.qwp.client.table.write;
+
+import static io.qwp.client.table.write.Stored.assertExact;
+import static io.qwp.client.table.write.Stored.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpException;
+import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.ProxiedFrame;
+import io.qwp.testkit.QwpServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** The protocol on a server that behaves, through crashes and restores of the client. */
+class TwoPhaseCommitITCase {
+  private final QwpServer server = QwpServer.shared();
+  private final String table = QwpServer.uniqueTable("twophase");
+  private final MemoryStorage storage = new MemoryStorage();
+
+  private WriteSpec.Builder<Event> spec() {
+    return Event.spec(server.url(), table);
+  }
+
+  private WriteSpec.Builder<Event> upserts() {
+    return spec().primaryKey(List.of("k", "ts"));
+  }
+
+  private List<Object> notes() {
+    return Stored.column(server, table, "SELECT note FROM " + table + " ORDER BY k");
+  }
+
+  @Test
+  void preparedRowsAreOnTheServerButInvisibleUntilTheCommit() throws IOException {
+    try (Subtask task = new Subtask(spec(), storage)) {
+      PreparedLog log = task.prepare(0, 100_000);
+
+      assertThat(server.stats().uncommittedRows(table)).isEqualTo(100_000);
+      assertThat(server.count(table)).isZero();
+
+      task.commit(log);
+      assertExact(server, table, 100_000);
+      assertThat(task.replays).isZero();
+      assertThat(server.stats().commits(table)).isEqualTo(1);
+      assertThat(storage.logs()).isEmpty();
+    }
+  }
+
+  @Test
+  void aKilledWriterLeavesNoRowAndNoLog() {
+    try (Subtask task = new Subtask(spec(), storage)) {
+      task.write(0, 100_000);
+      await().until(() -> server.stats().uncommittedRows(table) > 0);
+      assertThat(storage.logs()).hasSize(1);
+    }
+    await().until(() -> server.stats().uncommittedRows(table) == 0);
+    assertThat(server.count(table)).isZero();
+    assertThat(storage.files).isEmpty();
+  }
+
+  @Test
+  void aCheckpointWithNoRowsPreparesNothing() {
+    try (Subtask task = new Subtask(spec(), storage)) {
+      assertThat(task.writer().prepare()).isEmpty();
+      assertThat(server.tableExists(table)).isTrue();
+    }
+  }
+
+  @Test
+  void steadyCheckpointsReuseTheirConnections() throws IOException {
+    try (FaultProxy proxy = FaultProxy.to(server);
+        Subtask task = new Subtask(Event.spec(proxy.url(), table), storage)) {
+      for (int i = 0; i < 30; i++) {
+        task.commit(task.prepare(10 * i, 10 * i + 10));
+      }
+      assertExact(server, table, 300);
+      assertThat(task.replays).isZero();
+      assertThat(proxy.connections()).isLessThan(15);
+    }
+  }
+
+  @Test
+  void anAbortedCheckpointIsRolledBackAndCommitsWithTheNext() throws IOException {
+    server.assumeRollback();
+    try (FaultProxy proxy = FaultProxy.to(server);
+        Subtask task =
+            new Subtask(Event.spec(proxy.url(), table).primaryKey(List.of("k", "ts")), storage)) {
+      PreparedLog aborted = task.prepare(new Event(1, "a", "first"), new Event(2, "b", "kept"));
+      task.committer.rollBack(aborted);
+
+      assertThat(proxy.frames()).filteredOn(ProxiedFrame::isRollback).hasSize(1);
+      assertThat(server.stats().uncommittedRows(table)).isZero();
+      assertThat(server.count(table)).isZero();
+
+      task.commit(aborted, task.prepare(new Event(3, "a", "second")));
+      assertThat(notes()).containsExactly("second", "kept");
+      assertThat(task.rollbacks).isEqualTo(1);
+      assertThat(task.replays).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aLogPreparedBeforeACrashCommitsAfterIt() throws IOException {
+    PreparedLog first;
+    PreparedLog second;
+    try (Subtask task = new Subtask(spec(), storage)) {
+      first = task.prepare(0, 500);
+      second = task.prepare(500, 100_000);
+      task.write(100_000, 100_100);
+    }
+    assertThat(server.count(table)).isZero();
+    try (Subtask restored = new Subtask(spec(), storage)) {
+      // The second log goes first, to show that it needs nothing of the first, such as its symbols.
+      restored.commit(second);
+      assertThat(server.count(table)).isEqualTo(99_500);
+    }
+    storage.files.keySet().removeIf(path -> path.endsWith(".receipt"));
+    try (Subtask restored = new Subtask(spec(), storage)) {
+      restored.commit(first);
+    }
+    assertExact(server, table, 100_000);
+  }
+
+  @Test
+  void aLostCommitReplyStoresEachRowOnceEvenIdenticalRowsWithNoTimestamp() throws Exception {
+    try (FaultProxy proxy = FaultProxy.to(server)) {
+      WriteSpec.Builder<Event> spec =
+          WriteSpec.builder(
+                  QwpConfig.parse(proxy.url()),
+                  Fields.<Event>of("id LONG", (event, row) -> row.putLong(0, event.id())))
+              .table(table);
+      try (Subtask task = new Subtask(spec, storage)) {
+        PreparedLog log = task.prepare(Event.of(1), Event.of(1), Event.of(2));
+        CompletableFuture<Void> dropped = proxy.dropNextCommitReply();
+        task.commit(log);
+        assertThat(dropped).isDone();
+        assertThat(task.replays).isEqualTo(1);
+      }
+    }
+    assertThat(Stored.column(server, table, "SELECT id FROM " + table + " ORDER BY id"))
+        .containsExactly(1L, 1L, 2L);
+    assertThat(server.stats().commits(table)).isEqualTo(2);
+  }
+
+  @Test
+  void aZombieThatCommitsLateStoresNothingTwice() throws IOException {
+    LogOptions noReceipts = new LogOptions(null, 1 << 20, false);
+    try (Subtask zombie = new Subtask(spec(), storage, noReceipts, 8);
+        Subtask restored = new Subtask(spec(), storage, noReceipts, 8)) {
+      PreparedLog log = zombie.prepare(0, 1000);
+      restored.commit(log, restored.prepare(1000, 2000));
+      zombie.commit(log);
+      assertThat(zombie.replays).isZero();
+    }
+    assertThat(server.stats().commits(table)).isEqualTo(3);
+    assertExact(server, table, 2000);
+  }
+
+  @Test
+  void aZombieCannotLowerTheReceipt() throws IOException {
+    try (Subtask zombie = new Subtask(spec(), storage, Subtask.INLINE, 8)) {
+      zombie.commit(zombie.prepare(0, 10));
+      PreparedLog second = zombie.prepare(10, 20);
+      PreparedLog third = zombie.prepare(20, 100_000);
+      try (Subtask restored = new Subtask(spec(), storage)) {
+        restored.commit(second, third);
+      }
+      zombie.commit(second);
+      try (Subtask again = new Subtask(spec(), storage)) {
+        again.commit(second, third);
+        assertThat(again.replays).isZero();
+      }
+    }
+    assertExact(server, table, 100_000);
+  }
+
+  @Test
+  void anOlderSavepointDoesNotPutBackAnOlderValue() throws IOException {
+    PreparedLog inSavepoint;
+    try (Subtask task = new Subtask(upserts(), storage, Subtask.INLINE, 8)) {
+      inSavepoint = task.prepare(new Event(1, "a", "old"));
+      task.commit(inSavepoint, task.prepare(new Event(2, "a", "new")));
+    }
+    try (Subtask restored = new Subtask(upserts(), storage, Subtask.INLINE, 8)) {
+      restored.commit(inSavepoint);
+    }
+    assertThat(notes()).containsExactly("new");
+    assertThat(storage.files).as("one receipt for the writer").hasSize(1);
+  }
+
+  @Test
+  void aCrashBetweenTheReceiptAndTheDeleteLeavesNoLogBehind() throws IOException {
+    PreparedLog log;
+    Map<String, byte[]> beforeCommit;
+    try (Subtask task = new Subtask(spec(), storage)) {
+      log = task.prepare(0, 10);
+      beforeCommit = Map.copyOf(storage.files);
+      task.commit(log);
+    }
+    storage.files.putAll(beforeCommit);
+    try (Subtask restored = new Subtask(spec(), storage)) {
+      restored.commit(log);
+      assertThat(restored.replays).isZero();
+    }
+    assertThat(storage.logs()).isEmpty();
+  }
+
+  @Test
+  void aMissingLogStopsTheJobUnlessItMayBeIgnored() throws IOException {
+    PreparedLog log;
+    try (Subtask task = new Subtask(spec(), storage)) {
+      log = task.prepare(0, 10);
+    }
+    String path = storage.logs().get(0);
+    storage.files.clear();
+    try (Subtask restored = new Subtask(spec(), storage)) {
+      assertThatThrownBy(() -> restored.commit(log))
+          .isInstanceOf(QwpException.class)
+          .hasMessageContainingAll(path, "10 rows", "ignore missing logs");
+    }
+    try (Subtask restored = new Subtask(spec(), storage, new LogOptions("logs", 0, true), 8)) {
+      restored.commit(log, restored.prepare(0, 5));
+    }
+    assertExact(server, table, 5);
+  }
+
+  @Test
+  void aDamagedLogStoresNothing() throws IOException {
+    PreparedLog log;
+    try (Subtask task = new Subtask(spec(), storage)) {
+      log = task.prepare(0, 100_000);
+    }
+    String path = storage.logs().get(0);
+    byte[] bytes = storage.files.get(path);
+    bytes[bytes.length - 3] ^= 1;
+    try (Subtask restored = new Subtask(spec(), storage)) {
+      assertThatThrownBy(() -> restored.commit(log)).hasMessageContainingAll(path, "damaged");
+    }
+    assertThat(server.count(table)).isZero();
+  }
+
+  @Test
+  void withNoDirectoryALargeLogNamesTheSettings() {
+    try (Subtask task = new Subtask(spec(), storage, new LogOptions(null, 1000, false), 8)) {
+      assertThatThrownBy(() -> task.prepare(0, 1000))
+          .hasMessageContainingAll("1000 bytes", "max inline log size", "log directory");
+    }
+  }
+
+  @Test
+  void aWriterAwayFromItsCommitterSendsNothing() throws IOException {
+    PreparedLog log;
+    try (LogWriter<Event> writer =
+        LogWriter.open(spec().build(), storage, Subtask.FILES, WriteListener.NONE)) {
+      writer.write(Event.of(0));
+      log = writer.prepare().orElseThrow();
+      assertThat(server.stats().uncommittedRows(table)).isZero();
+    }
+    try (Subtask committer = new Subtask(spec(), storage)) {
+      committer.commit(log);
+    }
+    assertExact(server, table, 1);
+  }
+
+  @Test
+  void onlyLogsOlderThanTheLimitAreDeletedAsOrphans() throws IOException {
+    try (Subtask task = new Subtask(spec(), storage)) {
+      task.commit(task.prepare(0, 1));
+      task.prepare(1, 2);
+    }
+    assertThat(LogCommitter.deleteLogsBefore(MemoryStorage.MODIFIED, storage, "logs")).isZero();
+    assertThat(
+            LogCommitter.deleteLogsBefore(MemoryStorage.MODIFIED.plusSeconds(1), storage, "logs"))
+        .isEqualTo(1);
+    assertThat(storage.files.keySet()).singleElement().asString().endsWith(".receipt");
+  }
+
+  @Test
+  void anUnknownVersionOfALogIsRefused() {
+    assertThatThrownBy(() -> PreparedLog.fromBytes(2, new byte[0]))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("version 2");
+  }
+}
