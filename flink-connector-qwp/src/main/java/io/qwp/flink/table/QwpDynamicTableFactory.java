@@ -2,17 +2,21 @@ package io.qwp.flink.table;
 
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.sink.QwpTableSinkFactory;
+import io.qwp.flink.table.source.QwpTableSourceFactory;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /** Creates the source and the sink of a table with {@code 'connector' = 'qwp'}. */
 @Internal
-public final class QwpDynamicTableFactory implements DynamicTableSinkFactory {
+public final class QwpDynamicTableFactory
+    implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   public static final String IDENTIFIER = "qwp";
 
   @Override
@@ -31,6 +35,7 @@ public final class QwpDynamicTableFactory implements DynamicTableSinkFactory {
     options.add(QwpOptions.TABLE_NAME);
     options.add(QwpOptions.TIMESTAMP_COLUMN);
     options.addAll(QwpTableSinkFactory.options());
+    options.addAll(QwpTableSourceFactory.options());
     return options;
   }
 
@@ -40,12 +45,18 @@ public final class QwpDynamicTableFactory implements DynamicTableSinkFactory {
     Set<ConfigOption<?>> options = new HashSet<>(QwpTableSinkFactory.forwardOptions());
     options.addAll(
         Set.of(QwpOptions.URL, QwpOptions.USERNAME, QwpOptions.PASSWORD, QwpOptions.TOKEN));
+    options.addAll(QwpTableSourceFactory.options());
     return options;
   }
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
     return QwpTableSinkFactory.create(validated(context), context);
+  }
+
+  @Override
+  public DynamicTableSource createDynamicTableSource(Context context) {
+    return QwpTableSourceFactory.create(validated(context), context);
   }
 
   private FactoryUtil.TableFactoryHelper validated(Context context) {

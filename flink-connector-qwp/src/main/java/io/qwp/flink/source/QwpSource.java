@@ -1,0 +1,105 @@
+package io.qwp.flink.source;
+
+import io.qwp.flink.common.QwpLineage;
+import io.qwp.flink.source.enumerator.EnumeratorState;
+import io.qwp.flink.source.enumerator.EnumeratorStateSerializer;
+import io.qwp.flink.source.enumerator.QwpEnumerator;
+import io.qwp.flink.source.mapper.BatchMapper;
+import io.qwp.flink.source.reader.QwpSourceReader;
+import io.qwp.flink.source.split.QwpSplit;
+import io.qwp.flink.source.split.QwpSplitSerializer;
+import io.qwp.flink.source.split.ReadSpec;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
+
+/**
+ * Reads a QuestDB table, view or query in parallel, each row exactly once, and can go on to follow
+ * a table's new rows. A record's timestamp is its row's designated timestamp.
+ *
+ * <pre>{@code
+ * QwpSource<Trade> source =
+ *     QwpSource.builder().setUrl("ws::addr=localhost:9000;").setTable("trades").build(Trade.class);
+ * env.fromSource(source, WatermarkStrategy.forMonotonousTimestamps(), "trades");
+ * }</pre>
+ *
+ * @param <T> the type of the records
+ */
+@PublicEvolving
+public final class QwpSource<T>
+    implements Source<T, QwpSplit, EnumeratorState>, ResultTypeQueryable<T>, LineageVertexProvider {
+  private static final long serialVersionUID = 1L;
+
+  private final ReadSpec spec;
+  private final BatchMapper<T> mapper;
+  private final TypeInformation<T> type;
+
+  /** For the table source. Applications use {@link #builder()}. */
+  @Internal
+  public QwpSource(ReadSpec spec, BatchMapper<T> mapper, TypeInformation<T> type) {
+    this.spec = spec;
+    this.mapper = mapper;
+    this.type = type;
+  }
+
+  public static QwpSourceBuilder builder() {
+    return new QwpSourceBuilder();
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return spec.isBounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public TypeInformation<T> getProducedType() {
+    return type;
+  }
+
+  @Override
+  public LineageVertex getLineageVertex() {
+    return QwpLineage.source(spec.config(), spec.scan().relation().name(), getBoundedness());
+  }
+
+  @Internal
+  @Override
+  public SourceReader<T, QwpSplit> createReader(SourceReaderContext context) {
+    return new QwpSourceReader<>(context, spec, mapper);
+  }
+
+  @Internal
+  @Override
+  public SplitEnumerator<QwpSplit, EnumeratorState> createEnumerator(
+      SplitEnumeratorContext<QwpSplit> context) {
+    return restoreEnumerator(context, EnumeratorState.INITIAL);
+  }
+
+  @Internal
+  @Override
+  public SplitEnumerator<QwpSplit, EnumeratorState> restoreEnumerator(
+      SplitEnumeratorContext<QwpSplit> context, EnumeratorState state) {
+    return new QwpEnumerator(context, spec, state);
+  }
+
+  @Internal
+  @Override
+  public SimpleVersionedSerializer<QwpSplit> getSplitSerializer() {
+    return new QwpSplitSerializer();
+  }
+
+  @Internal
+  @Override
+  public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
+    return new EnumeratorStateSerializer();
+  }
+}

@@ -1,0 +1,232 @@
+package io.qwp.flink.source;
+
+import static org.apache.flink.util.Preconditions.checkNotNull;
+import static org.apache.flink.util.Preconditions.checkState;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.scan.Filter;
+import io.qwp.client.table.scan.Relation;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.scan.TailSettings.LateRows;
+import io.qwp.client.table.scan.TimeColumn;
+import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.flink.common.FlinkTypes;
+import io.qwp.flink.source.mapper.BatchMapper;
+import io.qwp.flink.source.mapper.ClassMapper;
+import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.mapper.RowMapper;
+import io.qwp.flink.source.split.ReadSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a {@link QwpSource}. It needs a URL, and either a table or a query. Building asks the
+ * server for the columns, so a missing table or a wrong type is reported before the job starts.
+ */
+@PublicEvolving
+public final class QwpSourceBuilder {
+  private @Nullable QwpConfig config;
+  private @Nullable String table;
+  private @Nullable String query;
+  private @Nullable String timestampColumn;
+  private List<String> columns = List.of();
+  private Filter filter = Filter.EVERYTHING;
+  private @Nullable Instant start;
+  private @Nullable Instant end;
+  private int splits;
+  private boolean continuous;
+  private boolean latest;
+  private Duration lateness = TailSettings.DEFAULT.lateness();
+  private Duration pollInterval = TailSettings.DEFAULT.pollInterval();
+  private LateRows lateRows = TailSettings.DEFAULT.lateRows();
+  private boolean watermarks;
+
+  QwpSourceBuilder() {}
+
+  /** A QWP connect string, or {@code ws://host:port}. */
+  public QwpSourceBuilder setUrl(String url) {
+    return setConfig(QwpConfig.parse(url));
+  }
+
+  public QwpSourceBuilder setConfig(QwpConfig config) {
+    this.config = checkNotNull(config);
+    return this;
+  }
+
+  /** The table, view or materialized view to read. */
+  public QwpSourceBuilder setTable(String table) {
+    this.table = checkNotNull(table);
+    return this;
+  }
+
+  /** A query in QuestDB's SQL, to read in place of a table. */
+  public QwpSourceBuilder setQuery(String query) {
+    this.query = checkNotNull(query);
+    return this;
+  }
+
+  /** The column to split and resume by, where there is no designated timestamp. */
+  public QwpSourceBuilder setTimestampColumn(String column) {
+    this.timestampColumn = checkNotNull(column);
+    return this;
+  }
+
+  /** The columns to read. By default, all. */
+  public QwpSourceBuilder setColumns(String... columns) {
+    this.columns = List.of(columns);
+    return this;
+  }
+
+  /** A condition in QuestDB's SQL, such as {@code symbol = 'ETH-USD'}. */
+  public QwpSourceBuilder setFilter(String condition) {
+    this.filter = Filter.ofSql(condition);
+    return this;
+  }
+
+  /** Leaves out the rows before this time. */
+  public QwpSourceBuilder setStart(Instant start) {
+    this.start = checkNotNull(start);
+    return this;
+  }
+
+  /** Leaves out the rows from this time on. */
+  public QwpSourceBuilder setEnd(Instant end) {
+    this.end = checkNotNull(end);
+    return this;
+  }
+
+  /** How many time ranges to cut the read into. By default the parallelism and the rows decide. */
+  public QwpSourceBuilder setSplits(int splits) {
+    this.splits = splits;
+    return this;
+  }
+
+  /** Follows the table after reading what it holds. The source is then unbounded. */
+  public QwpSourceBuilder setContinuous(boolean continuous) {
+    this.continuous = continuous;
+    return this;
+  }
+
+  /** Makes a continuous read begin after the table's newest row. */
+  public QwpSourceBuilder setStartAtLatest(boolean latest) {
+    this.latest = latest;
+    return this;
+  }
+
+  /** How long a continuous read holds rows back for others that arrive out of order. */
+  public QwpSourceBuilder setLateness(Duration lateness) {
+    this.lateness = checkNotNull(lateness);
+    return this;
+  }
+
+  /** How often a continuous read looks for new rows. */
+  public QwpSourceBuilder setPollInterval(Duration interval) {
+    this.pollInterval = checkNotNull(interval);
+    return this;
+  }
+
+  /** What a continuous read does about rows that arrive behind it. By default it fails. */
+  public QwpSourceBuilder setLateRows(LateRows lateRows) {
+    this.lateRows = checkNotNull(lateRows);
+    return this;
+  }
+
+  /**
+   * Emits the read position as the watermark, which also advances past rows that are filtered out.
+   * Use it with {@code WatermarkStrategy.noWatermarks()}.
+   */
+  public QwpSourceBuilder setSourceWatermarks(boolean watermarks) {
+    this.watermarks = watermarks;
+    return this;
+  }
+
+  /** Gives Flink's internal rows, the fastest form. One object is reused, as in Flink SQL. */
+  public QwpSource<RowData> buildRowData() {
+    ReadSpec spec = spec();
+    RowType type = (RowType) rowType(spec.scan()).getLogicalType();
+    return new QwpSource<>(spec, new RowDataMapper(spec.scan(), type), InternalTypeInfo.of(type));
+  }
+
+  /** Gives rows whose fields are named after the columns. */
+  public QwpSource<Row> buildRows() {
+    ReadSpec spec = spec();
+    DataType type = rowType(spec.scan());
+    return new QwpSource<>(spec, new RowMapper(spec.scan(), type), ExternalTypeInfo.of(type));
+  }
+
+  /** Gives records or POJOs. Fields find their columns without regard to case and underscores. */
+  public <T> QwpSource<T> build(Class<T> type) {
+    ReadSpec spec = spec();
+    ClassMapper<T> mapper = new ClassMapper<>(spec.scan(), type);
+    return new QwpSource<>(spec.withScan(mapper.scan()), mapper, TypeInformation.of(type));
+  }
+
+  /** Gives whatever the mapper makes from column views. */
+  public <T> QwpSource<T> build(BatchMapper<T> mapper, TypeInformation<T> type) {
+    return new QwpSource<>(spec(), checkNotNull(mapper), checkNotNull(type));
+  }
+
+  /** Resolves the settings against the server, for the table source. */
+  @Internal
+  public ReadSpec spec() {
+    checkState(config != null, "A source needs setUrl() or setConfig().");
+    checkState(
+        (table == null) != (query == null), "A source needs either setTable() or setQuery().");
+    checkState(
+        !latest || (continuous && start == null),
+        "setStartAtLatest() needs setContinuous(), and no setStart().");
+    TailSettings tail = new TailSettings(lateness, pollInterval, lateRows);
+    QwpConfig connection = Objects.requireNonNull(config);
+    Relation relation = describe(connection);
+    Scan scan = Scan.of(relation).where(filter).where(timeBounds(relation));
+    ReadSpec.Mode mode =
+        latest
+            ? ReadSpec.Mode.LATEST
+            : continuous ? ReadSpec.Mode.CONTINUOUS : ReadSpec.Mode.BOUNDED;
+    ReadSpec spec =
+        new ReadSpec(
+            connection, columns.isEmpty() ? scan : scan.select(columns), splits, mode, tail, false);
+    return watermarks ? spec.withWatermarks() : spec;
+  }
+
+  private Relation describe(QwpConfig connection) {
+    try (QwpQueryClient client = QwpQueryClient.fromConfig(connection)) {
+      return query != null
+          ? Relation.ofQuery(client, query, columns, timestampColumn, List.of())
+          : Relation.of(new Tables(client).require(Objects.requireNonNull(table)), timestampColumn);
+    }
+  }
+
+  private Filter timeBounds(Relation relation) {
+    if (start == null && end == null) {
+      return Filter.EVERYTHING;
+    }
+    TimeColumn time = relation.requireTime("A start or end time");
+    long from = start == null ? Long.MIN_VALUE : time.ceiling(start);
+    long to = end == null ? Long.MAX_VALUE : time.ceiling(end);
+    return Filter.within(new TimeRange(from, to), time);
+  }
+
+  private static DataType rowType(Scan scan) {
+    return DataTypes.ROW(
+        scan.columns().stream()
+            .map(column -> DataTypes.FIELD(column.name(), FlinkTypes.toFlink(column.type())))
+            .toList());
+  }
+}

@@ -1,0 +1,69 @@
+package io.qwp.flink.source.mapper;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.types.Row;
+
+/** The fields of a record or POJO, and how to make one from their values. */
+final class ClassShape<T> {
+  private final Class<T> type;
+  private final List<Field> fields = new ArrayList<>();
+  private final Constructor<T> constructor;
+
+  ClassShape(Class<T> type) {
+    this.type = type;
+    try {
+      if (type.isRecord()) {
+        for (RecordComponent component : type.getRecordComponents()) {
+          fields.add(type.getDeclaredField(component.getName()));
+        }
+        constructor =
+            type.getDeclaredConstructor(
+                fields.stream().map(Field::getType).toArray(Class<?>[]::new));
+      } else {
+        constructor = type.getDeclaredConstructor();
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+          Arrays.stream(owner.getDeclaredFields())
+              .filter(ClassShape::holdsData)
+              .forEach(fields::add);
+        }
+        fields.forEach(field -> field.setAccessible(true));
+      }
+    } catch (NoSuchMethodException | NoSuchFieldException e) {
+      throw new IllegalArgumentException(
+          type.getName() + " must be a record, or have a constructor without parameters.", e);
+    }
+    constructor.setAccessible(true);
+  }
+
+  List<Field> fields() {
+    return fields;
+  }
+
+  T create(Row row) {
+    Object[] values = new Object[fields.size()];
+    Arrays.setAll(values, row::getField);
+    try {
+      if (type.isRecord()) {
+        return constructor.newInstance(values);
+      }
+      T object = constructor.newInstance();
+      for (int i = 0; i < values.length; i++) {
+        fields.get(i).set(object, values[i]);
+      }
+      return object;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot make a " + type.getName() + " from " + row, e);
+    }
+  }
+
+  private static boolean holdsData(Field field) {
+    return !field.isSynthetic()
+        && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
+  }
+}

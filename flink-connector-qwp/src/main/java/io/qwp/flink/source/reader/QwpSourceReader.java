@@ -1,0 +1,119 @@
+package io.qwp.flink.source.reader;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.scan.ScanException;
+import io.qwp.client.table.scan.ScanStep;
+import io.qwp.flink.source.mapper.BatchMapper;
+import io.qwp.flink.source.split.QwpSplit;
+import io.qwp.flink.source.split.ReadSpec;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.ExceptionUtils;
+
+/**
+ * Reads splits over one connection, and asks for another whenever it has no time range left.
+ *
+ * <p>A fetcher thread receives batches and cuts them into steps. The task thread emits the steps,
+ * and only what it has emitted counts for a checkpoint.
+ */
+@Internal
+public final class QwpSourceReader<T>
+    extends SingleThreadMultiplexSourceReaderBase<ScanStep, T, QwpSplit, SplitState> {
+  private static final String NO_SPLIT = "none";
+
+  private final QwpQueryClient client;
+  private final ReaderMetrics metrics;
+  private final boolean bounded;
+  private int ranges;
+  private boolean idle;
+
+  public QwpSourceReader(SourceReaderContext context, ReadSpec spec, BatchMapper<T> mapper) {
+    this(context, spec, mapper, spec.newClient(), new ReaderMetrics(context.metricGroup()));
+  }
+
+  private QwpSourceReader(
+      SourceReaderContext context,
+      ReadSpec spec,
+      BatchMapper<T> mapper,
+      QwpQueryClient client,
+      ReaderMetrics metrics) {
+    super(
+        () -> new QwpSplitReader(client, spec, metrics),
+        new StepEmitter<>(spec, mapper, metrics),
+        context.getConfiguration(),
+        context);
+    this.client = client;
+    this.metrics = metrics;
+    this.bounded = spec.isBounded();
+  }
+
+  @Override
+  public void start() {
+    requestSplitIfFree();
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<T> output) throws Exception {
+    try {
+      InputStatus status = super.pollNext(output);
+      return status == InputStatus.END_OF_INPUT && !bounded ? stayIdle(output) : status;
+    } catch (RuntimeException e) {
+      // A restart would meet the same rows again, and endless restarts would hide the cause.
+      throw ExceptionUtils.findThrowable(e, ScanException.class).isPresent()
+          ? new SuppressRestartsException(e)
+          : e;
+    }
+  }
+
+  /**
+   * Only one reader follows the tail. If the others finished, their final watermark would end event
+   * time as soon as that one fell idle.
+   */
+  private InputStatus stayIdle(ReaderOutput<T> output) {
+    if (!idle) {
+      idle = true;
+      // Flink goes on counting the last finished split as active until another is idle.
+      output.createOutputForSplit(NO_SPLIT).markIdle();
+      output.releaseOutputForSplit(NO_SPLIT);
+      output.markIdle();
+    }
+    return InputStatus.NOTHING_AVAILABLE;
+  }
+
+  @Override
+  protected SplitState initializedState(QwpSplit split) {
+    ranges += split.isTail() ? 0 : 1;
+    metrics.addPendingRows(split.rowsLeft());
+    return new SplitState(split);
+  }
+
+  @Override
+  protected QwpSplit toSplitType(String splitId, SplitState state) {
+    return state.split;
+  }
+
+  @Override
+  protected void onSplitFinished(Map<String, SplitState> finished) {
+    ranges -= finished.size();
+    finished.values().forEach(state -> metrics.addPendingRows(-state.split.rowsLeft()));
+    requestSplitIfFree();
+  }
+
+  private void requestSplitIfFree() {
+    if (ranges == 0) {
+      context.sendSplitRequest();
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    // This frees a fetcher that waits for the server.
+    client.close();
+    super.close();
+  }
+}

@@ -1,0 +1,30 @@
+package io.qwp.flink.source.split;
+
+import io.qwp.client.table.scan.Position;
+import io.qwp.client.table.scan.TailPosition;
+import java.util.Comparator;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.source.SourceSplit;
+
+/**
+ * A time range that is left to read, or the endless tail of a table.
+ *
+ * @param rowsLeft an estimate, for metrics
+ */
+@Internal
+public record QwpSplit(String splitId, Position position, long rowsLeft) implements SourceSplit {
+
+  /** Reading splits in this order keeps each reader's event time ascending. */
+  public static final Comparator<QwpSplit> TIME_ORDER =
+      Comparator.comparing(QwpSplit::isTail)
+          .thenComparingLong(split -> split.position.time())
+          .thenComparing(QwpSplit::splitId);
+
+  public boolean isTail() {
+    return position instanceof TailPosition;
+  }
+
+  public QwpSplit advance(Position next, long rowsRead) {
+    return new QwpSplit(splitId, next, Math.max(0, rowsLeft - rowsRead));
+  }
+}

@@ -1,0 +1,66 @@
+package io.qwp.flink.source.split;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.client.table.scan.Tail;
+import io.qwp.client.table.scan.TailSettings;
+import java.io.Serializable;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * Everything about a read but the form of its records.
+ *
+ * @param splits how many splits to aim for, or 0 to leave it to the planner
+ * @param tail how new rows are followed, unless the mode is bounded
+ * @param watermarks whether readers emit their position as a watermark
+ */
+@Internal
+public record ReadSpec(
+    QwpConfig config, Scan scan, int splits, Mode mode, TailSettings tail, boolean watermarks)
+    implements Serializable {
+
+  /** Which rows are read. */
+  public enum Mode {
+    /** Those that are stored. */
+    BOUNDED,
+    /** Those that are stored, then new ones. */
+    CONTINUOUS,
+    /** Only new ones. */
+    LATEST
+  }
+
+  public ReadSpec {
+    if (splits < 0 || splits > SplitPlanner.MAX_SPLITS) {
+      throw new IllegalArgumentException(
+          "The number of splits is at most %d and not negative, but got %d."
+              .formatted(SplitPlanner.MAX_SPLITS, splits));
+    }
+    if (mode != Mode.BOUNDED) {
+      Tail.timeOf(scan);
+    }
+  }
+
+  public boolean isBounded() {
+    return mode == Mode.BOUNDED;
+  }
+
+  public ReadSpec withScan(Scan other) {
+    return new ReadSpec(config, other, splits, mode, tail, watermarks);
+  }
+
+  public ReadSpec asBounded() {
+    return new ReadSpec(config, scan, splits, Mode.BOUNDED, tail, watermarks);
+  }
+
+  public ReadSpec withWatermarks() {
+    scan.relation().requireTime("A source watermark");
+    return new ReadSpec(config, scan, splits, mode, tail, true);
+  }
+
+  /** A client that connects with its first query, so that closing it can abort even that. */
+  public QwpQueryClient newClient() {
+    return QwpQueryClient.builder(config).buildUnconnected();
+  }
+}

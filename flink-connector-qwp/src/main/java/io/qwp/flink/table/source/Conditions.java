@@ -1,0 +1,185 @@
+package io.qwp.flink.table.source;
+
+import io.qwp.client.table.scan.Condition;
+import io.qwp.client.table.scan.Condition.Operator;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.table.expressions.CallExpression;
+import org.apache.flink.table.expressions.FieldReferenceExpression;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.expressions.ValueLiteralExpression;
+import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
+import org.apache.flink.table.functions.FunctionDefinition;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+
+/** Turns Flink's expressions into conditions. What has no certain equivalent stays opaque. */
+final class Conditions {
+  private static final Condition OPAQUE = new Condition.Opaque();
+  private static final Map<FunctionDefinition, Operator> OPERATORS =
+      Map.of(
+          BuiltInFunctionDefinitions.EQUALS, Operator.EQUAL,
+          BuiltInFunctionDefinitions.NOT_EQUALS, Operator.NOT_EQUAL,
+          BuiltInFunctionDefinitions.LESS_THAN, Operator.LESS,
+          BuiltInFunctionDefinitions.LESS_THAN_OR_EQUAL, Operator.AT_MOST,
+          BuiltInFunctionDefinitions.GREATER_THAN, Operator.GREATER,
+          BuiltInFunctionDefinitions.GREATER_THAN_OR_EQUAL, Operator.AT_LEAST);
+  private static final List<LogicalTypeRoot> INTEGERS =
+      List.of(
+          LogicalTypeRoot.TINYINT,
+          LogicalTypeRoot.SMALLINT,
+          LogicalTypeRoot.INTEGER,
+          LogicalTypeRoot.BIGINT);
+
+  private Conditions() {}
+
+  static Condition of(ResolvedExpression expression) {
+    if (expression instanceof FieldReferenceExpression flag) {
+      return new Condition.Comparison(flag.getName(), Operator.EQUAL, true);
+    }
+    if (!(expression instanceof CallExpression call)) {
+      return OPAQUE;
+    }
+    FunctionDefinition function = call.getFunctionDefinition();
+    List<ResolvedExpression> operands = call.getResolvedChildren();
+    Operator operator = OPERATORS.get(function);
+    if (operator != null) {
+      return comparison(operands.get(0), operator, operands.get(1))
+          .or(() -> comparison(operands.get(1), operator.mirrored(), operands.get(0)))
+          .orElse(OPAQUE);
+    } else if (function == BuiltInFunctionDefinitions.AND) {
+      return new Condition.And(flatten(call));
+    } else if (function == BuiltInFunctionDefinitions.OR) {
+      return new Condition.Or(flatten(call));
+    } else if (function == BuiltInFunctionDefinitions.NOT) {
+      return new Condition.Not(of(operands.get(0)));
+    } else if (function == BuiltInFunctionDefinitions.IS_NULL) {
+      return isNull(operands.get(0));
+    } else if (function == BuiltInFunctionDefinitions.IS_NOT_NULL) {
+      return new Condition.Not(isNull(operands.get(0)));
+    } else if (function == BuiltInFunctionDefinitions.LIKE && operands.size() == 2) {
+      return like(operands.get(0), operands.get(1));
+    }
+    return OPAQUE;
+  }
+
+  /** A long IN list arrives as a chain of ORs, too deep to recurse into. */
+  private static List<Condition> flatten(CallExpression call) {
+    List<Condition> conditions = new ArrayList<>();
+    Deque<ResolvedExpression> rest = new ArrayDeque<>(List.of(call));
+    while (!rest.isEmpty()) {
+      ResolvedExpression next = rest.pop();
+      if (next instanceof CallExpression inner
+          && inner.getFunctionDefinition() == call.getFunctionDefinition()) {
+        List<ResolvedExpression> operands = inner.getResolvedChildren();
+        for (int i = operands.size() - 1; i >= 0; i--) {
+          rest.push(operands.get(i));
+        }
+      } else {
+        conditions.add(of(next));
+      }
+    }
+    return conditions;
+  }
+
+  private static Condition isNull(ResolvedExpression operand) {
+    return column(operand).<Condition>map(Condition.IsNull::new).orElse(OPAQUE);
+  }
+
+  private static Condition like(ResolvedExpression operand, ResolvedExpression pattern) {
+    if (!(operand instanceof FieldReferenceExpression field)
+        || !(pattern instanceof ValueLiteralExpression literal)) {
+      return OPAQUE;
+    }
+    return literal
+        .getValueAs(String.class)
+        .filter(text -> text.matches("[^%_\\\\]*+%"))
+        .<Condition>map(
+            text -> new Condition.StartsWith(field.getName(), text.substring(0, text.length() - 1)))
+        .orElse(OPAQUE);
+  }
+
+  private static Optional<Condition> comparison(
+      ResolvedExpression left, Operator operator, ResolvedExpression right) {
+    if (!(right instanceof ValueLiteralExpression literal)) {
+      return Optional.empty();
+    }
+    return column(left)
+        .flatMap(
+            name ->
+                value(literal, typeOf(left))
+                    .map(value -> new Condition.Comparison(name, operator, value)));
+  }
+
+  /** The literal as Flink would compare it with a value of that type. */
+  private static Optional<?> value(ValueLiteralExpression literal, LogicalType other) {
+    LogicalType type = typeOf(literal);
+    if (other.is(LogicalTypeFamily.APPROXIMATE_NUMERIC)) {
+      // A FLOAT is compared with a rounded literal.
+      return literal
+          .getValueAs(Number.class)
+          .filter(
+              number ->
+                  other.is(LogicalTypeRoot.DOUBLE)
+                      || number.floatValue() == number.doubleValue()
+                      || type.is(LogicalTypeRoot.DOUBLE))
+          .map(Number::doubleValue);
+    } else if (other.is(LogicalTypeFamily.EXACT_NUMERIC)) {
+      return type.is(LogicalTypeFamily.EXACT_NUMERIC)
+          ? literal.getValueAs(Number.class)
+          : Optional.empty();
+    } else if (other.is(LogicalTypeFamily.CHARACTER_STRING)) {
+      return literal.getValueAs(String.class);
+    } else if (type.getTypeRoot() != other.getTypeRoot()) {
+      return Optional.empty();
+    }
+    return switch (type.getTypeRoot()) {
+      case BOOLEAN -> literal.getValueAs(Boolean.class);
+      case DATE ->
+          literal
+              .getValueAs(LocalDate.class)
+              .map(date -> date.atStartOfDay().toInstant(ZoneOffset.UTC));
+      case TIMESTAMP_WITHOUT_TIME_ZONE ->
+          literal.getValueAs(LocalDateTime.class).map(time -> time.toInstant(ZoneOffset.UTC));
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> literal.getValueAs(Instant.class);
+      default -> Optional.empty();
+    };
+  }
+
+  /** The name of a column, also under a cast that changes no value. */
+  private static Optional<String> column(ResolvedExpression expression) {
+    if (expression instanceof CallExpression cast
+        && cast.getFunctionDefinition() == BuiltInFunctionDefinitions.CAST) {
+      ResolvedExpression operand = cast.getResolvedChildren().get(0);
+      return isWidening(typeOf(operand), typeOf(cast)) ? column(operand) : Optional.empty();
+    }
+    return expression instanceof FieldReferenceExpression field
+        ? Optional.of(field.getName())
+        : Optional.empty();
+  }
+
+  private static boolean isWidening(LogicalType from, LogicalType to) {
+    if (INTEGERS.contains(from.getTypeRoot())) {
+      return INTEGERS.indexOf(to.getTypeRoot()) >= INTEGERS.indexOf(from.getTypeRoot());
+    }
+    if (from.is(LogicalTypeFamily.TIMESTAMP)) {
+      return to.is(from.getTypeRoot())
+          && LogicalTypeChecks.getPrecision(to) >= LogicalTypeChecks.getPrecision(from);
+    }
+    return from.is(LogicalTypeFamily.APPROXIMATE_NUMERIC) && to.is(LogicalTypeRoot.DOUBLE);
+  }
+
+  private static LogicalType typeOf(ResolvedExpression expression) {
+    return expression.getOutputDataType().getLogicalType();
+  }
+}

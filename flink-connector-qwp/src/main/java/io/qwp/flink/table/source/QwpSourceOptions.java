@@ -1,0 +1,107 @@
+package io.qwp.flink.table.source;
+
+import static org.apache.flink.configuration.ConfigOptions.key;
+
+import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.scan.TailSettings.LateRows;
+import java.time.Duration;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.configuration.ConfigOption;
+
+/** The options of scans and lookups. Flink's own lookup cache and watermark options apply too. */
+@PublicEvolving
+public final class QwpSourceOptions {
+  public static final ConfigOption<String> QUERY =
+      key("scan.query")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("A query in QuestDB's SQL, to read in place of the table.");
+
+  public static final ConfigOption<Integer> SPLITS =
+      key("scan.partition.num")
+          .intType()
+          .noDefaultValue()
+          .withDescription("How many time ranges to cut the read into.");
+
+  public static final ConfigOption<ScanMode> MODE =
+      key("scan.mode")
+          .enumType(ScanMode.class)
+          .defaultValue(ScanMode.BOUNDED)
+          .withDescription("Whether to stop at the stored rows, or to follow new ones.");
+
+  public static final ConfigOption<StartupMode> STARTUP_MODE =
+      key("scan.startup.mode")
+          .enumType(StartupMode.class)
+          .defaultValue(StartupMode.EARLIEST)
+          .withDescription("Where the read begins.");
+
+  public static final ConfigOption<Long> STARTUP_MILLIS =
+      key("scan.startup.timestamp-millis")
+          .longType()
+          .noDefaultValue()
+          .withDescription("The first timestamp to read, in milliseconds since 1970.");
+
+  public static final ConfigOption<Duration> LATENESS =
+      key("scan.lateness")
+          .durationType()
+          .defaultValue(TailSettings.DEFAULT.lateness())
+          .withDescription("How long rows are held back for others that arrive out of order.");
+
+  public static final ConfigOption<LateRows> LATE_ROWS =
+      key("scan.late-rows")
+          .enumType(LateRows.class)
+          .defaultValue(TailSettings.DEFAULT.lateRows())
+          .withDescription(
+              "Whether rows that arrive behind the reader fail the job or are counted.");
+
+  public static final ConfigOption<Duration> POLL_INTERVAL =
+      key("scan.poll-interval")
+          .durationType()
+          .defaultValue(TailSettings.DEFAULT.pollInterval())
+          .withDescription("How often to look for new rows.");
+
+  public static final ConfigOption<FilterPolicy> FILTER_POLICY =
+      key("filter.handling.policy")
+          .enumType(FilterPolicy.class)
+          .defaultValue(FilterPolicy.ALWAYS)
+          .withDescription("Whether filters are sent to QuestDB.");
+
+  public static final ConfigOption<Boolean> LOOKUP_ASYNC =
+      key("lookup.async")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription("Whether several lookups run at once.");
+
+  public static final ConfigOption<Integer> LOOKUP_CONNECTIONS =
+      key("lookup.async.connections")
+          .intType()
+          .defaultValue(4)
+          .withDescription("How many lookups each subtask runs at once.");
+
+  public static final ConfigOption<Boolean> LOOKUP_NEWEST =
+      key("lookup.newest-row")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription("Whether a key matches only its row with the latest timestamp.");
+
+  /** Whether a read ends. */
+  public enum ScanMode {
+    BOUNDED,
+    CONTINUOUS
+  }
+
+  /** Where a read begins. */
+  public enum StartupMode {
+    EARLIEST,
+    LATEST,
+    TIMESTAMP
+  }
+
+  /** Whether filters are pushed down. */
+  public enum FilterPolicy {
+    ALWAYS,
+    NEVER
+  }
+
+  private QwpSourceOptions() {}
+}

@@ -1,0 +1,198 @@
+package io.qwp.flink.table.source;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.scan.Aggregate;
+import io.qwp.client.table.scan.Filter;
+import io.qwp.client.table.scan.Relation;
+import io.qwp.client.table.scan.RowCounter;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.flink.source.QwpSource;
+import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.split.ReadSpec;
+import io.qwp.flink.table.source.QwpSourceOptions.FilterPolicy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.LookupTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
+import org.apache.flink.table.connector.source.abilities.SupportsStatisticReport;
+import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.AggregateExpression;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.plan.stats.TableStats;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as the planner sees it. Each pushdown replaces immutable values, so copies share nothing
+ * that changes. The scan's columns are always the fields of {@link #type}, in order.
+ */
+final class QwpTableSource
+    implements ScanTableSource,
+        LookupTableSource,
+        SupportsProjectionPushDown,
+        SupportsFilterPushDown,
+        SupportsLimitPushDown,
+        SupportsAggregatePushDown,
+        SupportsWatermarkPushDown,
+        SupportsSourceWatermark,
+        SupportsStatisticReport {
+  private final ReadableConfig options;
+  private ReadSpec spec;
+  private RowType type;
+  private Set<Integer> sums = Set.of();
+  private @Nullable WatermarkStrategy<RowData> watermarks;
+
+  QwpTableSource(ReadSpec spec, RowType type, ReadableConfig options) {
+    this.spec = spec;
+    this.type = type;
+    this.options = options;
+  }
+
+  @Override
+  public ChangelogMode getChangelogMode() {
+    return ChangelogMode.insertOnly();
+  }
+
+  @Override
+  public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+    QwpSource<RowData> source =
+        new QwpSource<>(
+            spec, new RowDataMapper(spec.scan(), type, sums), InternalTypeInfo.of(type));
+    Integer parallelism = options.getOptional(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
+    return watermarks == null
+        ? SourceProvider.of(source, parallelism)
+        : new WatermarkedProvider(source, watermarks, asSummaryString(), parallelism);
+  }
+
+  @Override
+  public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
+    List<Integer> keys = Arrays.stream(context.getKeys()).map(path -> path[0]).toList();
+    return LookupProviders.create(spec.asBounded(), type, keys, options);
+  }
+
+  @Override
+  public boolean supportsNestedProjection() {
+    return false;
+  }
+
+  @Override
+  public void applyProjection(int[][] fields, DataType produced) {
+    spec =
+        spec.withScan(spec.scan().select(names(Arrays.stream(fields).mapToInt(path -> path[0]))));
+    type = (RowType) produced.getLogicalType();
+  }
+
+  @Override
+  public Result applyFilters(List<ResolvedExpression> expressions) {
+    // The newest row of a key must be chosen before it is filtered.
+    if (options.get(QwpSourceOptions.FILTER_POLICY) == FilterPolicy.NEVER
+        || options.get(QwpSourceOptions.LOOKUP_NEWEST)) {
+      return Result.of(List.of(), expressions);
+    }
+    List<Filter> filters = new ArrayList<>();
+    List<ResolvedExpression> accepted = new ArrayList<>();
+    List<ResolvedExpression> remaining = new ArrayList<>();
+    for (ResolvedExpression expression : expressions) {
+      Filter filter = Filter.of(Conditions.of(expression), spec.scan().relation());
+      filters.add(filter);
+      if (filter.exact() || !filter.passesAll()) {
+        accepted.add(expression);
+      }
+      if (!filter.exact()) {
+        remaining.add(expression);
+      }
+    }
+    spec = spec.withScan(spec.scan().where(Filter.allOf(filters)));
+    return Result.of(accepted, remaining);
+  }
+
+  @Override
+  public void applyLimit(long limit) {
+    // Flink applies the limit as well. A tail must read whole ranges to keep its position.
+    if (spec.isBounded()) {
+      spec = spec.withScan(spec.scan().limit(limit));
+    }
+  }
+
+  @Override
+  public boolean applyAggregates(
+      List<int[]> groupingSets, List<AggregateExpression> calls, DataType produced) {
+    List<Aggregate> aggregates =
+        calls.stream().map(Aggregates::of).flatMap(Optional::stream).toList();
+    if (!spec.isBounded() || groupingSets.size() != 1 || aggregates.size() < calls.size()) {
+      return false;
+    }
+    List<String> keys = names(Arrays.stream(groupingSets.get(0)));
+    Optional<Scan> aggregated = spec.scan().aggregate(keys, aggregates);
+    if (aggregated.isEmpty()) {
+      return false;
+    }
+    spec = spec.withScan(aggregated.get());
+    type = (RowType) produced.getLogicalType();
+    sums =
+        IntStream.range(0, aggregates.size())
+            .filter(i -> aggregates.get(i).function() == Aggregate.Function.SUM)
+            .mapToObj(i -> keys.size() + i)
+            .collect(Collectors.toUnmodifiableSet());
+    return true;
+  }
+
+  @Override
+  public void applyWatermark(WatermarkStrategy<RowData> strategy) {
+    watermarks = strategy;
+  }
+
+  @Override
+  public void applySourceWatermark() {
+    spec = spec.withWatermarks();
+    watermarks = SourceWatermarks.strategy(options);
+  }
+
+  /** The rows in the scan's time range. Other filters would cost a scan to count. */
+  @Override
+  public TableStats reportStatistics() {
+    Scan scan = spec.scan();
+    if (!spec.isBounded() || scan.relation().kind() != Relation.Kind.STORED) {
+      return TableStats.UNKNOWN;
+    }
+    try (QwpQueryClient client = spec.newClient()) {
+      return new TableStats(new RowCounter(client, scan.relation()).count(scan.range()));
+    }
+  }
+
+  @Override
+  public DynamicTableSource copy() {
+    QwpTableSource copy = new QwpTableSource(spec, type, options);
+    copy.sums = sums;
+    copy.watermarks = watermarks;
+    return copy;
+  }
+
+  @Override
+  public String asSummaryString() {
+    return "QuestDB " + spec.scan().relation();
+  }
+
+  private List<String> names(IntStream fields) {
+    return fields.mapToObj(type.getFieldNames()::get).toList();
+  }
+}

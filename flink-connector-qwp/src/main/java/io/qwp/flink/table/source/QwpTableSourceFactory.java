@@ -1,0 +1,102 @@
+package io.qwp.flink.table.source;
+
+import static io.qwp.flink.table.source.QwpSourceOptions.FILTER_POLICY;
+import static io.qwp.flink.table.source.QwpSourceOptions.LATENESS;
+import static io.qwp.flink.table.source.QwpSourceOptions.LATE_ROWS;
+import static io.qwp.flink.table.source.QwpSourceOptions.MODE;
+import static io.qwp.flink.table.source.QwpSourceOptions.POLL_INTERVAL;
+import static io.qwp.flink.table.source.QwpSourceOptions.QUERY;
+import static io.qwp.flink.table.source.QwpSourceOptions.SPLITS;
+import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MILLIS;
+import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MODE;
+
+import io.qwp.client.error.QwpException;
+import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.source.QwpSource;
+import io.qwp.flink.source.QwpSourceBuilder;
+import io.qwp.flink.source.split.ReadSpec;
+import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
+import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.types.logical.RowType;
+
+/** Makes the table source from a table's options and what the server says of its columns. */
+@Internal
+public final class QwpTableSourceFactory {
+  private QwpTableSourceFactory() {}
+
+  public static Set<ConfigOption<?>> options() {
+    Set<ConfigOption<?>> options = new HashSet<>(LookupProviders.OPTIONS);
+    options.addAll(
+        Set.of(
+            QUERY,
+            SPLITS,
+            MODE,
+            STARTUP_MODE,
+            STARTUP_MILLIS,
+            LATENESS,
+            LATE_ROWS,
+            POLL_INTERVAL,
+            FILTER_POLICY,
+            FactoryUtil.SOURCE_PARALLELISM));
+    return options;
+  }
+
+  public static DynamicTableSource create(
+      FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
+    ReadableConfig options = helper.getOptions();
+    validate(options);
+    RowType type = (RowType) context.getPhysicalRowDataType().getLogicalType();
+    QwpSourceBuilder builder =
+        QwpSource.builder()
+            .setConfig(QwpOptions.connection(options))
+            .setColumns(type.getFieldNames().toArray(String[]::new))
+            .setSplits(options.getOptional(SPLITS).orElse(0))
+            .setContinuous(options.get(MODE) == ScanMode.CONTINUOUS)
+            .setStartAtLatest(options.get(STARTUP_MODE) == StartupMode.LATEST)
+            .setLateness(options.get(LATENESS))
+            .setLateRows(options.get(LATE_ROWS))
+            .setPollInterval(options.get(POLL_INTERVAL));
+    options
+        .getOptional(QUERY)
+        .ifPresentOrElse(
+            builder::setQuery, () -> builder.setTable(QwpOptions.tableName(options, context)));
+    QwpOptions.timestampColumn(options).ifPresent(builder::setTimestampColumn);
+    options.getOptional(STARTUP_MILLIS).map(Instant::ofEpochMilli).ifPresent(builder::setStart);
+    return new QwpTableSource(resolve(builder), type, options);
+  }
+
+  private static ReadSpec resolve(QwpSourceBuilder builder) {
+    try {
+      return builder.spec();
+    } catch (QwpException | IllegalArgumentException e) {
+      throw new ValidationException(e.getMessage(), e);
+    }
+  }
+
+  private static void validate(ReadableConfig options) {
+    StartupMode startup = options.get(STARTUP_MODE);
+    if ((startup == StartupMode.TIMESTAMP) != options.getOptional(STARTUP_MILLIS).isPresent()) {
+      throw new ValidationException(
+          "Options '%s' = 'timestamp' and '%s' must be set together."
+              .formatted(STARTUP_MODE.key(), STARTUP_MILLIS.key()));
+    }
+    if (startup == StartupMode.LATEST && options.get(MODE) != ScanMode.CONTINUOUS) {
+      throw new ValidationException(
+          "Option '%s' = 'latest' needs '%s' = 'continuous'."
+              .formatted(STARTUP_MODE.key(), MODE.key()));
+    }
+    OptionRanges.check(options, SPLITS, 1, SplitPlanner.MAX_SPLITS);
+    LookupProviders.validate(options);
+  }
+}

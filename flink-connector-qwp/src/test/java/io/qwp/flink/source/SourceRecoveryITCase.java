@@ -1,0 +1,210 @@
+package io.qwp.flink.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.qwp.client.codec.ColumnView;
+import io.qwp.client.table.scan.TailSettings.LateRows;
+import io.qwp.flink.testing.SharedCluster;
+import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.QwpServer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(180)
+class SourceRecoveryITCase {
+  private static final QwpServer SERVER = QwpServer.shared();
+
+  private final String table = QwpServer.uniqueTable("recovery");
+  private final Collected collected = new Collected();
+  private final QwpSourceBuilder builder =
+      QwpSource.builder()
+          .setUrl(SERVER.url())
+          .setTable(table)
+          .setPollInterval(Duration.ofMillis(10));
+  private JobClient job;
+
+  @AfterEach
+  void cancelJob() throws Exception {
+    if (job != null && !job.getJobExecutionResult().isDone()) {
+      job.cancel().exceptionally(alreadyEnded -> null).get();
+    }
+  }
+
+  @Test
+  void emitsEachRowOnceAcrossFailoversAndDisconnects() throws Exception {
+    insert(1, 200_000, "x / 7 * 10000000");
+    try (FaultProxy proxy = FaultProxy.to(SERVER)) {
+      builder.setUrl(proxy.url() + "max_batch_rows=1000;").setSplits(5);
+      var cut = proxy.cutAfterReplyBytes(100_000);
+      collected.failing(3);
+
+      start(2, SharedCluster.recovering()).getJobExecutionResult().get();
+
+      assertThat(cut).isDone();
+    }
+    assertThat(collected.failuresLeft()).isZero();
+    assertThat(collected.ids()).isEqualTo(ids(200_000));
+  }
+
+  @Test
+  void resumesInsideATimestampWithTooManyRowsToHold() throws Exception {
+    insert(1, 150_000, "5");
+    collected.failing(2);
+
+    start(1, SharedCluster.recovering()).getJobExecutionResult().get();
+
+    assertThat(collected.failuresLeft()).isZero();
+    assertThat(collected.ids()).isEqualTo(ids(150_000));
+  }
+
+  @Test
+  void rescalesFromSavepointsAndThenFollowsTheTable(@TempDir Path savepoints) throws Exception {
+    insert(1, 300_000, "x / 3");
+    builder.setSplits(6).setContinuous(true);
+    collected.crawl(true);
+    Configuration config = new Configuration();
+    for (int parallelism : new int[] {1, 4, 2}) {
+      int before = collected.ids().length;
+      collected.forget();
+      start(parallelism, config);
+      awaitTrue(() -> collected.subtasks() == parallelism && collected.ids().length > before);
+      String savepoint =
+          job.stopWithSavepoint(false, savepoints.toString(), SavepointFormatType.CANONICAL).get();
+      config.setString("execution.state-recovery.path", savepoint);
+    }
+    assertThat(collected.ids().length).isLessThan(300_000);
+    collected.crawl(false);
+    collected.forget();
+
+    start(1, config);
+    insert(300_001, 10, "100000");
+
+    awaitIds(300_010);
+  }
+
+  @Test
+  void followsATimestampAcrossAFailoverAndFailsForGoodOnALateRow() throws Exception {
+    insert(1, 2_000, "1000");
+    builder.setContinuous(true);
+    collected.failing(1);
+    start(2, SharedCluster.recovering());
+    awaitTrue(() -> collected.failuresLeft() == 0);
+    insert(2_001, 3_000, "1000");
+    awaitIds(5_000);
+
+    insert(5_001, 1, "999");
+
+    assertThatThrownBy(() -> job.getJobExecutionResult().get())
+        .rootCause()
+        .hasMessageContainingAll("1 late row", table);
+  }
+
+  @Test
+  void reportsRecordsLateRowsAndSuspensionAsMetrics() throws Exception {
+    insert(1, 1_000, "x + 10");
+    builder.setContinuous(true).setLateRows(LateRows.COUNT);
+    start(1, new Configuration());
+    awaitIds(1_000);
+
+    insert(9_001, 2, "0");
+    awaitTrue(() -> metric("numLateRecords") == 2);
+    SERVER.execute("ALTER TABLE " + table + " SUSPEND WAL");
+    insert(1_001, 5, "5000");
+    awaitTrue(() -> metric("tableSuspended") == 1);
+    SERVER.execute("ALTER TABLE " + table + " RESUME WAL");
+
+    awaitIds(1_005);
+    awaitTrue(
+        () ->
+            metric("numRecordsIn") == 1_005
+                && metric("pendingRecords") == 0
+                && metric("tableSuspended") == 0);
+    assertThat(metric("currentFetchEventTimeLag")).isPositive();
+  }
+
+  @Test
+  void failsForGoodWhenASuspendedTableHidesAcknowledgedRows() throws Exception {
+    insert(1, 1, "1");
+    SERVER.execute("ALTER TABLE " + table + " SUSPEND WAL");
+    insert(2, 1, "2");
+
+    start(1, SharedCluster.recovering());
+
+    assertThatThrownBy(() -> job.getJobExecutionResult().get())
+        .rootCause()
+        .hasMessageContainingAll(table, "suspended", "RESUME WAL");
+  }
+
+  private JobClient start(int parallelism, Configuration config) throws Exception {
+    StreamExecutionEnvironment env = SharedCluster.environment(parallelism, config);
+    QwpSource<Long> source =
+        builder.build(
+            batch -> {
+              ColumnView ids = batch.column("id");
+              return ids::getLong;
+            },
+            Types.LONG);
+    env.fromSource(source, WatermarkStrategy.noWatermarks(), "questdb")
+        .uid("source")
+        .map(collected)
+        .uid("collected")
+        .sinkTo(new DiscardingSink<>());
+    job = env.executeAsync();
+    return job;
+  }
+
+  private void insert(long firstId, long rows, String time) {
+    SERVER.execute(
+        "CREATE TABLE IF NOT EXISTS %s (id LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, id)"
+            .formatted(table));
+    SERVER.execute(
+        "INSERT INTO %s SELECT x + %d, cast(%s AS TIMESTAMP) FROM long_sequence(%d)"
+            .formatted(table, firstId - 1, time, rows));
+  }
+
+  private long metric(String name) {
+    var metric =
+        SharedCluster.METRICS.findOperatorMetricGroups(job.getJobID(), "questdb").stream()
+            .map(group -> SharedCluster.METRICS.getMetricsByGroup(group).get(name))
+            .findFirst()
+            .orElseThrow();
+    return metric instanceof Counter counter
+        ? counter.getCount()
+        : ((Number) ((Gauge<?>) metric).getValue()).longValue();
+  }
+
+  private void awaitIds(int count) {
+    awaitTrue(() -> collected.ids().length >= count);
+    assertThat(collected.ids()).isEqualTo(ids(count));
+  }
+
+  private void awaitTrue(Callable<Boolean> condition) {
+    var result = job.getJobExecutionResult();
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(20))
+        .failFast(() -> assertThat(result).isNotDone())
+        .until(condition);
+  }
+
+  private static long[] ids(int count) {
+    return LongStream.rangeClosed(1, count).toArray();
+  }
+}

@@ -1,0 +1,40 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.error.QwpException;
+import io.qwp.client.transport.Backoff;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides whether a read goes on after a failure. Any progress renews its patience. */
+final class Retries {
+  private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
+
+  private final Relation relation;
+  private final ScanListener listener;
+
+  /** About a minute of failed connects, or ten of timeouts. */
+  private final Backoff backoff = new Backoff(10, 2_000, 60, 600_000);
+
+  Retries(Relation relation, ScanListener listener) {
+    this.relation = relation;
+    this.listener = listener;
+  }
+
+  void onProgress() {
+    backoff.reset();
+  }
+
+  /** Returns after a pause if the failure is worth another try, and throws it otherwise. */
+  void onFailure(QwpException failure) {
+    if (!failure.isRetryable()) {
+      throw failure;
+    }
+    if (!backoff.pause()) {
+      throw new QwpException(
+          "Reading %s keeps failing without progress: %s".formatted(relation, failure.getMessage()),
+          failure);
+    }
+    LOG.info("Resuming the read of {} after: {}", relation, failure.getMessage());
+    listener.onResume();
+  }
+}

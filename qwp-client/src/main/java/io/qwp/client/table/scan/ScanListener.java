@@ -1,0 +1,15 @@
+package io.qwp.client.table.scan;
+
+/** Hears what a cursor meets, on the thread that polls it. */
+public interface ScanListener {
+  ScanListener NONE = new ScanListener() {};
+
+  /** A query timed out or lost its connection, and the read goes on with another. */
+  default void onResume() {}
+
+  /** A tail found rows behind its position. It will never read them. */
+  default void onLateRows(long rows) {}
+
+  /** A tail looked at its table, and found about that many rows ahead of it. */
+  default void onPoll(long rowsAhead, boolean suspended) {}
+}

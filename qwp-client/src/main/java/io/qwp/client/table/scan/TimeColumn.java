@@ -1,0 +1,64 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.codec.ColumnView;
+import io.qwp.client.table.schema.Sql;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The column by which a relation is split, ordered and resumed.
+ *
+ * @param nanos whether it counts nanoseconds rather than microseconds
+ * @param designated whether it is a stored table's designated timestamp, which is never NULL
+ */
+public record TimeColumn(String name, boolean nanos, boolean designated) implements Serializable {
+
+  /** A row's timestamp, with {@link Long#MIN_VALUE} for NULL. */
+  public static long valueAt(ColumnView times, int row) {
+    return times.isNull(row) ? Long.MIN_VALUE : times.getLong(row);
+  }
+
+  public long toEpochMillis(long time) {
+    return nanos ? Math.floorDiv(time, 1_000_000) : Math.floorDiv(time, 1_000);
+  }
+
+  public Instant toInstant(long time) {
+    return Instant.EPOCH.plus(time, unit().toChronoUnit());
+  }
+
+  /** The first value that is not before {@code instant}, or an extreme if none can say it. */
+  public long ceiling(Instant instant) {
+    long time = toUnits(Duration.between(Instant.EPOCH, instant));
+    return time != Long.MAX_VALUE && toInstant(time).isBefore(instant) ? time + 1 : time;
+  }
+
+  long toUnits(Duration duration) {
+    return unit().convert(duration);
+  }
+
+  /** The conditions that select the range; none if it is unbounded. */
+  List<String> conditions(TimeRange range) {
+    if (range.isEmpty()) {
+      return List.of(Filter.NOTHING.sql());
+    }
+    String column = Sql.identifier(name);
+    boolean bounded = range.from() != Long.MIN_VALUE;
+    List<String> conditions = new ArrayList<>();
+    if (bounded) {
+      conditions.add(column + " >= " + range.from());
+    }
+    if (range.to() != Long.MAX_VALUE) {
+      String below = column + " < " + range.to();
+      conditions.add(bounded || designated ? below : "(" + below + " OR " + column + " IS NULL)");
+    }
+    return conditions;
+  }
+
+  private TimeUnit unit() {
+    return nanos ? TimeUnit.NANOSECONDS : TimeUnit.MICROSECONDS;
+  }
+}
