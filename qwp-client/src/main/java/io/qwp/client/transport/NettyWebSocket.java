@@ -20,8 +20,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A WebSocket over a {@link Link}. The first cause of its end is the one reported. The writer and
- * the inner handler belong to the I/O thread.
+ * A WebSocket over a {@link Link}. The first cause of its end is the one reported. The fields that
+ * are neither final nor volatile, and the inner handler, belong to the I/O thread.
  */
 final class NettyWebSocket implements WebSocket {
   private static final int NORMAL_CLOSURE = 1000;
@@ -37,6 +37,7 @@ final class NettyWebSocket implements WebSocket {
   private final SpareArrays spares;
 
   private @Nullable FrameWriter writer;
+  private boolean writeFailed;
   private volatile @Nullable HttpReply reply;
   private volatile Negotiated negotiated = Negotiated.NOTHING;
   private volatile @Nullable ConnectionClosedException end;
@@ -62,8 +63,7 @@ final class NettyWebSocket implements WebSocket {
 
   /** Starts to speak WebSocket. For the I/O thread. */
   void onUpgrade() {
-    // A failed write means that the socket is going: read to its end for the server's reason.
-    writer = new FrameWriter(link.channel(), writeBytes, () -> setReading(true));
+    writer = new FrameWriter(link.channel(), writeBytes, this::onWriteFailed);
     link.add(new Reader());
   }
 
@@ -181,8 +181,14 @@ final class NettyWebSocket implements WebSocket {
     return link.io().execute(() -> requireNonNull(writer).add(frame));
   }
 
+  /** The socket is going. Reading on, past any limit, finds its end and the server's reason. */
+  private void onWriteFailed() {
+    writeFailed = true;
+    setReading(true);
+  }
+
   private void setReading(boolean reading) {
-    link.channel().config().setAutoRead(reading);
+    link.channel().config().setAutoRead(reading || writeFailed);
   }
 
   /** Records why the connection ends, and returns whether this was the first reason. */

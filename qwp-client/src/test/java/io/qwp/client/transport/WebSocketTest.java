@@ -248,6 +248,23 @@ class WebSocketTest {
   }
 
   @Test
+  void aSenderLearnsOfALostConnectionWhileUnreadMessagesHoldTheSocket() {
+    WebSocket socket = ingress(server.url() + "buffer_pool_size=1;send_timeout_ms=20000").connect();
+    Peer peer = server.accept();
+    for (int i = 0; i < 5; i++) {
+      peer.send(new byte[Route.SMALL_BUFFER_BYTES]);
+    }
+    peer.reset();
+
+    ConnectionClosedException end =
+        catchThrowableOfType(
+            ConnectionClosedException.class,
+            () -> socket.send(new byte[FLOOD_BYTES], 0, FLOOD_BYTES));
+
+    assertThat(end.reason()).isEqualTo(Reason.LOST);
+  }
+
+  @Test
   void aCutConnectionIsLostAndCanBeRetried() {
     WebSocket socket = ingress(server.onConnect(Peer::cut).url()).connect();
 
