@@ -13,10 +13,12 @@ final class Scratch {
 
   /** Returns an array of at least {@code size} bytes with any content, valid until a reset. */
   byte[] take(int size) {
+    // Batches differ a little in size, so a new array leaves room for the next.
+    int capacity = size + size / 8;
     if (next == arrays.size()) {
-      arrays.add(new byte[size]);
+      arrays.add(new byte[capacity]);
     } else if (arrays.get(next).length < size) {
-      arrays.set(next, new byte[size + size / 8]);
+      arrays.set(next, new byte[capacity]);
     }
     return arrays.get(next++);
   }

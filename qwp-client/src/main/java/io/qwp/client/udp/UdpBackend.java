@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.net.PortUnreachableException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public final class UdpBackend implements SenderBackend {
   private final FrameCutter cutter;
   private final int maxDatagramBytes;
 
-  private volatile long lastSent = -1;
+  private final AtomicLong lastSent = new AtomicLong(-1);
   private int refusedInFlush;
   private @Nullable IOException refusal;
 
@@ -81,18 +82,19 @@ public final class UdpBackend implements SenderBackend {
       return -1;
     }
     target.open();
-    long before = lastSent;
+    long before = lastSent.get();
     for (TableBuffer table : rows.tables()) {
       cutter.cutRows(table, maxDatagramBytes, this::send);
     }
     rows.markCommitted();
     reportRefusals();
-    if (lastSent == before) {
+    long last = lastSent.get();
+    if (last == before) {
       return -1;
     }
-    notifier.progress(ProgressEvent.Kind.PUBLISHED, lastSent);
-    notifier.progress(ProgressEvent.Kind.ACKNOWLEDGED, lastSent);
-    return lastSent;
+    notifier.progress(ProgressEvent.Kind.PUBLISHED, last);
+    notifier.progress(ProgressEvent.Kind.ACKNOWLEDGED, last);
+    return last;
   }
 
   @Override
@@ -102,7 +104,7 @@ public final class UdpBackend implements SenderBackend {
 
   @Override
   public void awaitAcknowledged(long sequence, Duration timeout) {
-    if (sequence > lastSent) {
+    if (sequence > lastSent.get()) {
       throw new IllegalArgumentException(
           "datagram %d has not been sent; the last is %d".formatted(sequence, lastSent));
     }
@@ -120,7 +122,7 @@ public final class UdpBackend implements SenderBackend {
 
   @Override
   public DeliveryMetrics metrics() {
-    long sent = lastSent;
+    long sent = lastSent.get();
     return new DeliveryMetrics(
         sent, sent, 0, 0, target.isOpen(), 0, notifier.counts(), JournalMetrics.NONE);
   }
@@ -134,7 +136,7 @@ public final class UdpBackend implements SenderBackend {
   private void send(Frame datagram) {
     try {
       target.send(datagram);
-      lastSent = lastSent + 1;
+      lastSent.incrementAndGet();
     } catch (IOException e) {
       refusedInFlush++;
       refusal = e;

@@ -169,7 +169,7 @@ class QueryITCase {
   void steadyReadingAllocatesNothingPerRow(String compression) {
     int rows = 500_000;
     String sql =
-        "select x, x::timestamp, rnd_symbol(20, 2, 4, 5), 'text'::varchar, rnd_double(3)"
+        "select x, x::timestamp, (x % 20)::symbol, 'text'::varchar, nullif(x % 3, 0)::double"
             + " from long_sequence(%d)".formatted(rows);
     Sum sum = new Sum();
     try (QwpQueryClient client =
