@@ -89,7 +89,7 @@ final class TextValues {
       case ColumnType.DATE -> column.putInteger(SqlUtil.implicitCastStrAsDate(text));
       case ColumnType.TIMESTAMP ->
           column.putInteger(ColumnType.getTimestampDriver(type).implicitCast(text));
-      case ColumnType.LONG256 -> column.data().putLong256(text);
+      case ColumnType.LONG256 -> column.data().putLong256(requireHex(text));
       case ColumnType.UUID -> {
         Uuid uuid = new Uuid();
         uuid.of(text);
@@ -111,6 +111,14 @@ final class TextValues {
       throw new NumberFormatException(text);
     }
     return isTrue;
+  }
+
+  /** The engine stores NULL for text that does not start with 0x. */
+  private static String requireHex(String text) {
+    if (!text.matches("0x\\p{XDigit}{1,64}")) {
+      throw new NumberFormatException(text);
+    }
+    return text;
   }
 
   private static long parseGeohash(String text, int bits) {
