@@ -181,7 +181,7 @@ public final class SymbolInterner {
     int offset = entries.valueOffset(id);
     int length = entries.valueLength(id);
     int at = find(id, 0);
-    slots[at] = (long) length << 32 | (id + 1);
+    slots[at] = ((long) length << 32) | (id + 1);
     slots[at + 1] = head(entries.array(), offset, length);
     slots[at + 2] = tail(entries.array(), offset, length);
     longest = Math.max(longest, length);
@@ -205,12 +205,12 @@ public final class SymbolInterner {
     for (int at = Long.BYTES; at < length - Long.BYTES; at += Long.BYTES) {
       hash = mix(hash ^ LittleEndian.getLong(bytes, offset + at));
     }
-    return (int) ((hash ^ tail) * GOLDEN_RATIO >>> 40);
+    return (int) (((hash ^ tail) * GOLDEN_RATIO) >>> 40);
   }
 
   private static long mix(long value) {
     long product = value * GOLDEN_RATIO;
-    return product ^ product >>> 32;
+    return product ^ (product >>> 32);
   }
 
   private static long head(byte[] bytes, int offset, int length) {

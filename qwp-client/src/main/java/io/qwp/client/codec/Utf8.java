@@ -58,7 +58,7 @@ public final class Utf8 {
       int codePoint = Character.codePointAt(text, i);
       int trailing = length(codePoint) - 1;
       int leadMarker = trailing == 0 ? 0 : 0xFF80 >> trailing;
-      target[at++] = (byte) (leadMarker | codePoint >> 6 * trailing);
+      target[at++] = (byte) (leadMarker | (codePoint >> (6 * trailing)));
       for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
         target[at++] = (byte) (0x80 | (codePoint >> shift & 0x3F));
       }

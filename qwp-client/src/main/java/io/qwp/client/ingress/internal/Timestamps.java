@@ -2,6 +2,7 @@ package io.qwp.client.ingress.internal;
 
 import io.qwp.client.types.QwpType;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 
 /** Exact conversions to QWP's time units. What does not fit is an IllegalArgumentException. */
@@ -22,7 +23,9 @@ public final class Timestamps {
 
   /** The coarser type, unless it would drop digits. */
   public static QwpType typeOf(Instant time) {
-    return time.getNano() % NANOS_PER_MICRO == 0 ? QwpType.TIMESTAMP : QwpType.TIMESTAMP_NANOS;
+    return time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO == 0
+        ? QwpType.TIMESTAMP
+        : QwpType.TIMESTAMP_NANOS;
   }
 
   /** Converts to the unit of {@link #typeOf(ChronoUnit)}. */
