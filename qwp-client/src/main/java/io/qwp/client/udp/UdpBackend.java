@@ -106,7 +106,7 @@ public final class UdpBackend implements SenderBackend {
   public void awaitAcknowledged(long sequence, Duration timeout) {
     if (sequence > lastSent.get()) {
       throw new IllegalArgumentException(
-          "datagram %d has not been sent; the last is %d".formatted(sequence, lastSent));
+          "datagram %d has not been sent; the last is %d".formatted(sequence, lastSent.get()));
     }
   }
 

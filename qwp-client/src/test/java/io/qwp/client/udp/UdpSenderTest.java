@@ -96,6 +96,8 @@ class UdpSenderTest {
       assertThat(sender.publishedSequence()).isEqualTo(1);
       assertThat(sender.acknowledgedSequence()).isEqualTo(1);
       sender.waitForAcknowledged(1, Duration.ZERO);
+      assertThatThrownBy(() -> sender.waitForAcknowledged(2, Duration.ZERO))
+          .hasMessage("datagram 2 has not been sent; the last is 1");
     }
   }
 
