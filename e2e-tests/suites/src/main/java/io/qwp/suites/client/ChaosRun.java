@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * Kills one producer after another on the same journal, delivers what is left, and compares the
- * table with what the producers were promised. Half of them run during an outage, so that frames
- * pile up over several crashes.
+ * table with what the producers were promised. About half of them run during an outage, so that
+ * frames pile up over several crashes.
  */
 final class ChaosRun {
   private static final List<String> DURABILITIES = List.of("append", "periodic", "memory");

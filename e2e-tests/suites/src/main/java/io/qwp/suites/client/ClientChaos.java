@@ -2,6 +2,7 @@ package io.qwp.suites.client;
 
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -31,13 +32,16 @@ public final class ClientChaos {
       }
     }
 
+    // The embedded engine has its own things to say on the standard output.
+    PrintStream out = System.out;
+    System.setOut(System.err);
     Path directory = Files.createTempDirectory("qwp-client-chaos");
     ChaosRun.Report report;
     try (QwpServer server = QwpServer.start()) {
       report = new ChaosRun(server, directory, seed).run(kills);
     }
     report.faults().forEach(System.err::println);
-    System.out.println(report.summary());
+    out.println(report.summary());
     if (!report.faults().isEmpty()) {
       System.err.println("The journal and the producers' log are kept in " + directory);
       System.exit(1);
