@@ -1,5 +1,6 @@
 package io.qwp.flink.sink;
 
+import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.PreparedLog;
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.sink.internal.CheckpointObserver;
@@ -104,6 +105,12 @@ public final class QwpSink<T>
   @Override
   public SimpleVersionedSerializer<PreparedLog> getWriteResultSerializer() {
     return new PreparedLogSerializer();
+  }
+
+  /** The table that this sink creates if none has the name. */
+  @Internal
+  public TableDefinition newTable(String name) {
+    return settings.spec().newTable(name);
   }
 
   @Override

@@ -38,15 +38,25 @@ public final class ChangeFilter {
     if (kind == RowKind.INSERT) {
       return true;
     }
-    if (kind == RowKind.DELETE) {
+    if (removes(kind)) {
       if (deletes == Deletes.FAIL) {
-        throw new IllegalStateException("The sink got a delete. " + NO_DELETES);
+        throw new IllegalStateException(
+            "The sink got a change (%s) that removes a row. %s"
+                .formatted(kind.shortString(), NO_DELETES));
       }
       return deletes == Deletes.TOMBSTONE;
     }
     if (!hasKey) {
       throw new IllegalStateException("The sink got an update. " + NO_KEY);
     }
-    return kind == RowKind.UPDATE_AFTER;
+    return true;
+  }
+
+  /**
+   * The planner sends an upsert sink the old row of an update only if no new one need follow, as
+   * when a filter drops it. If one does follow, it replaces the tombstone.
+   */
+  static boolean removes(RowKind kind) {
+    return kind == RowKind.DELETE || kind == RowKind.UPDATE_BEFORE;
   }
 }

@@ -26,7 +26,7 @@ public record JobSettings(Mode mode, @Nullable String defaultLogDirectory) imple
    */
   private static final String LOG_DIRECTORY_NAME = "qwp-transaction-logs";
 
-  /** These lose or repeat committables at the end of input and when a job is rescaled. */
+  /** These lack fixes to how Flink hands over committables at the end of input and on rescaling. */
   private static final Pattern FAULTY_VERSIONS = Pattern.compile("1\\.20\\.[012](\\D.*)?");
 
   /** How the job runs. */
@@ -62,7 +62,8 @@ public record JobSettings(Mode mode, @Nullable String defaultLogDirectory) imple
 
   static void checkFlinkVersion(String version) {
     if (FAULTY_VERSIONS.matcher(version).matches()) {
-      throw refusal("Flink " + version + " can lose commits", "Use Flink 1.20.3 or later");
+      throw refusal(
+          "Flink " + version + " lacks fixes to its committer", "Use Flink 1.20.3 or later");
     }
   }
 

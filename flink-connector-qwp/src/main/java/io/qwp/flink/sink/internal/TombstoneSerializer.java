@@ -7,7 +7,6 @@ import io.qwp.client.table.write.RowWriter;
 import io.qwp.flink.sink.QwpSinkOptions;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.types.RowKind;
 
 /** Adds a last field that says whether the change is a delete. */
 final class TombstoneSerializer<T> implements RowSerializer<T> {
@@ -35,6 +34,6 @@ final class TombstoneSerializer<T> implements RowSerializer<T> {
   @Override
   public void serialize(T element, RowWriter row) {
     values.serialize(element, row);
-    row.putBoolean(fields.size() - 1, ChangeFilter.kindOf(element) == RowKind.DELETE);
+    row.putBoolean(fields.size() - 1, ChangeFilter.removes(ChangeFilter.kindOf(element)));
   }
 }

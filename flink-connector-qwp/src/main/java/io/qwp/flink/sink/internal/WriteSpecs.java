@@ -24,8 +24,10 @@ import io.qwp.client.config.Scheme;
 import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.Ttl;
+import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.ColumnTypeList;
 import io.qwp.client.table.write.RowSerializer;
+import io.qwp.client.table.write.SenderWriter;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.flink.common.QwpOptions;
@@ -58,6 +60,14 @@ final class WriteSpecs {
     DeliveryGuarantee guarantee = options.get(DELIVERY_GUARANTEE);
     QwpConfig connection = QwpOptions.connection(options);
     checkConnection(connection, guarantee);
+    if (SenderWriter.isNeededFor(connection) && !input.primaryKey().isEmpty()) {
+      throw refusal(
+          "udp:: or '" + Keys.SF_DIR + "' with a primary key",
+          "They could deliver an older value after a newer one.");
+    }
+    if (connection.scheme() == Scheme.UDP && options.get(BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
+      throw refusal("udp:: with dead letters", "Set " + name(BAD_ROWS) + " = 'skip'.");
+    }
     List<String> indexed = parse(options, INDEXED_COLUMNS, NameList::parse).orElse(List.of());
     WriteSpec.Builder<T> spec =
         WriteSpec.builder(connection, serializer(options, input))

@@ -1,10 +1,15 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.BundleWriter;
+import io.qwp.client.table.write.DirectWriter;
 import io.qwp.client.table.write.PreparedLog;
+import io.qwp.client.table.write.SenderWriter;
+import io.qwp.client.table.write.WriteListener;
+import io.qwp.client.table.write.WriteSpec;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -20,7 +25,7 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
   private final ChangeFilter changes;
   private final WriterMetrics metrics;
   private final RestartGuard restarts;
-  private final BundleWriter<T> bundle;
+  private final DirectWriter<T> out;
   private final ProcessingTimeService timers;
   private final boolean flushAtCheckpoints;
   private final long maxRows;
@@ -41,7 +46,7 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
     flushAtCheckpoints = settings.guarantee() != DeliveryGuarantee.NONE;
     SinkSettings.FlushTriggers flush = settings.flush();
     maxRows = flush.rows() > 0 ? flush.rows() : Long.MAX_VALUE;
-    // The bundle must not get to commit by itself, unseen by the restart guard.
+    // A bundle must not get to commit by itself, unseen by the restart guard.
     long mostBytes = BundleWriter.MAX_PENDING_BYTES / 2;
     maxBytes = flush.bytes() > 0 ? Math.min(flush.bytes(), mostBytes) : mostBytes;
     // Nobody waits for a batch job's first rows, and it can restart until it commits.
@@ -53,11 +58,24 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
     byCheckpoint = flushes.counter("checkpoint");
     metrics = new WriterMetrics(context.metricGroup(), new CommitMetrics(context.metricGroup()));
     restarts = new RestartGuard(settings, job, context);
-    bundle = new BundleWriter<>(settings.spec(), metrics);
-    if (restarts.mayRepeatRows() && bundle.stampsIdentity()) {
-      bundle.close();
+    out = open(settings.spec(), context, metrics);
+    if (restarts.mayRepeatRows() && out.stampsIdentity()) {
+      out.close();
       throw RestartGuard.refusal();
     }
+  }
+
+  private static <T> DirectWriter<T> open(
+      WriteSpec<T> spec, WriterInitContext context, WriteListener listener) {
+    if (!SenderWriter.isNeededFor(spec.connection())) {
+      return new BundleWriter<>(spec, listener);
+    }
+    // The same from run to run, so that a restarted subtask finds its journal.
+    String name =
+        "%08x-%d"
+            .formatted(
+                Objects.hashCode(spec.table()), context.getTaskInfo().getIndexOfThisSubtask());
+    return new SenderWriter<>(spec, name, listener);
   }
 
   @Override
@@ -66,11 +84,11 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
     if (!changes.isWritten(element)) {
       return;
     }
-    bundle.write(element);
+    out.write(element);
     if (++rows >= maxRows) {
-      commit(byRows);
-    } else if (bundle.pendingBytes() >= maxBytes) {
-      commit(byBytes);
+      flush(byRows);
+    } else if (out.pendingBytes() >= maxBytes) {
+      flush(byBytes);
     } else if (!timerSet && intervalMillis > 0) {
       timerSet = true;
       timers.registerTimer(timers.getCurrentProcessingTime() + intervalMillis, time -> onTimer());
@@ -80,7 +98,8 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
   @Override
   public void flush(boolean endOfInput) {
     if (endOfInput || flushAtCheckpoints) {
-      commit(byCheckpoint);
+      flush(byCheckpoint);
+      out.commit();
     }
     if (endOfInput) {
       restarts.beforeCommit();
@@ -95,21 +114,21 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
   @Override
   public void close() {
     closed = true;
-    bundle.close();
+    out.close();
   }
 
   private void onTimer() {
     timerSet = false;
     if (!closed) {
-      commit(byInterval);
+      flush(byInterval);
     }
   }
 
-  private void commit(Counter reason) {
+  private void flush(Counter reason) {
     if (rows > 0) {
       long start = System.nanoTime();
       restarts.beforeCommit();
-      bundle.commit();
+      out.flush();
       rows = 0;
       reason.inc();
       metrics.onSent(start);

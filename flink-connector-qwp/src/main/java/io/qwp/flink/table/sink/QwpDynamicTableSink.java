@@ -1,5 +1,6 @@
 package io.qwp.flink.table.sink;
 
+import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.Deletes;
@@ -48,6 +49,10 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   /** Refuses at planning all that can be refused without the server. */
   void validate() {
     build(List.of());
+  }
+
+  TableDefinition newTable() {
+    return build(List.of()).newTable(options.get(QwpOptions.TABLE_NAME));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.qwp.flink.table.sink;
 
+import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;
 import java.util.HashSet;
@@ -41,11 +42,21 @@ public final class QwpTableSinkFactory {
 
   public static DynamicTableSink create(
       FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
-    Configuration options = Configuration.fromMap(helper.getOptions().toMap());
-    options.set(QwpOptions.TABLE_NAME, QwpOptions.tableName(options, context));
-    QwpDynamicTableSink sink =
-        new QwpDynamicTableSink(options, context.getCatalogTable().getResolvedSchema(), false);
+    QwpDynamicTableSink sink = sink(helper, context);
     sink.validate();
     return sink;
+  }
+
+  /** The QuestDB table that the sink creates if it is missing. */
+  public static TableDefinition newTable(
+      FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
+    return sink(helper, context).newTable();
+  }
+
+  private static QwpDynamicTableSink sink(
+      FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
+    Configuration options = Configuration.fromMap(helper.getOptions().toMap());
+    options.set(QwpOptions.TABLE_NAME, QwpOptions.tableName(options, context));
+    return new QwpDynamicTableSink(options, context.getCatalogTable().getResolvedSchema(), false);
   }
 }

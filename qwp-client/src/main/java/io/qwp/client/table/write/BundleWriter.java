@@ -14,7 +14,7 @@ import io.qwp.client.table.write.internal.ServerLink;
  *
  * <p>After any exception, call {@link #rollBack} or {@link #close}.
  */
-public final class BundleWriter<T> implements AutoCloseable {
+public final class BundleWriter<T> implements DirectWriter<T> {
   public static final int MAX_PENDING_BYTES = 30 << 20;
 
   private static final int MAX_OPEN_TRANSACTIONS = 2;
@@ -38,11 +38,7 @@ public final class BundleWriter<T> implements AutoCloseable {
     }
   }
 
-  /**
-   * Copies the element into the bundle, with a new row id and the present time where it needs them.
-   *
-   * @throws BadRowException if it, or an earlier row, cannot be stored and must not be dropped
-   */
+  @Override
   public void write(T element) {
     encoder.write(element);
     commitIfFull();
@@ -59,17 +55,24 @@ public final class BundleWriter<T> implements AutoCloseable {
     commitIfFull();
   }
 
-  /** Whether writing the same element again, with no id and time given, would store it twice. */
+  @Override
   public boolean stampsIdentity() {
     return encoder.stampsIdentity();
   }
 
-  /** About how many bytes await the commit. */
+  @Override
   public long pendingBytes() {
     return recorder.bytes() + encoder.stagedBytes();
   }
 
+  /** Commits, since only that frees the memory. */
+  @Override
+  public void flush() {
+    commit();
+  }
+
   /** Returns once the server has acknowledged the bundle, durably where it can. */
+  @Override
   public void commit() {
     encoder.endTransaction();
     LogManifest log = recorder.finish();

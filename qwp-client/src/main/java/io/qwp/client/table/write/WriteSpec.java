@@ -4,9 +4,11 @@ import io.qwp.client.codec.Names;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.write.internal.KeyHasher;
 import io.qwp.client.table.write.internal.RowShape;
+import io.qwp.client.table.write.internal.TableResolver;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -46,6 +48,11 @@ public record WriteSpec<T>(
   public String nameOf(Setting setting) {
     return settingNames.getOrDefault(
         setting, "'" + setting.name().toLowerCase(Locale.ROOT).replace('_', ' ') + "'");
+  }
+
+  /** The table that a writer creates if none has the name. */
+  public TableDefinition newTable(String name) {
+    return new TableResolver(this).newTable(name);
   }
 
   /** A function for one thread that hashes the primary key's values alike on every machine. */

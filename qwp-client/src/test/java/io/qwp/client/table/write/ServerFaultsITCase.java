@@ -13,6 +13,7 @@ import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -226,6 +227,34 @@ class ServerFaultsITCase {
       task.commit(first, second);
     }
     assertExact(server, table, 100_010);
+  }
+
+  @Test
+  void attemptsThatEndOrFailToConnectLeaveNoThreadAndNoSocket() throws IOException {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    try (FaultProxy proxy = FaultProxy.to(QwpServer.shared())) {
+      for (int attempt = 0; attempt < 30; attempt++) {
+        boolean refused = attempt % 3 == 2;
+        proxy.refuse(refused);
+        Duration timeout = refused ? Duration.ofMillis(20) : Duration.ofMinutes(1);
+        try (Subtask task =
+            new Subtask(Event.spec(proxy.url(), table).commitTimeout(timeout), storage)) {
+          if (refused) {
+            assertThatThrownBy(task::writer).isInstanceOf(QwpException.class);
+          } else {
+            task.prepare(0, 10);
+          }
+        }
+      }
+      await().until(() -> proxy.openConnections() == 0);
+    }
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> !before.contains(thread))
+                    .extracting(Thread::getName)
+                    .noneMatch(name -> name.startsWith("qwp-write") || name.startsWith("qwp-io")));
   }
 
   @Test

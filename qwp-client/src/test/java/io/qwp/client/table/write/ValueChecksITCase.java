@@ -77,6 +77,7 @@ class ValueChecksITCase {
           kept("VARCHAR", "VARCHAR", "", ""),
           kept("VARCHAR", "SYMBOL", "", ""),
           bad("VARCHAR", "VARCHAR", "half \uD83D"),
+          lossy("BINARY", "BINARY", new byte[0], "[]"),
           kept("VARCHAR", "UUID", UUID, UUID),
           kept("VARCHAR", "UUID", " 00112233445566778899AABBCCDDEEFF ", UUID),
           bad("VARCHAR", "UUID", "1-1-1-1-1"),
@@ -112,6 +113,8 @@ class ValueChecksITCase {
       row.putDecimal(field, decimal);
     } else if (value instanceof Instant time) {
       row.putInstant(field, time);
+    } else if (value instanceof byte[] bytes) {
+      row.putBytes(field, bytes, 0, bytes.length);
     } else if (value instanceof double[] array) {
       row.putArray(field, new int[] {array.length}, array);
     } else {

@@ -55,14 +55,14 @@ final class DeadLetters {
   private final FrameEncoder sizer = new FrameEncoder();
 
   /** Finds or creates the table. */
-  DeadLetters(WriteSpec<?> owner, ServerLink link) {
+  DeadLetters(WriteSpec<?> owner, Targets targets) {
     spec =
         WriteSpec.builder(owner.connection(), new LetterSerializer())
             .table(owner.deadLetterTable())
             .primaryKey(List.of(TIME, TableSchema.ROW_ID))
             .settingNames(owner.settingNames())
             .build();
-    target = link.resolve(spec, owner.deadLetterTable());
+    target = targets.resolve(spec, owner.deadLetterTable());
   }
 
   TableAppender newAppender(SymbolInterner symbols) {

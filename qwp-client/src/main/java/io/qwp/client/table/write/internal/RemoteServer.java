@@ -6,6 +6,7 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.Daemons;
 import io.qwp.client.ingress.IngressConnection;
 import io.qwp.client.table.schema.Tables;
 import io.qwp.client.table.write.WriteListener;
@@ -20,7 +21,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
@@ -37,9 +37,10 @@ public final class RemoteServer implements Server {
   private final Set<IngressConnection> connections = ConcurrentHashMap.newKeySet();
   private final IdlePool<QwpQueryClient> idleQueries = new IdlePool<>(1, QwpQueryClient::close);
   private final ExecutorService background =
-      Executors.newCachedThreadPool(daemons("qwp-write-connect"));
+      Executors.newCachedThreadPool(task -> Daemons.newThread("qwp-write-connect", task));
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(daemons("qwp-write-keepalive"));
+      Executors.newSingleThreadScheduledExecutor(
+          task -> Daemons.newThread("qwp-write-keepalive", task));
   private volatile boolean askForDurableAcks;
 
   /** Opens nothing yet. */
@@ -71,14 +72,6 @@ public final class RemoteServer implements Server {
         .set(Keys.TARGET, io.qwp.client.config.Target.PRIMARY)
         .set(Keys.FAILOVER, false)
         .build();
-  }
-
-  private static ThreadFactory daemons(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 
   @Override

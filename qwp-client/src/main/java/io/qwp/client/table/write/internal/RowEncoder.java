@@ -28,7 +28,7 @@ public final class RowEncoder<T> {
 
   private final WriteSpec<T> spec;
   private final RowSerializer<T> serializer;
-  private final ServerLink link;
+  private final Targets targets;
   private final FrameOutput output;
   private final BadRows badRows;
   private final SymbolInterner symbols = new SymbolInterner();
@@ -52,15 +52,16 @@ public final class RowEncoder<T> {
 
   /** Resolves the tables that are known in advance. */
   public RowEncoder(
-      WriteSpec<T> spec, ServerLink link, FrameOutput output, WriteListener listener) {
+      WriteSpec<T> spec, Targets targets, FrameOutput output, WriteListener listener) {
     this.spec = spec;
-    this.link = link;
+    this.targets = targets;
     this.output = output;
     serializer = spec.serializer();
     badRows = new BadRows(spec, listener);
     encoder = new FrameEncoder(true, spec.connection().get(Keys.GORILLA));
-    router = new TableRouter<>(spec, link, symbols, stamps);
-    deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, link) : null;
+    router = new TableRouter<>(spec, targets, symbols, stamps);
+    deadLetters =
+        spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, targets) : null;
     deadLetterTable = deadLetters == null ? null : deadLetters.newAppender(symbols);
     readFrameLimit();
   }
@@ -180,7 +181,7 @@ public final class RowEncoder<T> {
   }
 
   private void readFrameLimit() {
-    maxFrameBytes = link.maxFrameBytes();
+    maxFrameBytes = targets.maxFrameBytes();
     flushBytes = Math.min(FRAME_BYTES, maxFrameBytes - maxFrameBytes / 8);
   }
 

@@ -1,8 +1,14 @@
 package io.qwp.client.table.write.internal;
 
+import io.qwp.client.codec.ColumnView;
+import io.qwp.client.codec.TableBlock;
+import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.DoubleArray;
 import java.util.Base64;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +17,24 @@ final class RowJson {
   private final StringBuilder out = new StringBuilder();
 
   private RowJson() {}
+
+  /** A row of a logged frame, which is for one of the tables. */
+  static String of(TableBlock rows, int row, Collection<LoggedTable> tables) {
+    String timestamp =
+        tables.stream()
+            .map(LoggedTable::definition)
+            .filter(table -> table.name().equals(rows.name()))
+            .findFirst()
+            .orElseThrow()
+            .timestampColumn();
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (ColumnView column : rows.columns()) {
+      if (!Sql.sameName(column.name(), TableSchema.ROW_ID)) {
+        values.put(column.name().isEmpty() ? timestamp : column.name(), column.getObject(row));
+      }
+    }
+    return of(values);
+  }
 
   static String of(Map<String, @Nullable Object> values) {
     RowJson json = new RowJson();

@@ -1,6 +1,5 @@
 package io.qwp.client.table.write.internal;
 
-import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.FrameReader;
@@ -12,15 +11,12 @@ import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.ingress.IngressConnection;
 import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.client.types.QwpType;
 import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -178,7 +174,11 @@ final class RowSifter {
               .formatted(rows.name(), rejection.getMessage()),
           rejection);
     }
-    BadRow bad = new BadRow(rows.name(), String.valueOf(rejection.getMessage()), json(rows));
+    BadRow bad =
+        new BadRow(
+            rows.name(),
+            String.valueOf(rejection.getMessage()),
+            RowJson.of(rows, row, log.tables()));
     if (deadLetters != null) {
       // The row's place in the log names the letter, so a repeated commit repeats it exactly.
       String place =
@@ -191,22 +191,5 @@ final class RowSifter {
       commit(letters.buffer());
     }
     badRows.report(bad);
-  }
-
-  private String json(TableBlock rows) {
-    String timestamp =
-        log.tables().stream()
-            .map(LoggedTable::definition)
-            .filter(table -> table.name().equals(rows.name()))
-            .findFirst()
-            .orElseThrow()
-            .timestampColumn();
-    Map<String, @Nullable Object> values = new LinkedHashMap<>();
-    for (ColumnView column : rows.columns()) {
-      if (!Sql.sameName(column.name(), TableSchema.ROW_ID)) {
-        values.put(column.name().isEmpty() ? timestamp : column.name(), column.getObject(row));
-      }
-    }
-    return RowJson.of(values);
   }
 }

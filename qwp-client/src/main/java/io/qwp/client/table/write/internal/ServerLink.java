@@ -7,7 +7,7 @@ import io.qwp.client.table.write.WriteSpec;
 import java.time.Duration;
 
 /** What a writer and its committer share: the server, its limits and their open transactions. */
-public final class ServerLink implements AutoCloseable {
+public final class ServerLink implements Targets {
   private final WriteSpec<?> spec;
   private final Server server;
   private final OpenTransactions transactions;
@@ -29,13 +29,19 @@ public final class ServerLink implements AutoCloseable {
     return transactions;
   }
 
-  /** Learns the server's limits, and that it takes writes, waiting through an outage. */
+  /** Learns the server's limits, and that it takes writes. If it cannot, it closes the link. */
   public void greet() {
-    transactions.keepReady(new Retry(spec, "connect").get(this::connect, this::makeRoom));
+    try {
+      transactions.keepReady(new Retry(spec, "connect").get(this::connect, this::makeRoom));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   /** As the last connection's server told. */
-  int maxFrameBytes() {
+  @Override
+  public int maxFrameBytes() {
     return maxFrameBytes;
   }
 
@@ -57,7 +63,8 @@ public final class ServerLink implements AutoCloseable {
   }
 
   /** Resolves a table, waiting through an outage. */
-  Target resolve(WriteSpec<?> rows, String table) {
+  @Override
+  public Target resolve(WriteSpec<?> rows, String table) {
     return new Retry(spec, "look up table '" + table + "'")
         .get(() -> server.resolve(rows, table), this::makeRoom);
   }

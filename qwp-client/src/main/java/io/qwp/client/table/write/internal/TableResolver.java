@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Finds or creates a table for a stream, and settles what identifies a row in it. It adds columns,
  * but only to a table that passed every check, and it never changes a table's keys.
  */
-final class TableResolver {
+public final class TableResolver {
   /** The designated timestamp of a new table whose rows bring none. */
   static final String CLOCK_COLUMN = "timestamp";
 
@@ -34,7 +34,7 @@ final class TableResolver {
   private final WriteSpec<?> spec;
   private final RowShape shape;
 
-  TableResolver(WriteSpec<?> spec) {
+  public TableResolver(WriteSpec<?> spec) {
     this.spec = spec;
     this.shape = spec.shape();
   }
@@ -50,15 +50,35 @@ final class TableResolver {
     Column timestamp = table.timestamp().orElseThrow();
     int timestampField = timestampField(table, timestamp);
     checkKeys(table, timestamp, timestampField);
-
     List<Column> missing = new ArrayList<>();
     mapFields(table, timestampField, missing);
     if (!missing.isEmpty()) {
       table = tables.addColumns(table.name(), missing, spec.layout());
     }
+    return target(table, timestampField);
+  }
+
+  /** The target as it would be if the table were created for these rows. */
+  Target assume(String name) {
+    TableDefinition table = newTable(name);
+    return target(
+        new TableSchema(
+            name,
+            0,
+            TableSchema.Kind.TABLE,
+            true,
+            table.columns(),
+            table.timestampColumn(),
+            table.dedupKeys(),
+            table.layout().partitionBy().name()),
+        shape.timestampField());
+  }
+
+  private Target target(TableSchema table, int timestampField) {
+    Column timestamp = table.timestamp().orElseThrow();
     return new Target(
         new LoggedTable(table.id(), definitionOf(table, timestamp)),
-        mapFields(table, timestampField, missing),
+        mapFields(table, timestampField, new ArrayList<>()),
         timestamp,
         shape.omittedFields().contains(timestampField) ? -1 : timestampField,
         rowIdColumn(table));
@@ -86,7 +106,8 @@ final class TableResolver {
     return new TableMismatchException("Cannot write to table '" + table + "': " + reason + ".");
   }
 
-  private TableDefinition newTable(String name) {
+  /** The table that is created if none has the name. */
+  public TableDefinition newTable(String name) {
     List<Column> columns = new ArrayList<>(shape.newColumns());
     int timestamp = shape.timestampField();
     if (timestamp < 0) {

@@ -15,21 +15,21 @@ final class TableRouter<T> {
   private static final int MAX_KNOWN_TABLES = 10_000;
 
   private final WriteSpec<T> spec;
-  private final ServerLink link;
+  private final Targets targets;
   private final SymbolInterner symbols;
   private final OpenRowStamps stamps;
   private final @Nullable TableSelector<T> selector;
   private final @Nullable TableAppender onlyTable;
 
   /** By folded name. */
-  private final Map<String, Target> targets = new HashMap<>();
+  private final Map<String, Target> resolved = new HashMap<>();
 
   /** By folded name and by each spelling seen, so that a table has one buffer and one order. */
   private final Map<String, TableAppender> appenders = new HashMap<>();
 
-  TableRouter(WriteSpec<T> spec, ServerLink link, SymbolInterner symbols, OpenRowStamps stamps) {
+  TableRouter(WriteSpec<T> spec, Targets targets, SymbolInterner symbols, OpenRowStamps stamps) {
     this.spec = spec;
-    this.link = link;
+    this.targets = targets;
     this.symbols = symbols;
     this.stamps = stamps;
     selector = spec.selector();
@@ -44,7 +44,7 @@ final class TableRouter<T> {
     return chosen != null ? chosen : "";
   }
 
-  /** Throws a {@link Refusal} if the element names no legal table. */
+  /** Throws a {@targets Refusal} if the element names no legal table. */
   TableAppender route(T element) {
     if (onlyTable != null) {
       return onlyTable;
@@ -66,11 +66,11 @@ final class TableRouter<T> {
     if (appenders.size() > 2 * inUse.size() + MAX_IDLE_APPENDERS) {
       appenders.clear();
       inUse.stream()
-          .filter(table -> table.target() == targets.get(Names.fold(table.target().name())))
+          .filter(table -> table.target() == resolved.get(Names.fold(table.target().name())))
           .forEach(table -> appenders.put(Names.fold(table.target().name()), table));
     }
-    if (targets.size() > MAX_KNOWN_TABLES) {
-      targets.clear();
+    if (resolved.size() > MAX_KNOWN_TABLES) {
+      resolved.clear();
     }
   }
 
@@ -85,7 +85,7 @@ final class TableRouter<T> {
         appenders.computeIfAbsent(
             Names.fold(name),
             folded -> {
-              Target target = targets.computeIfAbsent(folded, key -> link.resolve(spec, name));
+              Target target = resolved.computeIfAbsent(folded, key -> targets.resolve(spec, name));
               return new TableAppender(target, spec, symbols, stamps);
             });
     appenders.put(spelling, table);

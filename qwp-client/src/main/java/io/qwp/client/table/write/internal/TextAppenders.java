@@ -32,6 +32,9 @@ final class TextAppenders {
 
     @Override
     void putBytes(byte[] bytes, int offset, int length) {
+      if (length == 0) {
+        loseToNull();
+      }
       buffer.appendBytes(bytes, offset, length);
     }
   }

@@ -1,0 +1,75 @@
+package io.qwp.flink.table.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.ExplainDetail;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.util.ExceptionUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What is refused before a job starts. No server listens at the address. */
+class QwpTableSinkPlanningTest {
+  private static final String COUNTS = "k STRING, ts TIMESTAMP(3), n BIGINT";
+  private static final String KEY = ", PRIMARY KEY (k, ts) NOT ENFORCED";
+  private static final String GROUPED = "SELECT k, ts, count(*) FROM input GROUP BY k, ts";
+
+  private final TableEnvironment tables =
+      TableEnvironment.create(EnvironmentSettings.inStreamingMode());
+
+  private String explain(String columns, String options, String query) {
+    tables.executeSql(
+        "CREATE TABLE input (k STRING, ts TIMESTAMP(3)) WITH ('connector' = 'datagen')");
+    tables.executeSql(
+        "CREATE TABLE t (%s) WITH ('connector' = 'qwp', 'url' = 'ws://127.0.0.1:1', 'username' = 'u', 'password' = 'hunter2' %s)"
+            .formatted(columns, options));
+    return tables.explainSql("INSERT INTO t " + query, ExplainDetail.JSON_EXECUTION_PLAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"MAP<INT, INT>", "ARRAY<INT>", "ROW<a INT>", "TIME(0)"})
+  void aTypeThatQuestDbCannotHoldIsRefusedByColumn(String type) {
+    assertThatThrownBy(() -> explain("odd " + type, "", "SELECT CAST(NULL AS " + type + ")"))
+        .hasStackTraceContaining("Column 'odd' is " + type.replace("a INT", "`a` INT"))
+        .satisfies(e -> assertThat(ExceptionUtils.stringifyException(e)).doesNotContain("hunter2"));
+  }
+
+  @Test
+  void updatesNeedAKey() {
+    assertThatThrownBy(() -> explain(COUNTS, "", GROUPED))
+        .hasStackTraceContaining("Updates need a primary key");
+  }
+
+  @Test
+  void aKeyNeedsTheTimestamp() {
+    assertThatThrownBy(() -> explain(COUNTS + ", PRIMARY KEY (k) NOT ENFORCED", "", GROUPED))
+        .hasStackTraceContaining("must include the designated timestamp");
+  }
+
+  @Test
+  void deletesAreRefusedWithTheOption() {
+    assertThatThrownBy(
+            () ->
+                explain(
+                    COUNTS + KEY,
+                    "",
+                    "SELECT k, ts, count(*) FROM (" + GROUPED + ") GROUP BY k, ts"))
+        .hasStackTraceContaining("Set 'sink.deletes' to 'tombstone'");
+  }
+
+  @Test
+  void theParallelismIsPlannedAndNoSecretIs() {
+    assertThat(explain(COUNTS + KEY, ", 'sink.parallelism' = '13'", GROUPED))
+        .contains("\"parallelism\" : 13")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aWrongColumnTypeListNamesTheOptionAndTheItem() {
+    assertThatThrownBy(() -> explain(COUNTS + KEY, ", 'sink.column-types' = 'k GUID'", GROUPED))
+        .hasStackTraceContaining("'sink.column-types' is not valid: 'k GUID'");
+  }
+}
