@@ -28,7 +28,7 @@ final class SymbolAppender extends ColumnBuffer {
   }
 
   private void appendId(int id) {
-    if (begin(id < 0x80 ? 1 : MAX_ID_BYTES)) {
+    if (begin(symbols.size() <= 0x80 ? 1 : MAX_ID_BYTES)) {
       values.writeInt(id);
     }
   }
@@ -49,14 +49,16 @@ final class SymbolAppender extends ColumnBuffer {
 
   /** Writes a range of 32-bit ids as varints. */
   static void writeIds(byte[] ids, int from, int to, ByteWriter out) {
-    int at = out.claim((to - from) * MAX_ID_BYTES);
+    int at = out.claim((to - from) * MAX_ID_BYTES + 1);
     byte[] target = out.array();
     for (int i = from; i < to; i++) {
       int id = LittleEndian.getInt(ids, i * Integer.BYTES);
-      for (; id >= 0x80; id >>>= 7) {
-        target[at++] = (byte) (id | 0x80);
-      }
-      target[at++] = (byte) id;
+      // No branches, because ids on both sides of a length boundary come in any order.
+      int hasSecond = (0x7F - id) >>> 31;
+      int hasThird = (0x3FFF - id) >>> 31;
+      int groups = (id & 0x7F) | ((id & 0x3F80) << 1) | ((id & 0x1FC000) << 2);
+      LittleEndian.putInt(target, at, groups | (hasSecond << 7) | (hasThird << 15));
+      at += 1 + hasSecond + hasThird;
     }
     out.truncate(at);
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SymbolInterner {
   private static final int INITIAL_SLOTS = 256;
+  private static final int SPARSE_SLOTS = 1 << 14;
   private static final int RECENT_STRINGS = 4096;
   private static final int INLINE_BYTES = 16;
   private static final int WORDS_PER_SLOT = 3;
@@ -58,23 +59,16 @@ public final class SymbolInterner {
 
   /** Returns the id of a symbol, or throws {@link IllegalArgumentException} for bad UTF-8. */
   public int idOf(byte[] utf8, int offset, int length) {
-    long head = head(utf8, offset, length);
-    long tail = tail(utf8, offset, length);
-    long[] table = slots;
-    for (int slot = hash(head, tail, utf8, offset, length); ; slot++) {
-      int at = (slot & mask) * WORDS_PER_SLOT;
-      long tag = table[at];
-      if (tag == 0) {
-        return add(utf8, offset, length);
-      }
-      int id = (int) tag - 1;
-      if (table[at + 1] == head
-          && table[at + 2] == tail
-          && (int) (tag >>> 32) == length
-          && (length <= INLINE_BYTES || entries.matches(id, utf8, offset, length))) {
+    // The usual case has no loop, and is small enough to be inlined into a row's code.
+    if (length <= INLINE_BYTES) {
+      long head = head(utf8, offset, length);
+      long tail = tail(utf8, offset, length);
+      int id = idAt(slotOf(start(head, length), tail) * WORDS_PER_SLOT, head, tail, length);
+      if (id >= 0) {
         return id;
       }
     }
+    return probe(utf8, offset, length);
   }
 
   /** Returns the id of a symbol, the same as for its UTF-8 bytes. */
@@ -156,6 +150,29 @@ public final class SymbolInterner {
     return idOf(scratch.array(), 0, length);
   }
 
+  private int probe(byte[] utf8, int offset, int length) {
+    long head = head(utf8, offset, length);
+    long tail = tail(utf8, offset, length);
+    for (int slot = firstSlot(utf8, offset, length); ; slot++) {
+      int at = (slot & mask) * WORDS_PER_SLOT;
+      if (slots[at] == 0) {
+        return add(utf8, offset, length);
+      }
+      int id = idAt(at, head, tail, length);
+      if (id >= 0 && (length <= INLINE_BYTES || entries.matches(id, utf8, offset, length))) {
+        return id;
+      }
+    }
+  }
+
+  /** The id in a slot that has these words and this length, or else -1. */
+  private int idAt(int at, long head, long tail, int length) {
+    long[] table = slots;
+    long tag = table[at];
+    long difference = (table[at + 1] ^ head) | (table[at + 2] ^ tail) | ((tag >>> 32) ^ length);
+    return difference == 0 ? (int) tag - 1 : -1;
+  }
+
   private int add(byte[] utf8, int offset, int length) {
     // The server would refuse a bad entry on every later connection, so it must never get in.
     if (!Utf8.isValid(utf8, offset, length)) {
@@ -167,7 +184,8 @@ public final class SymbolInterner {
   }
 
   private void indexNext() {
-    if (2 * size > mask) {
+    // A second probe is a mispredicted branch, so a table stays sparse while that costs little.
+    if ((mask < SPARSE_SLOTS ? 8 : 2) * size > mask) {
       mask = 2 * mask + 1;
       slots = new long[(mask + 1) * WORDS_PER_SLOT];
       for (int id = 0; id < size; id++) {
@@ -189,23 +207,28 @@ public final class SymbolInterner {
 
   /** The first slot on this symbol's probe sequence whose tag has these low 32 bits. */
   private int find(int id, int lowTag) {
-    byte[] bytes = entries.array();
-    int offset = entries.valueOffset(id);
-    int length = entries.valueLength(id);
-    int slot =
-        hash(head(bytes, offset, length), tail(bytes, offset, length), bytes, offset, length);
+    int slot = firstSlot(entries.array(), entries.valueOffset(id), entries.valueLength(id));
     while ((int) slots[(slot & mask) * WORDS_PER_SLOT] != lowTag) {
       slot++;
     }
     return (slot & mask) * WORDS_PER_SLOT;
   }
 
-  private int hash(long head, long tail, byte[] bytes, int offset, int length) {
-    long hash = mix(head ^ seed) + length;
+  private int firstSlot(byte[] bytes, int offset, int length) {
+    long hash = start(head(bytes, offset, length), length);
     for (int at = Long.BYTES; at < length - Long.BYTES; at += Long.BYTES) {
       hash = mix(hash ^ LittleEndian.getLong(bytes, offset + at));
     }
-    return (int) (((hash ^ tail) * GOLDEN_RATIO) >>> 40);
+    return slotOf(hash, tail(bytes, offset, length));
+  }
+
+  private long start(long head, int length) {
+    return mix(head ^ seed) + length;
+  }
+
+  /** Only the top bits of a product depend on all of its input. */
+  private int slotOf(long hash, long tail) {
+    return (int) (((hash ^ tail) * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(mask));
   }
 
   private static long mix(long value) {
