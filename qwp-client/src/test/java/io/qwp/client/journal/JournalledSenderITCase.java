@@ -10,8 +10,12 @@ import io.qwp.client.error.SenderException;
 import io.qwp.client.error.TransactionTooLargeException;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.Peer;
 import io.qwp.testkit.QwpServer;
+import io.qwp.testkit.ScriptedServer;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -191,6 +195,27 @@ class JournalledSenderITCase extends JournalTestBase {
   }
 
   @Test
+  void theRowsOfAPoisonFrameAreQuarantinedAndCanBeDeliveredLater() throws IOException {
+    Path quarantine = root.resolve("default.unreplayable-0");
+    try (ScriptedServer hostile = ScriptedServer.start();
+        QwpSender sender =
+            sender(
+                hostile.onConnect(JournalledSenderITCase::failAfterOneFrame).url(),
+                "auto_flush_interval=off;poison_min_escalation_window_millis=0;")) {
+      write(sender, 0, 3);
+      assertThatThrownBy(() -> sender.waitForAcknowledged(sender.flushAndGetSequence(), PATIENCE))
+          .hasMessageContaining("gave up on frame 0");
+      await().until(() -> errors.stream().anyMatch(e -> e.quarantinePath().isPresent()));
+      assertThatThrownBy(() -> sender.drain(PATIENCE)).isInstanceOf(SenderException.class);
+    }
+
+    Files.move(quarantine, root.resolve("again"));
+    online("sender_id=again;").close();
+
+    assertStored(LongStream.range(0, 3));
+  }
+
+  @Test
   void aFailedStartLeavesTheBacklogAndFreesTheSlot() {
     try (QwpSender first = offline("")) {
       write(first, 0, 3);
@@ -241,6 +266,11 @@ class JournalledSenderITCase extends JournalTestBase {
     online("").close();
 
     assertStored(LongStream.concat(LongStream.range(0, 20), LongStream.range(25, 30)));
+  }
+
+  private static void failAfterOneFrame(Peer peer) {
+    peer.receive();
+    peer.close(1011);
   }
 
   private QwpSender offline(String keys) {
