@@ -1,5 +1,6 @@
 package io.qwp.testkit;
 
+import io.netty.util.NetUtil;
 import io.qwp.server.EmbeddedServer;
 import io.qwp.testkit.Faults.Action;
 import java.io.IOException;
@@ -33,7 +34,7 @@ public final class FaultProxy implements AutoCloseable {
   private FaultProxy(InetSocketAddress target) throws IOException {
     this.target = target;
     listener = new ServerSocket();
-    listener.bind(new InetSocketAddress(EmbeddedServer.HOST, 0));
+    listener.bind(new InetSocketAddress(NetUtil.LOCALHOST4, 0));
     acceptor.setDaemon(true);
   }
 

@@ -1,6 +1,6 @@
 package io.qwp.testkit;
 
-import io.qwp.server.EmbeddedServer;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -21,7 +21,7 @@ public final class StablePorts {
     for (int attempt = 1; ; attempt++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, END);
       try (ServerSocket socket = new ServerSocket()) {
-        socket.bind(new InetSocketAddress(EmbeddedServer.HOST, port));
+        socket.bind(new InetSocketAddress(NetUtil.LOCALHOST4, port));
         return port;
       } catch (IOException taken) {
         if (attempt == ATTEMPTS) {

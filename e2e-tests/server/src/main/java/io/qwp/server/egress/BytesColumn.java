@@ -21,7 +21,7 @@ final class BytesColumn extends ResultColumn {
   boolean addValue(Record record) {
     boolean present = reader.read(record, values);
     if (present) {
-      ends.add(values.writerIndex());
+      ends.add(Math.toIntExact(values.getAppendOffset()));
     }
     return present;
   }
@@ -30,8 +30,7 @@ final class BytesColumn extends ResultColumn {
   void writeValues(ByteBuf out, int from, int to, ResultDictionary dictionary) {
     if (type == WireType.SYMBOL) {
       for (int i = from; i < to; i++) {
-        String symbol =
-            Memory.getString(values.memoryAddress() + start(i), start(i + 1) - start(i));
+        String symbol = Memory.getString(values.addressOf(start(i)), start(i + 1) - start(i));
         WireWriter.varint(out, dictionary.idOf(symbol));
       }
       return;
@@ -41,7 +40,7 @@ final class BytesColumn extends ResultColumn {
         out.writeIntLE(start(i) - start(from));
       }
     }
-    out.writeBytes(values, start(from), start(to) - start(from));
+    Memory.append(out, values.addressOf(start(from)), start(to) - start(from));
   }
 
   @Override

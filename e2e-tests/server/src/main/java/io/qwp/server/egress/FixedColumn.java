@@ -35,7 +35,7 @@ class FixedColumn extends ResultColumn {
           default -> false;
         };
     if (copyable) {
-      Memory.append(values, start, count * width);
+      values.putBlockOfBytes(start, (long) count * width);
     }
     return copyable;
   }
@@ -51,7 +51,7 @@ class FixedColumn extends ResultColumn {
   }
 
   final long address(int index) {
-    return values.memoryAddress() + (long) index * width;
+    return values.addressOf((long) index * width);
   }
 
   private static void writeBits(ByteBuf out, long flags, int count) {

@@ -1,15 +1,19 @@
 package io.qwp.server.egress;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.questdb.cairo.sql.Record;
+import io.questdb.cairo.vm.MemoryCARWImpl;
+import io.questdb.std.MemoryTag;
 import io.qwp.server.wire.WireType;
 import java.util.BitSet;
 
 /** One column of the staged rows: which rows are null, and the values of the others. */
 abstract class ResultColumn implements AutoCloseable {
+  private static final int FIRST_PAGE_BYTES = 4096;
+
   final WireType type;
-  final ByteBuf values = ByteBufAllocator.DEFAULT.directBuffer();
+  final MemoryCARWImpl values =
+      new MemoryCARWImpl(FIRST_PAGE_BYTES, Integer.MAX_VALUE, MemoryTag.NATIVE_DEFAULT);
 
   private final BitSet nulls = new BitSet();
   private int rows;
@@ -56,13 +60,13 @@ abstract class ResultColumn implements AutoCloseable {
   }
 
   void clear() {
-    values.clear();
+    values.jumpTo(0);
     nulls.clear();
     rows = 0;
   }
 
   @Override
   public final void close() {
-    values.release();
+    values.close();
   }
 }

@@ -1,8 +1,5 @@
 package io.qwp.server.egress;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.netty.buffer.ByteBuf;
 import io.questdb.cairo.ColumnType;
 import io.questdb.cairo.GeoHashes;
 import io.questdb.cairo.arr.ArrayView;
@@ -10,6 +7,7 @@ import io.questdb.cairo.sql.Record;
 import io.questdb.cairo.sql.RecordMetadata;
 import io.questdb.cairo.sql.StaticSymbolTable;
 import io.questdb.cairo.sql.SymbolTableSource;
+import io.questdb.cairo.vm.MemoryCARWImpl;
 import io.questdb.std.BinarySequence;
 import io.questdb.std.Decimal128;
 import io.questdb.std.Decimal256;
@@ -17,7 +15,7 @@ import io.questdb.std.Long256;
 import io.questdb.std.Long256Impl;
 import io.questdb.std.Uuid;
 import io.questdb.std.str.Utf8Sequence;
-import io.qwp.server.wire.Memory;
+import io.questdb.std.str.Utf8String;
 import io.qwp.server.wire.Status;
 import io.qwp.server.wire.WireType;
 import org.jspecify.annotations.Nullable;
@@ -135,13 +133,13 @@ final class ResultColumns {
     return new BytesColumn(wireType, (row, out) -> putArray(out, row.getArray(column, type)));
   }
 
-  private static boolean putArray(ByteBuf out, @Nullable ArrayView array) {
+  private static boolean putArray(MemoryCARWImpl out, @Nullable ArrayView array) {
     if (array == null || array.isNull()) {
       return false;
     }
-    out.writeByte(array.getDimCount());
+    out.putByte((byte) array.getDimCount());
     for (int dimension = 0; dimension < array.getDimCount(); dimension++) {
-      out.writeIntLE(array.getDimLen(dimension));
+      out.putInt(array.getDimLen(dimension));
     }
     if (!array.isEmpty()) {
       putElements(out, array, 0, 0);
@@ -150,82 +148,77 @@ final class ResultColumns {
   }
 
   /** Follows the strides, as a slice or a transposed array is not laid out row by row. */
-  private static void putElements(ByteBuf out, ArrayView array, int dimension, int first) {
+  private static void putElements(MemoryCARWImpl out, ArrayView array, int dimension, int first) {
     for (int i = 0; i < array.getDimLen(dimension); i++) {
       int index = first + i * array.getStride(dimension);
       if (dimension < array.getDimCount() - 1) {
         putElements(out, array, dimension + 1, index);
       } else if (array.getElemType() == ColumnType.DOUBLE) {
-        out.writeDoubleLE(array.getDouble(index));
+        out.putDouble(array.getDouble(index));
       } else {
-        out.writeLongLE(array.getLong(index));
+        out.putLong(array.getLong(index));
       }
     }
   }
 
-  private static boolean putInt(ByteBuf out, int value) {
+  private static boolean putInt(MemoryCARWImpl out, int value) {
     return value != Integer.MIN_VALUE && put(out, value, Integer.BYTES);
   }
 
-  private static boolean putIpv4(ByteBuf out, int value) {
+  private static boolean putIpv4(MemoryCARWImpl out, int value) {
     return value != 0 && put(out, value, Integer.BYTES);
   }
 
-  private static boolean putLong(ByteBuf out, long value) {
+  private static boolean putLong(MemoryCARWImpl out, long value) {
     return value != Long.MIN_VALUE && put(out, value, Long.BYTES);
   }
 
-  private static boolean putFloat(ByteBuf out, float value) {
+  private static boolean putFloat(MemoryCARWImpl out, float value) {
     return !Float.isNaN(value) && put(out, Float.floatToRawIntBits(value), Float.BYTES);
   }
 
-  private static boolean putDouble(ByteBuf out, double value) {
+  private static boolean putDouble(MemoryCARWImpl out, double value) {
     return !Double.isNaN(value) && put(out, Double.doubleToRawLongBits(value), Double.BYTES);
   }
 
-  private static boolean putUuid(ByteBuf out, long low, long high) {
+  private static boolean putUuid(MemoryCARWImpl out, long low, long high) {
     return !Uuid.isNull(low, high) && putWords(out, low, high);
   }
 
-  private static boolean putLong256(ByteBuf out, Long256 value) {
+  private static boolean putLong256(MemoryCARWImpl out, Long256 value) {
     return !Long256Impl.isNull(value)
         && putWords(out, value.getLong0(), value.getLong1())
         && putWords(out, value.getLong2(), value.getLong3());
   }
 
-  private static boolean putText(ByteBuf out, @Nullable CharSequence text) {
+  private static boolean putText(MemoryCARWImpl out, @Nullable CharSequence text) {
+    return text != null && putUtf8(out, new Utf8String(text));
+  }
+
+  private static boolean putUtf8(MemoryCARWImpl out, @Nullable Utf8Sequence text) {
     if (text != null) {
-      out.writeCharSequence(text, UTF_8);
+      out.putVarchar(text, 0, text.size());
     }
     return text != null;
   }
 
-  private static boolean putUtf8(ByteBuf out, @Nullable Utf8Sequence text) {
-    if (text != null) {
-      long address = Memory.reserve(out, text.size());
-      text.writeTo(address, 0, text.size());
-      Memory.advanceTo(out, address + text.size());
-    }
-    return text != null;
-  }
-
-  private static boolean putBinary(ByteBuf out, @Nullable BinarySequence bytes) {
+  private static boolean putBinary(MemoryCARWImpl out, @Nullable BinarySequence bytes) {
     if (bytes != null) {
-      long address = Memory.reserve(out, Math.toIntExact(bytes.length()));
-      bytes.copyTo(address, 0, bytes.length());
-      Memory.advanceTo(out, address + bytes.length());
+      bytes.copyTo(out.appendAddressFor(bytes.length()), 0, bytes.length());
     }
     return bytes != null;
   }
 
-  private static boolean putWords(ByteBuf out, long low, long high) {
+  private static boolean putWords(MemoryCARWImpl out, long low, long high) {
     return put(out, low, Long.BYTES) && put(out, high, Long.BYTES);
   }
 
   /** Writes the low bytes of a value. Returns true, so that it can end a null check. */
-  private static boolean put(ByteBuf out, long value, int bytes) {
-    int start = out.writerIndex();
-    out.writeLongLE(value).writerIndex(start + bytes);
+  private static boolean put(MemoryCARWImpl out, long value, int bytes) {
+    out.putLong(value);
+    if (bytes < Long.BYTES) {
+      out.skip(bytes - Long.BYTES);
+    }
     return true;
   }
 }

@@ -42,7 +42,7 @@ final class StagedRows implements AutoCloseable {
   long variableBytes() {
     long bytes = 0;
     for (BytesColumn column : variableColumns) {
-      bytes += column.values.writerIndex();
+      bytes += column.values.getAppendOffset();
     }
     return bytes;
   }

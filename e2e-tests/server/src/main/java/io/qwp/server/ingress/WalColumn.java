@@ -142,8 +142,11 @@ final class WalColumn {
     VarcharTypeDriver.appendValue(aux(), data, utf8);
   }
 
+  /** The engine's own {@code putBin} would store an empty value as NULL. */
   void putBinary(long address, int length) {
-    aux().putLong(data.putBin(address, length));
+    data.putLong(length);
+    data.putBlockOfBytes(address, length);
+    aux().putLong(data.getAppendOffset());
   }
 
   /** Appends an array whose elements follow its lengths in memory. */

@@ -16,6 +16,7 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
+import io.netty.util.NetUtil;
 import io.qwp.server.engine.Engine;
 import io.qwp.server.engine.Node;
 import java.io.IOException;
@@ -59,7 +60,7 @@ public final class Listener implements AutoCloseable {
     server.pipeline().addLast(listener.new Acceptor());
     listener.threads.borrow().register(server).awaitUninterruptibly();
     ChannelFuture bound =
-        server.bind(new InetSocketAddress(Engine.LOOPBACK, port)).awaitUninterruptibly();
+        server.bind(new InetSocketAddress(NetUtil.LOCALHOST4, port)).awaitUninterruptibly();
     if (!bound.isSuccess()) {
       listener.close();
       throw new IOException(

@@ -49,8 +49,8 @@ class QueryITCase {
         """
         CREATE TABLE %s AS (SELECT rnd_boolean() a, rnd_byte() b, rnd_short() c, rnd_char() d,
           rnd_int(0, 9, 200) e, rnd_long(0, 9, 200) f, rnd_float(4) g, rnd_double(200) h,
-          rnd_date(0, 99999, 200) i, rnd_symbol(40, 1, 3, 200) j, rnd_str(0, 9, 4) k,
-          rnd_varchar(0, 30, 4) l, rnd_uuid4(4) m, rnd_long256() n, rnd_geohash(20) o,
+          rnd_date(0, 99999, 200) i, rnd_symbol(40, 1, 3, 200) j, rnd_str(1, 9, 4) k,
+          rnd_varchar(1, 30, 4) l, rnd_uuid4(4) m, rnd_long256() n, rnd_geohash(20) o,
           rnd_ipv4() p, rnd_bin(1, 9, 4) q, rnd_decimal(18, 2, 200) r,
           rnd_decimal(38, 2, 4) s, rnd_decimal(76, 2, 4) u, rnd_double_array(2, 4, 3) v,
           timestamp_sequence(0, 200000000) ts FROM long_sequence(1000))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qwp.server.support.Bytes;
 import io.qwp.server.support.Message;
 import io.qwp.server.support.Message.Column;
+import io.qwp.server.support.Reader;
 import io.qwp.server.support.TestServer;
 import io.qwp.server.support.Writer;
 import io.qwp.server.wire.Status;
@@ -156,6 +157,20 @@ class CoercionITCase {
   })
   void refusesAValue(WireType wire, String hex, String type, Status status) throws IOException {
     assertRefused(TABLE, status, Column.of(column(type), wire, new Bytes().raw(Bytes.hex(hex))));
+  }
+
+  @Test
+  void emptyBinaryIsNotNull() throws IOException {
+    String table = TestServer.newTableName();
+    try (Writer writer = SERVER.writer();
+        Reader reader = SERVER.reader()) {
+      Column values =
+          new Column("b", WireType.BINARY.code(), Bytes.hex("0102 00000000 00000000 01000000 FF"));
+      writer.send(new Message().block(table, 3, values).committing());
+      writer.assertOk(0);
+      SERVER.awaitApplied(table);
+      assertThat(reader.query("SELECT b FROM " + table).lines()).containsExactly("", "NULL", "ff");
+    }
   }
 
   @Test
