@@ -4,7 +4,9 @@ import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.sink.QwpTableSinkFactory;
 import io.qwp.flink.table.source.QwpTableSourceFactory;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -18,6 +20,8 @@ import org.apache.flink.table.factories.FactoryUtil;
 public final class QwpDynamicTableFactory
     implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   public static final String IDENTIFIER = "qwp";
+
+  private static final Pattern MAY_HOLD_SECRET = Pattern.compile("(?i)pass|pwd|token|secret|@");
 
   @Override
   public String factoryIdentifier() {
@@ -51,17 +55,47 @@ public final class QwpDynamicTableFactory
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
-    return QwpTableSinkFactory.create(validated(context), context);
+    try {
+      Context tidy = tidy(context);
+      return QwpTableSinkFactory.create(validated(tidy), tidy);
+    } catch (RuntimeException e) {
+      return refuse(context, e);
+    }
   }
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    return QwpTableSourceFactory.create(validated(context), context);
+    try {
+      Context tidy = tidy(context);
+      return QwpTableSourceFactory.create(validated(tidy), tidy);
+    } catch (RuntimeException e) {
+      return refuse(context, e);
+    }
+  }
+
+  private Context tidy(Context context) {
+    Map<String, String> typed = context.getCatalogTable().getOptions();
+    TypedOptions.refuseReplaced(typed, optionalOptions());
+    return new FactoryUtil.DefaultDynamicTableContext(
+        context.getObjectIdentifier(),
+        context.getCatalogTable().copy(TypedOptions.tidy(typed, optionalOptions())),
+        TypedOptions.tidy(context.getEnrichmentOptions(), optionalOptions()),
+        context.getConfiguration(),
+        context.getClassLoader(),
+        context.isTemporary());
   }
 
   private FactoryUtil.TableFactoryHelper validated(Context context) {
     FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
     helper.validate();
     return helper;
+  }
+
+  private static RefusedTable refuse(Context context, RuntimeException failure) {
+    String url = context.getCatalogTable().getOptions().getOrDefault(QwpOptions.URL.key(), "");
+    if (!MAY_HOLD_SECRET.matcher(url).find()) {
+      throw failure;
+    }
+    return new RefusedTable(context.getObjectIdentifier().asSummaryString(), failure);
   }
 }

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.proxy.ProxyHandler;
 import io.netty.handler.ssl.SslHandler;
@@ -16,12 +17,14 @@ import io.qwp.client.config.Endpoint;
 import io.qwp.client.error.QwpInterruptedException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketOption;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLEngine;
+import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,9 @@ final class Link {
   static final UnpooledByteBufAllocator ALLOCATOR = new UnpooledByteBufAllocator(false, true);
 
   private static final String LAST_HANDLER = "last";
+  private static final int KEEPALIVE_IDLE_SECONDS = 30;
+  private static final int KEEPALIVE_INTERVAL_SECONDS = 10;
+  private static final int KEEPALIVE_PROBES = 3;
 
   private final Endpoint endpoint;
   private final IoThread io;
@@ -165,10 +171,19 @@ final class Link {
         .setConnectTimeoutMillis(0)
         // After a failed write the server's last words may still be there to read.
         .setAutoClose(false);
+    // A busy server answers no ping, but its kernel does. The usual first probe takes two hours.
+    probe(created, ExtendedSocketOptions.TCP_KEEPIDLE, KEEPALIVE_IDLE_SECONDS);
+    probe(created, ExtendedSocketOptions.TCP_KEEPINTERVAL, KEEPALIVE_INTERVAL_SECONDS);
+    probe(created, ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_PROBES);
     created.pipeline().addLast(LAST_HANDLER, new Lifecycle());
     io.loop().register(created);
     channel = created;
     return created;
+  }
+
+  /** Netty passes over an option that the platform lacks. */
+  private static void probe(Channel channel, SocketOption<Integer> option, int value) {
+    channel.config().setOption(NioChannelOption.of(option), value);
   }
 
   private void openTunnel(

@@ -1,0 +1,62 @@
+package io.qwp.flink.table;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.types.DataType;
+
+/**
+ * Throws a factory's failure at the planner's first question. When the factory itself throws, Flink
+ * prints every option, and with them any secret inside the URL.
+ */
+record RefusedTable(String table, RuntimeException cause)
+    implements ScanTableSource, DynamicTableSink, SupportsWritingMetadata {
+
+  @Override
+  public ChangelogMode getChangelogMode() {
+    throw refusal();
+  }
+
+  @Override
+  public ChangelogMode getChangelogMode(ChangelogMode requested) {
+    throw refusal();
+  }
+
+  @Override
+  public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+    throw refusal();
+  }
+
+  @Override
+  public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
+    throw refusal();
+  }
+
+  @Override
+  public Map<String, DataType> listWritableMetadata() {
+    throw refusal();
+  }
+
+  @Override
+  public void applyWritableMetadata(List<String> keys, DataType consumed) {
+    throw refusal();
+  }
+
+  @Override
+  public RefusedTable copy() {
+    return this;
+  }
+
+  @Override
+  public String asSummaryString() {
+    return "QWP";
+  }
+
+  private ValidationException refusal() {
+    return new ValidationException("Unable to use table '" + table + "'.", cause);
+  }
+}

@@ -1,0 +1,82 @@
+package io.qwp.flink.table;
+
+import io.qwp.flink.common.QwpOptions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.api.ValidationException;
+
+/** Table options as people type them, or carry them over from the ILP and JDBC connectors. */
+final class TypedOptions {
+  private static final String SPLITS =
+      "remove it, as splits are planned from the designated timestamp";
+  private static final String BATCHES = "remove it, as batches are sized for the connection";
+
+  private static final Map<String, String> REPLACED =
+      Map.ofEntries(
+          Map.entry("host", "use 'url' = 'ws::addr=HOST:9000;', with QuestDB's HTTP port"),
+          Map.entry("table", "use 'table-name'"),
+          Map.entry("tls", "start 'url' with wss:: for TLS"),
+          Map.entry("timestamp.field.name", "use 'timestamp-column'"),
+          Map.entry("buffer.size.kb", BATCHES),
+          Map.entry("driver", "remove it, as QWP needs no JDBC driver"),
+          Map.entry("connection.max-retry-timeout", "put connect_timeout in 'url'"),
+          Map.entry("sink.max-retries", "use 'sink.commit-timeout'"),
+          Map.entry("sink.semantic", "use 'sink.delivery-guarantee'"),
+          Map.entry("scan.auto-commit", BATCHES),
+          Map.entry("scan.fetch-size", BATCHES),
+          Map.entry("scan.partition.column", SPLITS),
+          Map.entry("scan.partition.num", SPLITS),
+          Map.entry("scan.partition.lower-bound", SPLITS),
+          Map.entry("scan.partition.upper-bound", SPLITS));
+
+  private TypedOptions() {}
+
+  /** Drops stray spaces, and spells each word value as Flink expects it. */
+  static Map<String, String> tidy(Map<String, String> typed, Set<ConfigOption<?>> known) {
+    Map<String, String> options = new HashMap<>(typed);
+    options.replaceAll(
+        (key, value) -> key.equals(QwpOptions.PASSWORD.key()) ? value : value.strip());
+    for (ConfigOption<?> option : known) {
+      if (option.defaultValue() instanceof Enum<?> word) {
+        options.computeIfPresent(
+            option.key(), (key, value) -> spelling(value, word.getDeclaringClass()));
+      }
+    }
+    return options;
+  }
+
+  static void refuseReplaced(Map<String, String> typed, Set<ConfigOption<?>> known) {
+    Set<String> foreign = new TreeSet<>(typed.keySet());
+    foreign.retainAll(REPLACED.keySet());
+    known.forEach(option -> foreign.remove(option.key()));
+    if (!foreign.isEmpty()) {
+      throw new ValidationException(
+          foreign.stream()
+              .map(
+                  key ->
+                      "Option '"
+                          + key
+                          + "' belongs to another connector: "
+                          + REPLACED.get(key)
+                          + ".")
+              .collect(Collectors.joining("\n")));
+    }
+  }
+
+  private static String spelling(String typed, Class<?> words) {
+    return Stream.of(words.getEnumConstants())
+        .map(Object::toString)
+        .filter(word -> letters(word).equalsIgnoreCase(letters(typed)))
+        .findFirst()
+        .orElse(typed);
+  }
+
+  private static String letters(String word) {
+    return word.replaceAll("[-_\\s]", "");
+  }
+}
