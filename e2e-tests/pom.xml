@@ -14,6 +14,14 @@
   <name>QWP end-to-end tests</name>
   <packaging>pom</packaging>
 
+  <!-- Nothing below this folder is released. -->
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <modules>
     <module>server</module>
     <module>testkit</module>

@@ -86,6 +86,13 @@
       <resource>
         <directory>${connector.sources}/main/resources</directory>
       </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
     </resources>
     <testResources>
       <testResource>
@@ -141,6 +148,14 @@
                     <include>com.github.luben:zstd-jni</include>
                   </includes>
                 </artifactSet>
+                <filters combine.children="append">
+                  <filter>
+                    <artifact>io.qwp:qwp-client</artifact>
+                    <excludes>
+                      <exclude>META-INF/LICENSE</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
               </configuration>
             </execution>
           </executions>

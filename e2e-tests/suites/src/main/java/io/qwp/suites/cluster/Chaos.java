@@ -1,0 +1,62 @@
+package io.qwp.suites.cluster;
+
+import io.qwp.suites.cluster.Faults.Fault;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/**
+ * Runs the pipelines through faults, and checks what they stored. The seed decides the settings and
+ * the order of the faults, but not the moment at which each meets the jobs.
+ */
+record Chaos(long seed, int faults, String guarantee) {
+  Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
+    Random random = new Random(seed);
+    List<String> serverFlags = serverFlags();
+    Map<String, String> sinkOptions = sinkOptions();
+    System.err.printf("server %s, sinks %s%n", serverFlags, sinkOptions);
+    try (Testbed bed = new Testbed(directory, jars, serverFlags, sinkOptions)) {
+      bed.start();
+      // Dealt like cards, so that a short run has many kinds and a long one has all equally.
+      List<Fault> deck = new ArrayList<>(new Faults(bed, random).all());
+      for (int done = 0; done < faults; done++) {
+        if (done % deck.size() == 0) {
+          Collections.shuffle(deck, random);
+        }
+        Fault fault = deck.get(done % deck.size());
+        System.err.printf(
+            "%tT fault %d: %s%n", LocalTime.now(ZoneId.systemDefault()), done + 1, fault.name());
+        fault.action().run();
+        // Otherwise the next fault meets the recovery from this one.
+        if (random.nextInt(4) > 0) {
+          bed.awaitProgress();
+        }
+      }
+      Tally tally = bed.finish();
+      return new Outcome("faults=" + faults + ' ' + tally, tally.isExact());
+    }
+  }
+
+  private List<String> serverFlags() {
+    // A low row cap cuts a checkpoint into several transactions.
+    List<String> flags = new ArrayList<>(List.of("--max-uncommitted-rows=700"));
+    if ((seed & 2) != 0) {
+      flags.add("--no-rollback");
+    }
+    return flags;
+  }
+
+  private Map<String, String> sinkOptions() {
+    return Map.of(
+        "sink.delivery-guarantee",
+        guarantee,
+        "sink.transaction-log.max-inline-size",
+        (seed & 1) != 0 ? "0" : "4 mb");
+  }
+}

@@ -1,0 +1,90 @@
+package io.qwp.suites.cluster;
+
+import io.qwp.testkit.HttpSql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+
+/**
+ * The jobs' input, made without the connector: the ids from 0 upwards, as files and as rows of the
+ * table {@code feed}. It grows on a thread of its own.
+ */
+final class Feed {
+  private static final int BATCH_ROWS = 1000;
+  private static final int BATCH_MILLIS = 400;
+
+  /** Seven rows share a timestamp, so most batches end within one. */
+  private static final String INSERT =
+      """
+      INSERT INTO feed SELECT id, 's' || (id %% 997), id * 0.25,
+        CASE WHEN id %% 5 = 0 THEN NULL ELSE 'n' || id END, (id / 7 * 1000)::TIMESTAMP
+      FROM (SELECT x + %d - 1 AS id FROM long_sequence(%d))""";
+
+  private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+  private final Path directory;
+  private final HttpSql sql;
+  private long rows;
+  private long insertedRows;
+
+  Feed(Path directory, HttpSql sql) throws IOException {
+    this.directory = Files.createDirectories(directory);
+    this.sql = sql;
+    // With these keys, a batch whose reply was lost can be sent again.
+    sql.execute(
+        """
+        CREATE TABLE feed (id LONG, sym SYMBOL, price DOUBLE, note VARCHAR, ts TIMESTAMP)
+        TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, id)""");
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A feed that has failed stops all progress.
+  void start() {
+    thread.scheduleWithFixedDelay(this::addBatch, 0, BATCH_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Ends the input, and returns how many ids it has. */
+  long finish() {
+    thread.shutdown();
+    Wait.until("the feed has stopped", thread::isTerminated);
+    Wait.until("the table feed is complete", this::insertMissingRows);
+    return rows;
+  }
+
+  void abandon() {
+    thread.shutdownNow();
+  }
+
+  private void addBatch() {
+    try {
+      // Flink passes over a hidden file, so it never meets a half-written one.
+      Path hidden = directory.resolve(".next");
+      Files.write(
+          hidden, LongStream.range(rows, rows + BATCH_ROWS).mapToObj(Long::toString).toList());
+      Files.move(hidden, directory.resolve(rows + ".csv"), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    rows += BATCH_ROWS;
+    insertMissingRows();
+  }
+
+  private boolean insertMissingRows() {
+    try {
+      for (; insertedRows < rows; insertedRows += BATCH_ROWS) {
+        sql.execute(INSERT.formatted(insertedRows, BATCH_ROWS));
+      }
+      return true;
+    } catch (UncheckedIOException | IllegalStateException serverIsDown) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.qwp.suites.cluster;
+
+import io.qwp.testkit.FaultProxy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Restarts and resubmits the pipelines on one cluster, and checks that it ends as it began. The
+ * start is measured after one job of each kind, as Flink sets up its own threads, connections and
+ * buffers on first use.
+ *
+ * @param rounds how many restarts, and how many submissions
+ */
+record Leaks(int rounds) {
+  private static final Duration SETTLING = Duration.ofMinutes(1);
+  private static final Map<String, String> SINK_OPTIONS =
+      Map.of("sink.commit-timeout", "1 s", "sink.transaction-log.max-inline-size", "0");
+
+  Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
+    try (Testbed bed = new Testbed(directory, jars, List.of(), SINK_OPTIONS)) {
+      List<FlinkProcess> processes = bed.cluster().servers();
+      bed.start();
+      System.err.println("running: " + Footprint.of(processes));
+      bed.jobs().forEach(Job::stop);
+      Footprint start = Footprint.of(processes);
+      System.err.println("start: " + start);
+      System.err.println(start.threads());
+      bed.jobs().forEach(job -> job.submit(2));
+      for (int round = 0; round < rounds; round++) {
+        System.err.println("round " + (round + 1));
+        bed.awaitProgress();
+        Job job = bed.jobs().get(round % bed.jobs().size());
+        if (round % 2 == 0) {
+          job.stop();
+        } else {
+          job.cancel();
+        }
+        job.submit(2);
+        restartByOutage(bed.proxy(), bed.jobs().get(0));
+      }
+      Tally tally = bed.finish();
+
+      Wait.atMost(SETTLING, () -> Footprint.of(processes).isWithin(start));
+      Footprint end = Footprint.of(processes);
+      System.err.println(end.threads());
+      long logs = transactionLogs(bed.cluster().checkpointDirectory());
+      return new Outcome(
+          "rounds=%d start: %s end: %s logs=%d %s".formatted(rounds, start, end, logs, tally),
+          end.isWithin(start) && logs == 0 && tally.isExact());
+    }
+  }
+
+  /** The job fails in a commit, or while it connects. */
+  private static void restartByOutage(FaultProxy proxy, Job job) {
+    long before = job.lastRestart();
+    proxy.refuse(true);
+    proxy.reset();
+    Wait.until("the job restarts", () -> job.lastRestart() > before);
+    proxy.heal();
+  }
+
+  private static long transactionLogs(Path directory) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      return files.filter(file -> file.toString().endsWith(".log")).count();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.qwp.suites.packaging;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qwp.suites.packaging.Project.Module;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Reads the jars that this build has packaged. */
+class JarContentsTest {
+  private static final List<Module> FLINK_LINES = List.of(Project.FLINK_2, Project.FLINK_1_20);
+  private static final String FACTORIES =
+      "META-INF/services/org.apache.flink.table.factories.Factory";
+  private static final String ZSTD_LIBRARY = "(linux|darwin|win|freebsd)/\\w+/libzstd-jni-[^/]+";
+
+  /**
+   * A class, a descriptor or a constant that starts with Netty's own package, as the name of a
+   * system property does. Messages that merely mention one do no harm.
+   */
+  private static final Pattern ORIGINAL_NETTY =
+      Pattern.compile("io/netty/|\\x01[\\x00-\\x03].io\\.netty", Pattern.DOTALL);
+
+  @ParameterizedTest
+  @FieldSource("FLINK_LINES")
+  void selfContainedJarHoldsOnlyOurPackagesAndZstd(Module line) throws IOException {
+    Map<String, String> jar = read(Project.THIS.jar(line, "-sql"));
+
+    assertThat(jar.keySet())
+        .contains(
+            "io/qwp/flink/sink/QwpSink.class",
+            "io/qwp/client/QwpSender.class",
+            "io/qwp/client/shaded/netty/channel/Channel.class",
+            "com/github/luben/zstd/Zstd.class")
+        .anyMatch(name -> name.matches(ZSTD_LIBRARY))
+        .filteredOn(
+            name -> !name.matches("(io/qwp/(client|flink)|com/github/luben/zstd)/.*\\.class"))
+        .filteredOn(name -> !name.matches(ZSTD_LIBRARY))
+        .containsExactlyInAnyOrder("META-INF/LICENSE", "META-INF/NOTICE", FACTORIES);
+    assertThat(jar.get(FACTORIES).lines())
+        .contains("io.qwp.flink.table.QwpDynamicTableFactory")
+        .allSatisfy(name -> assertThat(jar.keySet()).contains(name.replace('.', '/') + ".class"));
+    assertThat(usersOfOriginalNetty(jar)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @FieldSource("FLINK_LINES")
+  void thinJarBundlesNothing(Module line) throws IOException {
+    assertThat(read(Project.THIS.jar(line, "")).keySet())
+        .contains("META-INF/LICENSE", FACTORIES)
+        .allMatch(name -> name.matches("(META-INF|io/qwp/flink)/.*"));
+  }
+
+  @Test
+  void clientJarBundlesOnlyRelocatedNetty() throws IOException {
+    Map<String, String> jar = read(Project.THIS.jar(Project.CLIENT, ""));
+
+    assertThat(jar.keySet())
+        .filteredOn(name -> !name.matches("io/qwp/client/.*\\.class"))
+        .containsExactlyInAnyOrder("META-INF/LICENSE", "META-INF/NOTICE");
+    assertThat(jar.keySet()).noneMatch(name -> name.matches(".*/(Bzip2|FastLz).*"));
+    assertThat(usersOfOriginalNetty(jar)).isEmpty();
+  }
+
+  private static List<String> usersOfOriginalNetty(Map<String, String> jar) {
+    return jar.keySet().stream()
+        .filter(name -> jar.get(name).contains("netty"))
+        .filter(name -> ORIGINAL_NETTY.matcher(jar.get(name)).find())
+        .toList();
+  }
+
+  /** Returns the files by name, with a character for each byte. */
+  private static Map<String, String> read(Path jar) throws IOException {
+    Map<String, String> files = new HashMap<>();
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        if (!entry.isDirectory()) {
+          try (InputStream in = zip.getInputStream(entry)) {
+            files.put(entry.getName(), new String(in.readAllBytes(), ISO_8859_1));
+          }
+        }
+      }
+    }
+    return files;
+  }
+}
