@@ -24,6 +24,7 @@
     <module>flink-connector-qwp/parent</module>
     <module>flink-connector-qwp</module>
     <module>flink-connector-qwp/flink-1.20</module>
+    <module>beam-io-qwp</module>
     <module>e2e-tests</module>
   </modules>
 
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>io.qwp</groupId>
         <artifactId>flink-connector-qwp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.qwp</groupId>
+        <artifactId>beam-io-qwp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

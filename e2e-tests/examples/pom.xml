@@ -79,6 +79,15 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.qwp</groupId>
+      <artifactId>beam-io-qwp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-direct-java</artifactId>
+      <version>${beam.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>

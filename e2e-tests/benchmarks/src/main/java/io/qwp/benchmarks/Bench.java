@@ -1,5 +1,6 @@
 package io.qwp.benchmarks;
 
+import io.qwp.benchmarks.beam.BeamCases;
 import io.qwp.benchmarks.client.ClientReads;
 import io.qwp.benchmarks.client.ClientWrites;
 import io.qwp.benchmarks.flink.FlinkCases;
@@ -18,7 +19,13 @@ public final class Bench {
       "Usage: ./dev bench [--quick] [--json FILE] [--shape NAME] [CASE ...]";
 
   static final List<BenchCase> CASES =
-      List.of(FlinkCases.SINK, FlinkCases.SOURCE, ClientWrites.CASE, ClientReads.CASE);
+      List.of(
+          FlinkCases.SINK,
+          FlinkCases.SOURCE,
+          BeamCases.WRITE,
+          BeamCases.READ,
+          ClientWrites.CASE,
+          ClientReads.CASE);
 
   private final List<BenchCase> cases = new ArrayList<>();
   private final List<Shape> shapes = new ArrayList<>();

@@ -13,8 +13,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Writes trades through a job that fails once, reads them back, and compares every value. */
 public final class Demo {
-  private static final int GENERATED_ROWS = 10_000_000;
-  private static final String USAGE = "Usage: ./dev demo [FILE.csv] [--keep]";
+  private static final String USAGE = "Usage: ./dev demo [FILE.csv] [--beam] [--keep]";
 
   private final QwpServer server;
   private final DemoPipeline pipeline;
@@ -39,18 +38,19 @@ public final class Demo {
   }
 
   private static boolean runCommand(List<String> args) throws Exception {
+    DemoPipeline pipeline = args.remove("--beam") ? new BeamPipeline() : new FlinkPipeline();
     boolean keep = args.remove("--keep");
     if (args.size() > 1 || args.stream().anyMatch(arg -> arg.startsWith("-"))) {
       throw new IllegalArgumentException("Cannot use " + args + ". " + USAGE);
     }
     List<Trade> trades =
         args.isEmpty()
-            ? new GeneratedTrades(GENERATED_ROWS)
+            ? new GeneratedTrades(pipeline.generatedRows())
             : TradesCsv.parse(TextFiles.read(Path.of(args.get(0))));
     QwpServer server = QwpServer.shared();
     System.out.println(
         "Embedded server (QuestDB 9.3.4 behind our QWP front end) on " + server.address());
-    boolean exact = new Demo(server, new FlinkPipeline(), "trades").run(trades).isExact();
+    boolean exact = new Demo(server, pipeline, "trades").run(trades).isExact();
     if (keep) {
       System.out.println(
           "The web console is at http://" + server.address() + " until you press Ctrl-C.");

@@ -6,6 +6,9 @@ import java.util.List;
 interface DemoPipeline {
   String name();
 
+  /** How many trades to make up when the user brings none. */
+  int generatedRows();
+
   /** Takes every trade from {@link Ledger#next}, which fails once. */
   void write(List<Trade> trades, String url, String table) throws Exception;
 

@@ -32,6 +32,11 @@ final class FlinkPipeline implements DemoPipeline {
   }
 
   @Override
+  public int generatedRows() {
+    return 10_000_000;
+  }
+
+  @Override
   public void write(List<Trade> trades, String url, String table) throws Exception {
     try (LocalFlink flink = new LocalFlink()) {
       Configuration configuration =

@@ -13,7 +13,19 @@ final class Ledger {
   private static volatile long firstRowNanos;
   private static LongStream.Builder fingerprints = LongStream.builder();
 
+  static final class FailureOnPurpose extends IllegalStateException {
+    private static final long serialVersionUID = 1L;
+
+    FailureOnPurpose() {
+      super("the demo's failure, on purpose");
+    }
+  }
+
   private Ledger() {}
+
+  static int failureIndex(List<Trade> trades) {
+    return (int) (trades.size() * 2L / 3);
+  }
 
   static synchronized void reset() {
     position = 0;
@@ -27,10 +39,10 @@ final class Ledger {
    */
   static Trade next(List<Trade> trades, int index) {
     startClock();
-    if (index == trades.size() * 2L / 3 && !failed) {
+    if (index == failureIndex(trades) && !failed) {
       failed = true;
       System.out.printf("  failing the job on purpose at row %,d%n", index + 1);
-      throw new IllegalStateException("the demo's failure, on purpose");
+      throw new FailureOnPurpose();
     }
     position = index + 1;
     return trades.get(index);

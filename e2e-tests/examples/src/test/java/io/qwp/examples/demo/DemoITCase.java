@@ -19,6 +19,13 @@ class DemoITCase {
   }
 
   @Test
+  void beamStoresEveryTradeOnceThoughItRunsThePipelineAgain() throws Exception {
+    Demo demo = new Demo(QwpServer.shared(), new BeamPipeline(), QwpServer.uniqueTable("demo"));
+
+    assertThat(demo.run(new GeneratedTrades(10_000))).isEqualTo(new Comparison(0, 0, 0));
+  }
+
+  @Test
   void theComparisonTellsLossesRepeatsAndChangesApart() {
     long[] written = {5, 1, 1, 3, 9};
     long[] read = {1, 5, 5, 1, 1, 4, 5};

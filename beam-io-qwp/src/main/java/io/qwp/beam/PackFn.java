@@ -1,0 +1,101 @@
+package io.qwp.beam;
+
+import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.table.write.RowStamps;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.PaneInfo;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stamps each row with an id and a time, and packs the rows of a window into packets. A runner pays
+ * for a shuffle or a checkpoint by the element, so it is given few.
+ */
+final class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
+  private static final long serialVersionUID = 1L;
+  private static final int MAX_HELD_BYTES = 4 << 20;
+  private static final int MAX_HELD_WINDOWS = 10_000;
+
+  private final Schema schema;
+  private final SerializableFunction<T, Row> toRow;
+  private final QwpIO.@Nullable DynamicDestinations<T> destinations;
+
+  private transient RowCodec codec;
+  private transient RowStamps stamps;
+  private transient Map<BoundedWindow, Packet> packets;
+  private transient long heldBytes;
+
+  private static final class Packet {
+    final ByteWriter bytes = Packets.start();
+    long key;
+    org.joda.time.Instant earliest = BoundedWindow.TIMESTAMP_MAX_VALUE;
+
+    KV<Long, byte[]> toElement() {
+      return KV.of(key, bytes.toByteArray());
+    }
+  }
+
+  @SuppressWarnings("NullAway.Init") // The runner calls setUp.
+  PackFn(
+      Schema schema,
+      SerializableFunction<T, Row> toRow,
+      QwpIO.@Nullable DynamicDestinations<T> destinations) {
+    this.schema = schema;
+    this.toRow = toRow;
+    this.destinations = destinations;
+  }
+
+  @Setup
+  public void setUp() {
+    codec = new RowCodec(schema);
+    stamps = new RowStamps();
+    packets = new LinkedHashMap<>();
+  }
+
+  @ProcessElement
+  public void pack(ProcessContext context, BoundedWindow window) {
+    T element = context.element();
+    String table = destinations == null ? null : destinations.tableOf(element);
+    StampedRow row = new StampedRow(toRow.apply(element), table, stamps.id(), stamps.micros(true));
+    Packet packet = packets.computeIfAbsent(window, unused -> new Packet());
+    packet.key = row.id();
+    if (context.timestamp().getMillis() < packet.earliest.getMillis()) {
+      packet.earliest = context.timestamp();
+    }
+    int sizeBefore = packet.bytes.size();
+    row.write(codec, packet.bytes);
+    heldBytes += packet.bytes.size() - sizeBefore;
+    if (heldBytes >= MAX_HELD_BYTES || packets.size() >= MAX_HELD_WINDOWS) {
+      flush(
+          (to, full) ->
+              context.outputWindowedValue(
+                  full.toElement(), full.earliest, List.of(to), PaneInfo.NO_FIRING));
+    }
+  }
+
+  @FinishBundle
+  public void finishBundle(FinishBundleContext context) {
+    flush((to, packet) -> context.output(packet.toElement(), packet.earliest, to));
+  }
+
+  /** A packet has the time of an earlier element of the bundle, which still holds the watermark. */
+  @Override
+  @SuppressWarnings("deprecation")
+  public org.joda.time.Duration getAllowedTimestampSkew() {
+    return org.joda.time.Duration.millis(Long.MAX_VALUE);
+  }
+
+  private void flush(BiConsumer<BoundedWindow, Packet> output) {
+    packets.forEach(output);
+    packets.clear();
+    heldBytes = 0;
+  }
+}

@@ -1,0 +1,30 @@
+package io.qwp.beam;
+
+import io.qwp.client.codec.ByteReader;
+import io.qwp.client.codec.ByteWriter;
+
+/**
+ * Frames the byte arrays in which rows travel between steps. A runner may keep them in its state.
+ */
+final class Packets {
+  private static final int VERSION = 1;
+
+  private Packets() {}
+
+  static ByteWriter start() {
+    ByteWriter out = new ByteWriter();
+    out.writeByte(VERSION);
+    return out;
+  }
+
+  static ByteReader open(byte[] packet) {
+    ByteReader in = new ByteReader(packet, 0, packet.length);
+    int version = in.readU8();
+    if (version != VERSION) {
+      throw new IllegalStateException(
+          "The runner holds rows in format version %d, but this release reads only version %d. Drain the pipeline before upgrading."
+              .formatted(version, VERSION));
+    }
+    return in;
+  }
+}

@@ -1,0 +1,39 @@
+package io.qwp.beam;
+
+import io.qwp.client.table.scan.CountedRange;
+import io.qwp.client.table.scan.Relation;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.SplitPlanner;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.values.TupleTag;
+
+/** Cuts the stored rows into ranges, and says where a continuous read takes over from them. */
+final class PlanFn extends ScanFn<byte[], CountedRange> {
+  static final TupleTag<CountedRange> RANGES = new TupleTag<>("ranges");
+  static final TupleTag<TailState> TAIL = new TupleTag<>("tail");
+
+  private static final long serialVersionUID = 1L;
+
+  /** Beam does not tell how many workers there are. More of them get work by dynamic splitting. */
+  private static final int ASSUMED_READERS = 16;
+
+  PlanFn(ReadSettings settings, Schema schema) {
+    super(settings, schema);
+  }
+
+  @ProcessElement
+  public void plan(ProcessContext context) {
+    Scan scan = session().scan();
+    // Each range of a query may compute all of it again.
+    int readers = scan.relation().kind() == Relation.Kind.STORED ? ASSUMED_READERS : 1;
+    SplitPlanner planner = new SplitPlanner(session().client(), scan, readers, settings.splits);
+    if (!settings.continuous) {
+      planner.plan().forEach(context::output);
+      return;
+    }
+    SplitPlanner.History history =
+        settings.fromLatest ? planner.planFromLatest() : planner.planHistory(settings.tail);
+    history.splits().forEach(context::output);
+    context.output(TAIL, new TailState(history.tail(), 0));
+  }
+}

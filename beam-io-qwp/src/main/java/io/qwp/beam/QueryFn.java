@@ -1,0 +1,82 @@
+package io.qwp.beam;
+
+import io.qwp.client.table.scan.AppliedWrites;
+import io.qwp.client.table.scan.RangeCursor;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.TimeRange;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a query for each element. Its rows take the element's timestamp and window. */
+final class QueryFn<InputT, OutputT> extends ScanFn<InputT, OutputT> {
+  private static final long serialVersionUID = 1L;
+
+  private final SerializableFunction<InputT, List<?>> parameters;
+  private final SerializableFunction<Row, OutputT> fromRow;
+  private transient boolean seesEarlierWrites;
+
+  QueryFn(
+      ReadSettings settings,
+      Schema schema,
+      SerializableFunction<InputT, List<?>> parameters,
+      SerializableFunction<Row, OutputT> fromRow) {
+    super(settings, schema);
+    this.parameters = parameters;
+    this.fromRow = fromRow;
+  }
+
+  /** The fields of an element that has a schema, and otherwise the element itself. */
+  static <T> SerializableFunction<T, List<?>> defaultParameters(PCollection<T> input) {
+    if (!input.hasSchema()) {
+      return Collections::singletonList;
+    }
+    SerializableFunction<T, Row> toRow = input.getToRowFunction();
+    return element -> {
+      Row row = toRow.apply(element);
+      return IntStream.range(0, row.getFieldCount()).mapToObj(i -> parameter(row, i)).toList();
+    };
+  }
+
+  @StartBundle
+  public void startBundle() {
+    seesEarlierWrites = false;
+  }
+
+  @ProcessElement
+  public void query(ProcessContext context) {
+    List<Object> binds = new ArrayList<>(parameters.apply(context.element()));
+    binds.replaceAll(
+        value ->
+            value instanceof org.joda.time.ReadableInstant time
+                ? Instant.ofEpochMilli(time.getMillis())
+                : value);
+    ScanSession session = session(binds);
+    Scan scan = session.scan().over(session.scan().relation().withBinds(binds));
+    if (!seesEarlierWrites) {
+      AppliedWrites.await(session.client(), scan.relation());
+      seesEarlierWrites = true;
+    }
+    try (RangeCursor cursor = session.open(scan, TimeRange.ALL)) {
+      while (!cursor.isFinished()) {
+        session
+            .read(cursor.poll(), Long.MAX_VALUE)
+            .rows()
+            .forEach(row -> context.output(fromRow.apply(row)));
+      }
+    }
+  }
+
+  private static @Nullable Object parameter(Row row, int field) {
+    Object value = row.getValue(field);
+    TimeType time = TimeType.of(row.getSchema().getField(field).getType());
+    return value == null || time == null ? value : time.toInstant().apply(value);
+  }
+}

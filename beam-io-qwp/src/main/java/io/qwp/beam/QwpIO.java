@@ -1,0 +1,496 @@
+package io.qwp.beam;
+
+import static java.util.Objects.requireNonNull;
+
+import io.qwp.client.codec.Names;
+import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.TableLayout;
+import io.qwp.client.table.schema.Ttl;
+import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.client.table.write.ColumnTypeList;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.schemas.FieldAccessDescriptor;
+import org.apache.beam.sdk.schemas.ProjectionProducer;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.SerializableFunction;
+import org.apache.beam.sdk.transforms.errorhandling.BadRecord;
+import org.apache.beam.sdk.transforms.errorhandling.ErrorHandler;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes QuestDB tables over QWP.
+ *
+ * <h2>Setup</h2>
+ *
+ * <p>Depend on {@code io.qwp:beam-io-qwp}. The server is QuestDB 10.0 or later, and every worker
+ * must be able to reach its HTTP port.
+ *
+ * <h2>Basics</h2>
+ *
+ * <pre>{@code
+ * rows.apply(QwpIO.write().withUrl("ws::addr=localhost:9000;").to("trades"));
+ *
+ * PCollection<Row> trades =
+ *     pipeline.apply(QwpIO.read().withUrl("ws::addr=localhost:9000;").from("trades"));
+ * }</pre>
+ *
+ * <h2>Features</h2>
+ *
+ * <p>Elements are rows, or any type with a schema. {@link Write} creates tables, adds columns,
+ * stores each row once and hands back those that it cannot store. {@link Read} reads a table or a
+ * query in parallel, or follows a table. {@link ReadAll} runs a query for each element. Timestamps
+ * keep their micro- and nanoseconds.
+ *
+ * <h2>Authentication</h2>
+ *
+ * <p>Use {@code wss::} for TLS, and {@link QwpTransform#withCredentials} or {@link
+ * QwpTransform#withToken}. Secrets are left out of display data and messages, but they are part of
+ * the pipeline that the runner stores.
+ *
+ * <h2>Reading</h2>
+ *
+ * <p>A read emits into the global window. An element's timestamp is its row's designated timestamp,
+ * cut to milliseconds, or Beam's earliest timestamp if it has none. A read sees every write that
+ * was acknowledged before it began. It asks the server for the schema while the pipeline is built,
+ * unless it is given one.
+ *
+ * <h2>Writing</h2>
+ *
+ * <p>A write takes bounded or unbounded input in any windowing. A bundle finishes once the server
+ * has acknowledged it. The table deduplicates on a row id, or on a primary key, so a bundle that is
+ * retried stores nothing twice.
+ *
+ * <h2>Scaling</h2>
+ *
+ * <p>A read is cut into time ranges of about equal size, which a runner can split further. A
+ * continuous read follows its table on one worker. A writing thread holds up to three connections.
+ *
+ * <h2>Limitations</h2>
+ *
+ * <p>Beam does not order elements, so of two rows with one primary key either may be the one that
+ * stays. If a runner loses shuffled data and computes it again, the rows get new ids. To be safe
+ * from that, give them a primary key, or a timestamp and a {@code _qwp_id} field of your own.
+ */
+public final class QwpIO {
+  private QwpIO() {}
+
+  /** Reads a table, a view or a query. */
+  public static Read<Row> read() {
+    return new Read<>(new ReadSettings(), null);
+  }
+
+  /** Runs a query for each element, with the element's values bound to its parameters. */
+  public static <T> ReadAll<T, Row> readAll() {
+    return new ReadAll<>(new ReadSettings(), null, null);
+  }
+
+  /** Writes elements that have a schema. */
+  public static <T> Write<T> write() {
+    return new Write<>(new WriteSettings(), null, null);
+  }
+
+  /** Chooses a table for each element. */
+  @FunctionalInterface
+  public interface DynamicDestinations<T> extends Serializable {
+    /** The table's name, or null for the one given to {@link Write#to(String)}. */
+    @Nullable String tableOf(T element);
+  }
+
+  /** See {@link QwpIO#read()}. Column names match in any letter case. */
+  public static final class Read<T> extends QwpTransform<PBegin, PCollection<T>, Read<T>>
+      implements ProjectionProducer<PTransform<PBegin, PCollection<T>>> {
+    private static final long serialVersionUID = 1L;
+
+    private final ReadSettings settings;
+    private final @Nullable Class<T> type;
+
+    private Read(ReadSettings settings, @Nullable Class<T> type) {
+      super(settings);
+      this.settings = settings;
+      this.type = type;
+    }
+
+    /** Reads a table, a view or a materialized view. */
+    public Read<T> from(String table) {
+      return set(next -> next.table = tableName(table));
+    }
+
+    /**
+     * Reads the result of a query in QuestDB's SQL: as one piece, unless it has a timestamp column.
+     */
+    public Read<T> fromQuery(String sql) {
+      return set(next -> next.query = sql(sql));
+    }
+
+    /** Reads only these columns, in this order. */
+    public Read<T> withColumns(String... columns) {
+      return set(next -> next.columns = names(columns));
+    }
+
+    /**
+     * Reads the columns that the fields name, as their types. Building the pipeline then needs no
+     * server.
+     */
+    public Read<T> withSchema(Schema schema) {
+      return set(next -> next.schema = requireNonNull(schema));
+    }
+
+    /** As {@link #withSchema}, with the schema of a class, whose instances it emits. */
+    public <OutputT> Read<OutputT> as(Class<OutputT> type) {
+      return new Read<>(settings, requireNonNull(type));
+    }
+
+    /**
+     * Reads only the rows that also meet this condition. It is SQL that the server runs, so build
+     * it from no untrusted text: {@link QwpIO#readAll()} binds values.
+     */
+    public Read<T> withFilter(String condition) {
+      return set(next -> next.filters = append(next.filters, List.of(sql(condition))));
+    }
+
+    /** The column that times and splits a query, or a table that has no designated timestamp. */
+    public Read<T> withTimestampColumn(String column) {
+      return set(next -> next.timestampColumn = NameList.parseOne(column));
+    }
+
+    /** Reads rows from this time on. */
+    public Read<T> withStartTime(Instant start) {
+      return set(next -> next.start = requireNonNull(start));
+    }
+
+    /** Reads rows before this time. A continuous read ends when its table has passed it. */
+    public Read<T> withEndTime(Instant end) {
+      return set(next -> next.end = requireNonNull(end));
+    }
+
+    /** How many time ranges to start with. By default the number of rows decides. */
+    public Read<T> withSplits(int splits) {
+      if (splits < 1 || splits > SplitPlanner.MAX_SPLITS) {
+        throw new IllegalArgumentException(
+            "A read has 1 to %d splits, but got %d.".formatted(SplitPlanner.MAX_SPLITS, splits));
+      }
+      return set(next -> next.splits = splits);
+    }
+
+    /** Goes on to read rows as they arrive. The output is unbounded. */
+    public Read<T> withContinuousReading() {
+      return set(next -> next.continuous = true);
+    }
+
+    /** Starts a continuous read after the newest stored row. */
+    public Read<T> withStartAtLatest() {
+      return set(next -> next.fromLatest = true);
+    }
+
+    /**
+     * Holds a row back, for others that arrive out of order, until the table has one that is this
+     * much newer or it has been visible for this long. The default is zero.
+     */
+    public Read<T> withLateness(Duration lateness) {
+      return set(
+          next ->
+              next.tail =
+                  new TailSettings(lateness, next.tail.pollInterval(), next.tail.lateRows()));
+    }
+
+    /** How often a continuous read looks for new rows. The default is 250 ms. */
+    public Read<T> withPollInterval(Duration interval) {
+      return set(
+          next ->
+              next.tail = new TailSettings(next.tail.lateness(), interval, next.tail.lateRows()));
+    }
+
+    /**
+     * Counts rows that arrive behind a continuous read, and goes on without them, instead of
+     * failing.
+     */
+    public Read<T> withLateRowsCounted() {
+      return set(
+          next ->
+              next.tail =
+                  new TailSettings(
+                      next.tail.lateness(), next.tail.pollInterval(), TailSettings.LateRows.COUNT));
+    }
+
+    @Override
+    public PCollection<T> expand(PBegin begin) {
+      return ReadSteps.expand(
+          begin, settings, ReadSteps.outputCoder(begin.getPipeline(), settings, type));
+    }
+
+    @Override
+    public boolean supportsProjectionPushdown() {
+      return type == null;
+    }
+
+    @Override
+    public Read<T> actuateProjectionPushdown(Map<TupleTag<?>, FieldAccessDescriptor> outputs) {
+      List<String> used =
+          outputs.values().stream()
+              .flatMap(access -> access.getFieldsAccessed().stream())
+              .map(FieldAccessDescriptor.FieldDescriptor::getFieldName)
+              .distinct()
+              .toList();
+      return set(next -> next.usedFields = used);
+    }
+
+    @Override
+    Read<T> with(Settings changed) {
+      return new Read<>((ReadSettings) changed, type);
+    }
+
+    private Read<T> set(Consumer<ReadSettings> change) {
+      return with(changed(settings, change));
+    }
+  }
+
+  /** See {@link QwpIO#readAll()}. Rows take the timestamp and the window of their element. */
+  public static final class ReadAll<InputT, OutputT>
+      extends QwpTransform<
+          PCollection<? extends InputT>, PCollection<OutputT>, ReadAll<InputT, OutputT>> {
+    private static final long serialVersionUID = 1L;
+
+    private final ReadSettings settings;
+    private final @Nullable SerializableFunction<InputT, List<?>> parameters;
+    private final @Nullable Class<OutputT> type;
+
+    private ReadAll(
+        ReadSettings settings,
+        @Nullable SerializableFunction<InputT, List<?>> parameters,
+        @Nullable Class<OutputT> type) {
+      super(settings);
+      this.settings = settings;
+      this.parameters = parameters;
+      this.type = type;
+    }
+
+    /** A query in QuestDB's SQL, with the parameters {@code $1}, {@code $2} and so on. */
+    public ReadAll<InputT, OutputT> fromQuery(String sql) {
+      return with(changed(settings, next -> next.query = sql(sql)));
+    }
+
+    /**
+     * The values to bind. By default an element's fields, or the element itself if it has no
+     * schema.
+     */
+    public ReadAll<InputT, OutputT> withParameters(
+        SerializableFunction<InputT, List<?>> parameters) {
+      return new ReadAll<>(settings, requireNonNull(parameters), type);
+    }
+
+    /** See {@link Read#withSchema}. */
+    public ReadAll<InputT, OutputT> withSchema(Schema schema) {
+      return with(changed(settings, next -> next.schema = requireNonNull(schema)));
+    }
+
+    /** See {@link Read#as}. */
+    public <T> ReadAll<InputT, T> as(Class<T> type) {
+      return new ReadAll<>(settings, parameters, requireNonNull(type));
+    }
+
+    @Override
+    public PCollection<OutputT> expand(PCollection<? extends InputT> input) {
+      PCollection<InputT> elements = widen(input);
+      SchemaCoder<OutputT> coder = ReadSteps.outputCoder(input.getPipeline(), settings, type);
+      SerializableFunction<InputT, List<?>> binds =
+          parameters != null ? parameters : QueryFn.defaultParameters(elements);
+      return elements
+          .apply(
+              "Query",
+              ParDo.of(
+                  new QueryFn<>(settings, coder.getSchema(), binds, coder.getFromRowFunction())))
+          .setCoder(coder);
+    }
+
+    @Override
+    ReadAll<InputT, OutputT> with(Settings changed) {
+      return new ReadAll<>((ReadSettings) changed, parameters, type);
+    }
+  }
+
+  /**
+   * See {@link QwpIO#write()}. Column names match in any letter case. Types, indexes and the layout
+   * apply to tables and columns that the write creates; an existing table's own win.
+   */
+  public static final class Write<T>
+      extends QwpTransform<PCollection<? extends T>, WriteResult, Write<T>> {
+    private static final long serialVersionUID = 1L;
+
+    private final WriteSettings settings;
+    private final @Nullable DynamicDestinations<T> destinations;
+    private final transient @Nullable ErrorHandler<BadRecord, ?> errorHandler;
+
+    private Write(
+        WriteSettings settings,
+        @Nullable DynamicDestinations<T> destinations,
+        @Nullable ErrorHandler<BadRecord, ?> errorHandler) {
+      super(settings);
+      this.settings = settings;
+      this.destinations = destinations;
+      this.errorHandler = errorHandler;
+    }
+
+    /** Writes to this table, which is created if it is missing. */
+    public Write<T> to(String table) {
+      return set(next -> next.table = tableName(table));
+    }
+
+    /**
+     * Writes each element to a table of its own choice. A name that is not legal makes a bad row.
+     */
+    public Write<T> to(DynamicDestinations<T> destinations) {
+      return new Write<>(
+          changed(settings, next -> next.dynamic = true),
+          requireNonNull(destinations),
+          errorHandler);
+    }
+
+    /**
+     * The field that gives the designated timestamp. By default the table's own, else the only
+     * timestamp field, else the worker's clock.
+     */
+    public Write<T> withTimestampColumn(String column) {
+      return set(next -> next.timestampColumn = NameList.parseOne(column));
+    }
+
+    /**
+     * Replaces the row with the same values in these columns, which include the designated
+     * timestamp.
+     */
+    public Write<T> withPrimaryKey(String... columns) {
+      return set(next -> next.primaryKey = names(columns));
+    }
+
+    /** String fields that become SYMBOL columns. */
+    public Write<T> withSymbolColumns(String... columns) {
+      return set(next -> next.symbolColumns = names(columns));
+    }
+
+    /** String fields that become SYMBOL columns with an index. */
+    public Write<T> withIndexedColumns(String... columns) {
+      return set(next -> next.indexedColumns = names(columns));
+    }
+
+    /** Types in place of the fields' own, as in {@code id UUID, price DECIMAL(10, 2)}. */
+    public Write<T> withColumnTypes(String columns) {
+      return set(
+          next -> next.columnTypes = append(next.columnTypes, ColumnTypeList.parse(columns)));
+    }
+
+    /** The partition size: HOUR, DAY, WEEK, MONTH or YEAR. The default is DAY. */
+    public Write<T> withPartitionBy(String size) {
+      return set(next -> next.partitionBy = PartitionBy.parse(size));
+    }
+
+    /** How long the table keeps its rows, such as {@code 30 days}. */
+    public Write<T> withTtl(String ttl) {
+      return set(next -> next.ttl = Ttl.parse(ttl));
+    }
+
+    /** The distinct values expected in a SYMBOL column. */
+    public Write<T> withSymbolCapacity(int capacity) {
+      TableLayout checked = new TableLayout(settings.partitionBy, null, capacity, List.of());
+      return set(next -> next.symbolCapacity = checked.symbolCapacity());
+    }
+
+    /**
+     * Lets a retried bundle store its rows again. It needs no shuffle, and no table that
+     * deduplicates.
+     */
+    public Write<T> withAtLeastOnce() {
+      return set(next -> next.exactlyOnce = false);
+    }
+
+    /**
+     * Keeps row ids stable with {@link DoFn.RequiresStableInput} in place of a shuffle. A streaming
+     * job with a {@code --checkpointingInterval} does so by itself.
+     */
+    public Write<T> withRequiresStableInput() {
+      return set(next -> next.requiresStableInput = true);
+    }
+
+    /** Sends bad rows to {@link WriteResult#getFailedRows()}, instead of failing. */
+    public Write<T> withFailedRows() {
+      return set(next -> next.badRows = next.keepsBadRows() ? next.badRows : BadRowPolicy.SKIP);
+    }
+
+    /** As {@link #withFailedRows}, and also gives them to the handler. */
+    public Write<T> withBadRecordErrorHandler(ErrorHandler<BadRecord, ?> handler) {
+      return new Write<>(withFailedRows().settings, destinations, requireNonNull(handler));
+    }
+
+    /** As {@link #withFailedRows}, and also stores them in this table, under the same guarantee. */
+    public Write<T> withDeadLetterTable(String table) {
+      return set(
+          next -> {
+            next.badRows = BadRowPolicy.DEAD_LETTER;
+            next.deadLetterTable = tableName(table);
+          });
+    }
+
+    /** How long a bundle waits through an outage before it fails. The default is five minutes. */
+    public Write<T> withCommitTimeout(Duration timeout) {
+      if (timeout.toMillis() < 1) {
+        throw new IllegalArgumentException(
+            "The commit timeout must be positive, but is " + timeout + ".");
+      }
+      return set(next -> next.commitTimeout = timeout);
+    }
+
+    @Override
+    public WriteResult expand(PCollection<? extends T> input) {
+      WriteResult result = WriteSteps.expand(widen(input), settings, destinations);
+      if (errorHandler != null) {
+        errorHandler.addErrorCollection(WriteSteps.toBadRecords(result.getFailedRows()));
+      }
+      return result;
+    }
+
+    @Override
+    Write<T> with(Settings changed) {
+      return new Write<>((WriteSettings) changed, destinations, errorHandler);
+    }
+
+    private Write<T> set(Consumer<WriteSettings> change) {
+      return with(changed(settings, change));
+    }
+  }
+
+  private static String tableName(String text) {
+    String name = NameList.parseOne(text);
+    Names.checkTable(name);
+    return name;
+  }
+
+  private static String sql(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("Expected SQL, but the text is blank.");
+    }
+    return text;
+  }
+
+  private static <T> List<T> append(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  @SuppressWarnings("unchecked") // Elements are only taken from it.
+  private static <T> PCollection<T> widen(PCollection<? extends T> elements) {
+    return (PCollection<T>) elements;
+  }
+}

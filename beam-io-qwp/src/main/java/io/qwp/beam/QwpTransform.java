@@ -1,0 +1,86 @@
+package io.qwp.beam;
+
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Scheme;
+import io.qwp.client.table.schema.NameList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
+
+/**
+ * What the transforms of {@link QwpIO} have in common: the way to the server. They are immutable,
+ * and each {@code with} method returns a new one.
+ *
+ * @param <SelfT> the transform's own class
+ */
+public abstract class QwpTransform<InputT extends PInput, OutputT extends POutput, SelfT>
+    extends PTransform<InputT, OutputT> {
+  private static final long serialVersionUID = 1L;
+
+  private final Settings settings;
+
+  QwpTransform(Settings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * A QWP connect string such as {@code ws::addr=localhost:9000;}, or {@code ws://localhost:9000}.
+   */
+  public SelfT withUrl(String url) {
+    QwpConfig config = QwpConfig.parse(url);
+    if (config.scheme() == Scheme.UDP) {
+      throw new IllegalArgumentException(
+          "udp:: neither confirms writes nor runs queries. Use ws:: or wss::.");
+    }
+    return change(next -> next.url = config);
+  }
+
+  /** Logs in with Basic authentication. */
+  public SelfT withCredentials(String username, String password) {
+    return change(
+        next ->
+            next.credentials =
+                Map.of(Keys.USERNAME.name(), username.strip(), Keys.PASSWORD.name(), password));
+  }
+
+  /** Logs in with a Bearer token. */
+  public SelfT withToken(String token) {
+    return change(next -> next.credentials = Map.of(Keys.TOKEN.name(), token.strip()));
+  }
+
+  /**
+   * Takes the nearest value where the exact one cannot be held, instead of failing. On a write that
+   * is NULL for NaN, for example; on a read, a timestamp cut to the precision of its field.
+   */
+  public SelfT withLossyValues() {
+    return change(next -> next.lossyValues = true);
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder display) {
+    settings.display(display);
+  }
+
+  abstract SelfT with(Settings changed);
+
+  static List<String> names(String... columns) {
+    return Arrays.stream(columns).map(NameList::parseOne).toList();
+  }
+
+  private SelfT change(Consumer<Settings> change) {
+    return with(changed(settings, change));
+  }
+
+  @SuppressWarnings("unchecked") // A copy has the class of its original.
+  static <S extends Settings> S changed(S settings, Consumer<S> change) {
+    S next = (S) settings.copy();
+    change.accept(next);
+    return next;
+  }
+}

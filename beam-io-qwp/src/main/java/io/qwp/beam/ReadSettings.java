@@ -1,0 +1,150 @@
+package io.qwp.beam;
+
+import static java.util.Objects.requireNonNull;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.scan.Filter;
+import io.qwp.client.table.scan.Relation;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.Tail;
+import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.scan.TimeColumn;
+import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.Tables;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of {@link QwpIO.Read} and {@link QwpIO.ReadAll}. */
+final class ReadSettings extends Settings {
+  private static final long serialVersionUID = 1L;
+
+  @Nullable String query;
+  List<String> columns = List.of();
+  @Nullable Schema schema;
+
+  /** The fields that later steps look at; empty for all. */
+  List<String> usedFields = List.of();
+
+  List<String> filters = List.of();
+  @Nullable Instant start;
+  @Nullable Instant end;
+  int splits;
+  boolean continuous;
+  boolean fromLatest;
+  TailSettings tail = TailSettings.DEFAULT;
+
+  /** Connects at its first query. */
+  QwpQueryClient newClient() {
+    return QwpQueryClient.builder(connection()).buildUnconnected();
+  }
+
+  /** Throws {@link IllegalArgumentException} for settings that contradict each other. */
+  void check() {
+    connection();
+    if ((table == null) == (query == null)) {
+      throw new IllegalArgumentException(
+          "Name either a table with from(), or a query with fromQuery().");
+    }
+    if (!continuous && (fromLatest || !tail.equals(TailSettings.DEFAULT))) {
+      throw new IllegalArgumentException(
+          "A lateness, a poll interval, counting late rows and starting at the latest row all need withContinuousReading().");
+    }
+    if (fromLatest && start != null) {
+      throw new IllegalArgumentException("Use either withStartTime() or withStartAtLatest().");
+    }
+    if (start != null && end != null && start.isAfter(end)) {
+      throw new IllegalArgumentException(
+          "The start time %s is after the end time %s.".formatted(start, end));
+    }
+  }
+
+  /** The schema of the rows. Unless the user gave one, it asks the server. */
+  Schema outputSchema() {
+    if (schema != null) {
+      return columns.isEmpty() ? schema : select(schema);
+    }
+    try (QwpQueryClient client = newClient()) {
+      return FieldReader.schemaOf(scan(client, columns, List.of()));
+    }
+  }
+
+  /**
+   * The fields to fetch. A collection keeps its schema when a projection is pushed down, so the
+   * unused fields stay, as nulls, and those that cannot be null are still read.
+   */
+  List<String> fetchedFields(Schema output) {
+    return output.getFields().stream()
+        .filter(
+            field ->
+                usedFields.isEmpty()
+                    || usedFields.contains(field.getName())
+                    || !field.getType().getNullable())
+        .map(Schema.Field::getName)
+        .toList();
+  }
+
+  /** Asks the server for the relation, and selects the named columns, or all if there are none. */
+  Scan scan(QwpQueryClient client, List<String> names, List<Object> binds) {
+    Relation relation =
+        query != null
+            ? Relation.ofQuery(client, query, names, timestampColumn, binds)
+            : Relation.of(new Tables(client).require(requireNonNull(table)), timestampColumn);
+    Scan scan = names.isEmpty() ? Scan.of(relation) : Scan.of(relation).select(names);
+    for (String filter : filters) {
+      scan = scan.where(Filter.ofSql(filter));
+    }
+    if (start != null || end != null) {
+      TimeColumn time = relation.requireTime("A time range");
+      scan = scan.where(Filter.within(timeRange(time), time));
+    }
+    if (continuous) {
+      Tail.timeOf(scan);
+    }
+    return scan;
+  }
+
+  TimeRange timeRange(TimeColumn time) {
+    return new TimeRange(
+        start == null ? Long.MIN_VALUE : time.ceiling(start),
+        end == null ? Long.MAX_VALUE : time.ceiling(end));
+  }
+
+  private Schema select(Schema all) {
+    return columns.stream()
+        .map(
+            name ->
+                all.getFields().stream()
+                    .filter(field -> Sql.sameName(field.getName(), name))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            new IllegalArgumentException(
+                                "Column '%s' is not among the schema's fields %s."
+                                    .formatted(name, all.getFieldNames()))))
+        .collect(Schema.toSchema());
+  }
+
+  @Override
+  void display(DisplayData.Builder display) {
+    super.display(display);
+    display
+        .addIfNotNull(DisplayData.item("query", query))
+        .addIfNotDefault(DisplayData.item("columns", String.join(", ", columns)), "")
+        .addIfNotDefault(DisplayData.item("filter", String.join(" AND ", filters)), "")
+        .addIfNotNull(
+            DisplayData.item("startTime", fromLatest ? "latest" : Objects.toString(start, null)))
+        .addIfNotNull(DisplayData.item("endTime", Objects.toString(end, null)))
+        .addIfNotDefault(DisplayData.item("splits", splits), 0);
+    if (continuous) {
+      display
+          .add(DisplayData.item("lateness", tail.lateness().toString()))
+          .add(DisplayData.item("pollInterval", tail.pollInterval().toString()))
+          .add(DisplayData.item("lateRows", tail.lateRows().toString()));
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.qwp.beam;
+
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.RowCoder;
+import org.apache.beam.sdk.schemas.NoSuchSchemaException;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.SchemaCoder;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.Impulse;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.TupleTagList;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a read: plan, spread the ranges over the workers, read chunks, emit their rows. */
+final class ReadSteps {
+  private ReadSteps() {}
+
+  /** The coder of the elements, which knows their schema and how to make them from rows. */
+  @SuppressWarnings("unchecked") // T is Row where there is no class.
+  static <T> SchemaCoder<T> outputCoder(
+      Pipeline pipeline, ReadSettings settings, @Nullable Class<T> type) {
+    settings.check();
+    if (type == null) {
+      return (SchemaCoder<T>) RowCoder.of(settings.outputSchema());
+    }
+    if (settings.schema != null || !settings.columns.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The fields of %s choose the columns, so withColumns() and withSchema() do not apply."
+              .formatted(type.getName()));
+    }
+    try {
+      return pipeline.getSchemaRegistry().getSchemaCoder(type);
+    } catch (NoSuchSchemaException e) {
+      throw new IllegalArgumentException(
+          type.getName() + " has no schema. Give it a @DefaultSchema.", e);
+    }
+  }
+
+  static <T> PCollection<T> expand(PBegin begin, ReadSettings settings, SchemaCoder<T> coder) {
+    Schema schema = coder.getSchema();
+    PCollectionTuple plan =
+        begin
+            .apply(Impulse.create())
+            .apply(
+                "Plan",
+                ParDo.of(new PlanFn(settings, schema))
+                    .withOutputTags(PlanFn.RANGES, TupleTagList.of(PlanFn.TAIL)));
+    PCollection<TailState> tail = plan.get(PlanFn.TAIL).setCoder(new TailState.StateCoder());
+    Coder<RowChunk> chunkCoder = new RowChunk.ChunkCoder(schema);
+    PCollection<RowChunk> chunks =
+        plan.get(PlanFn.RANGES)
+            .setCoder(new RangeCoder())
+            .apply("Read ranges", ParDo.of(new ReadRangeFn(settings, schema)))
+            .setCoder(chunkCoder);
+    if (settings.continuous) {
+      PCollection<RowChunk> later =
+          tail.apply("Follow", ParDo.of(new TailFn(settings, schema))).setCoder(chunkCoder);
+      chunks = PCollectionList.of(chunks).and(later).apply(Flatten.pCollections());
+    }
+    return chunks
+        .apply("Emit rows", ParDo.of(new RowChunk.Unpack<>(coder.getFromRowFunction())))
+        .setCoder(coder);
+  }
+}

@@ -1,0 +1,88 @@
+package io.qwp.beam;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.scan.RangeCursor;
+import io.qwp.client.table.scan.RangePosition;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ScanListener;
+import io.qwp.client.table.scan.ScanStep;
+import io.qwp.client.table.scan.TimeRange;
+import java.util.List;
+import org.apache.beam.sdk.metrics.Counter;
+import org.apache.beam.sdk.metrics.Gauge;
+import org.apache.beam.sdk.metrics.Lineage;
+import org.apache.beam.sdk.metrics.Metrics;
+import org.apache.beam.sdk.schemas.Schema;
+
+/** The connection of one reading DoFn, the scan that it runs, and its metrics. Not thread-safe. */
+final class ScanSession implements ScanListener, AutoCloseable {
+  private final Counter rowsRead = Metrics.counter(QwpIO.class, "rowsRead");
+  private final Counter resumes = Metrics.counter(QwpIO.class, "resumes");
+  private final Counter lateRows = Metrics.counter(QwpIO.class, "lateRows");
+  private final Gauge backlogRows = Metrics.gauge(QwpIO.class, "backlogRows");
+
+  private final QwpQueryClient client;
+  private final Scan scan;
+  private final RowReader reader;
+  private long rowsAhead;
+
+  ScanSession(ReadSettings settings, Schema schema, List<Object> binds) {
+    client = settings.newClient();
+    try {
+      List<String> fetched = settings.fetchedFields(schema);
+      scan = settings.scan(client, fetched, binds);
+      reader = new RowReader(scan, schema, fetched, settings.lossyValues);
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    }
+    if (settings.table != null) {
+      TableLineage.add(Lineage.getSources(), settings.connection(), scan.relation().name());
+    }
+  }
+
+  QwpQueryClient client() {
+    return client;
+  }
+
+  Scan scan() {
+    return scan;
+  }
+
+  /** How many rows a tail last saw ahead of it. */
+  long rowsAhead() {
+    return rowsAhead;
+  }
+
+  RangeCursor open(Scan of, TimeRange range) {
+    return new RangeCursor(client, of, RangePosition.of(range), this);
+  }
+
+  /** Takes the rows whose timestamps are before {@code end}, and releases the steps. */
+  RowChunk read(List<ScanStep> steps, long end) {
+    RowChunk chunk = reader.read(steps, end);
+    rowsRead.inc(chunk.rows().size());
+    return chunk;
+  }
+
+  @Override
+  public void onResume() {
+    resumes.inc();
+  }
+
+  @Override
+  public void onLateRows(long rows) {
+    lateRows.inc(rows);
+  }
+
+  @Override
+  public void onPoll(long ahead, boolean suspended) {
+    rowsAhead = ahead;
+    backlogRows.set(ahead);
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

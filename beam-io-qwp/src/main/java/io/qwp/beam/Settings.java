@@ -1,0 +1,47 @@
+package io.qwp.beam;
+
+import io.qwp.client.config.QwpConfig;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.jspecify.annotations.Nullable;
+
+/** What every transform is told. A transform changes only a fresh {@link #copy} of its settings. */
+abstract class Settings implements Serializable, Cloneable {
+  private static final long serialVersionUID = 1L;
+
+  @Nullable QwpConfig url;
+
+  /** Keys of the connect string that are given apart from it. */
+  Map<String, String> credentials = Map.of();
+
+  @Nullable String table;
+  @Nullable String timestampColumn;
+  boolean lossyValues;
+
+  Settings copy() {
+    try {
+      return (Settings) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  QwpConfig connection() {
+    if (url == null) {
+      throw new IllegalArgumentException(
+          "Name the server with withUrl(), as in ws::addr=localhost:9000;");
+    }
+    return url.with(credentials);
+  }
+
+  /** A connect string prints without its secrets. */
+  void display(DisplayData.Builder display) {
+    display
+        .addIfNotNull(DisplayData.item("url", Objects.toString(url, null)))
+        .addIfNotNull(DisplayData.item("table", table))
+        .addIfNotNull(DisplayData.item("timestampColumn", timestampColumn))
+        .addIfNotDefault(DisplayData.item("lossyValues", lossyValues), false);
+  }
+}

@@ -1,0 +1,58 @@
+package io.qwp.beam;
+
+import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
+import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
+import org.jspecify.annotations.Nullable;
+
+/** Tracks a continuous read, which can be suspended after any claim, but not divided. */
+final class TailTracker extends RestrictionTracker<TailState, TailState>
+    implements RestrictionTracker.HasProgress {
+  private TailState state;
+
+  TailTracker(TailState state) {
+    this.state = state;
+  }
+
+  /** Claims all that lies before the given state. */
+  @Override
+  public boolean tryClaim(TailState next) {
+    if (state.position() == null) {
+      return false;
+    }
+    state = next;
+    return true;
+  }
+
+  @Override
+  public TailState currentRestriction() {
+    return state;
+  }
+
+  @Override
+  public @Nullable SplitResult<TailState> trySplit(double fractionOfRemainder) {
+    if (fractionOfRemainder > 0 || state.position() == null) {
+      return null;
+    }
+    TailState residual = state;
+    state = TailState.DONE;
+    return SplitResult.of(state, residual);
+  }
+
+  @Override
+  public void checkDone() {
+    if (state.position() != null) {
+      throw new IllegalStateException(
+          "The " + state.position() + " was left without a checkpoint.");
+    }
+  }
+
+  @Override
+  public IsBounded isBounded() {
+    return IsBounded.UNBOUNDED;
+  }
+
+  @Override
+  public Progress getProgress() {
+    return Progress.from(0, (double) state.rowsAhead());
+  }
+}

@@ -1,0 +1,83 @@
+package io.qwp.beam;
+
+import io.qwp.client.table.schema.ColumnType;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.function.Function;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.Schema.LogicalType;
+import org.apache.beam.sdk.schemas.Schema.TypeName;
+import org.apache.beam.sdk.schemas.logicaltypes.MicrosInstant;
+import org.apache.beam.sdk.schemas.logicaltypes.NanosInstant;
+import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
+import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Beam's many types for a point in time, seen as an {@link Instant}. Local times are UTC.
+ */
+record TimeType(
+    Duration resolution,
+    ColumnType newColumn,
+    Function<Object, Instant> toInstant,
+    Function<Instant, Object> fromInstant) {
+
+  private static final Duration NANO = Duration.ofNanos(1);
+  private static final Duration MICRO = Duration.ofNanos(1000);
+
+  private static final TimeType JODA =
+      new TimeType(
+          Duration.ofMillis(1),
+          ColumnType.TIMESTAMP,
+          value -> Instant.ofEpochMilli(((org.joda.time.ReadableInstant) value).getMillis()),
+          time -> org.joda.time.Instant.ofEpochMilli(time.toEpochMilli()));
+
+  private static final TimeType LOCAL_DATE =
+      new TimeType(
+          Duration.ofDays(1),
+          ColumnType.DATE,
+          value -> ((LocalDate) value).atStartOfDay().toInstant(ZoneOffset.UTC),
+          time -> LocalDate.ofInstant(time, ZoneOffset.UTC));
+
+  private static final TimeType LOCAL_DATE_TIME =
+      new TimeType(
+          NANO,
+          ColumnType.TIMESTAMP_NS,
+          value -> ((LocalDateTime) value).toInstant(ZoneOffset.UTC),
+          time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+
+  /** Null for any other type. */
+  static @Nullable TimeType of(FieldType type) {
+    LogicalType<?, ?> logical = type.getLogicalType();
+    if (type.getTypeName() == TypeName.DATETIME) {
+      return JODA;
+    } else if (logical instanceof Timestamp timestamp) {
+      return instants(Duration.ofNanos((long) Math.pow(10, 9 - timestamp.getArgument())));
+    } else if (logical instanceof MicrosInstant) {
+      return instants(MICRO);
+    } else if (logical instanceof NanosInstant) {
+      return instants(NANO);
+    } else if (type.isLogicalType(SqlTypes.DATETIME.getIdentifier())) {
+      return LOCAL_DATE_TIME;
+    }
+    return type.isLogicalType(SqlTypes.DATE.getIdentifier()) ? LOCAL_DATE : null;
+  }
+
+  private static TimeType instants(Duration resolution) {
+    ColumnType column =
+        resolution.compareTo(MICRO) < 0 ? ColumnType.TIMESTAMP_NS : ColumnType.TIMESTAMP;
+    return new TimeType(resolution, column, value -> (Instant) value, time -> time);
+  }
+
+  /** The latest time, up to the given one, that the type can hold. */
+  Instant floor(Instant time) {
+    long seconds = resolution.getSeconds();
+    return seconds > 0
+        ? Instant.ofEpochSecond(
+            time.getEpochSecond() - Math.floorMod(time.getEpochSecond(), seconds))
+        : time.minusNanos(time.getNano() % resolution.getNano());
+  }
+}

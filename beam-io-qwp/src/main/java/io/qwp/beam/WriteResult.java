@@ -1,0 +1,83 @@
+package io.qwp.beam;
+
+import java.util.Map;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PInput;
+import org.apache.beam.sdk.values.POutput;
+import org.apache.beam.sdk.values.PValue;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
+
+/** What a {@link QwpIO.Write} emits, in the windows of its input. */
+public final class WriteResult implements POutput {
+  /** The field of a failure that holds the row. It is null if the server rejected the row. */
+  public static final String FAILED_ROW = "failed_row";
+
+  /** The field of a failure that names the column and the value, or quotes the server. */
+  public static final String ERROR_MESSAGE = "error_message";
+
+  /** The field of a failure that names the table that the row was meant for. */
+  public static final String TABLE = "table";
+
+  /** The field of a failure that holds the row's values as a JSON object. It is never null. */
+  public static final String JSON = "json";
+
+  private final PCollection<Long> rowCounts;
+  private final PCollection<Row> failedRows;
+  private final boolean keepsBadRows;
+
+  WriteResult(PCollection<Long> rowCounts, PCollection<Row> failedRows, boolean keepsBadRows) {
+    this.rowCounts = rowCounts;
+    this.failedRows = failedRows;
+    this.keepsBadRows = keepsBadRows;
+  }
+
+  static Schema failureSchema(Schema rows) {
+    return Schema.builder()
+        .addNullableField(FAILED_ROW, FieldType.row(rows))
+        .addStringField(ERROR_MESSAGE)
+        .addStringField(TABLE)
+        .addStringField(JSON)
+        .build();
+  }
+
+  /**
+   * How many rows each bundle stored in each window. A count is emitted only after the server has
+   * acknowledged its rows, so this is the signal for {@link
+   * org.apache.beam.sdk.transforms.Wait#on}.
+   */
+  public PCollection<Long> getRowCounts() {
+    return rowCounts;
+  }
+
+  /**
+   * The rows that could not be stored, with the fields {@value #FAILED_ROW}, {@value
+   * #ERROR_MESSAGE}, {@value #TABLE} and {@value #JSON}.
+   *
+   * @throws IllegalStateException if a bad row fails the pipeline, as it does by default
+   */
+  public PCollection<Row> getFailedRows() {
+    if (!keepsBadRows) {
+      throw new IllegalStateException(
+          "A bad row fails this write. To get it instead, use withFailedRows().");
+    }
+    return failedRows;
+  }
+
+  @Override
+  public Pipeline getPipeline() {
+    return rowCounts.getPipeline();
+  }
+
+  @Override
+  public Map<TupleTag<?>, PValue> expand() {
+    return Map.of(WriteFn.STORED, rowCounts, WriteFn.FAILED, failedRows);
+  }
+
+  @Override
+  public void finishSpecifyingOutput(String name, PInput input, PTransform<?, ?> transform) {}
+}

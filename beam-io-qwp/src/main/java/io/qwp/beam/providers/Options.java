@@ -1,0 +1,170 @@
+package io.qwp.beam.providers;
+
+import io.qwp.beam.QwpIO;
+import io.qwp.beam.QwpIO.Read;
+import io.qwp.beam.QwpIO.Write;
+import io.qwp.beam.QwpTransform;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.Field;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.values.Row;
+
+/** The options of a read or a write, by name. */
+final class Options<T extends QwpTransform<?, ?, T>> {
+  static final String URL = "url";
+  static final String TABLE = "table";
+  static final String QUERY = "query";
+  static final String CONTINUOUS = "continuous";
+
+  private static final String USERNAME = "username";
+  private static final String PASSWORD = "password";
+
+  static final Options<Read<Row>> READ =
+      new Options<>(
+          QwpIO.read(),
+          List.of(
+              Option.text(TABLE, "The table or view to read.", Read::from),
+              Option.text(QUERY, "A query in QuestDB's SQL, in place of a table.", Read::fromQuery),
+              Option.names(
+                  "columns", "The columns to read, separated by commas.", Read::withColumns),
+              Option.text("filter", "A condition in QuestDB's SQL.", Read::withFilter),
+              Option.text(
+                  "timestamp_column",
+                  "The column that times and splits a query.",
+                  Read::withTimestampColumn),
+              Option.time(
+                  "start_time", "The first time to read, in ISO 8601.", Read::withStartTime),
+              Option.time(
+                  "end_time", "The first time not to read, in ISO 8601.", Read::withEndTime),
+              Option.number("splits", "How many time ranges to start with.", Read::withSplits),
+              Option.flag(
+                  CONTINUOUS, "Goes on to read rows as they arrive.", Read::withContinuousReading),
+              Option.flag(
+                  "start_at_latest",
+                  "Starts after the newest stored row.",
+                  Read::withStartAtLatest),
+              Option.millis(
+                  "lateness_millis",
+                  "How long rows wait for others that are out of order.",
+                  Read::withLateness),
+              Option.millis(
+                  "poll_interval_millis",
+                  "How often to look for new rows.",
+                  Read::withPollInterval),
+              Option.flag(
+                  "count_late_rows",
+                  "Counts rows behind the reader instead of failing.",
+                  Read::withLateRowsCounted)));
+
+  static final Options<Write<Row>> WRITE =
+      new Options<>(
+          QwpIO.<Row>write(),
+          List.of(
+              Option.text(
+                  TABLE, "The table to write, which is created if it is missing.", Write::to),
+              Option.text(
+                  "timestamp_column",
+                  "The field that gives the designated timestamp.",
+                  Write::withTimestampColumn),
+              Option.names(
+                  "primary_key", "The upsert keys, separated by commas.", Write::withPrimaryKey),
+              Option.names(
+                  "symbol_columns",
+                  "String fields that become SYMBOL columns.",
+                  Write::withSymbolColumns),
+              Option.names(
+                  "indexed_columns",
+                  "String fields that become indexed SYMBOL columns.",
+                  Write::withIndexedColumns),
+              Option.text(
+                  "column_types",
+                  "Types for new columns, such as: id UUID, place GEOHASH(6c).",
+                  Write::withColumnTypes),
+              Option.text(
+                  "partition_by", "The partition size of a new table.", Write::withPartitionBy),
+              Option.text(
+                  "ttl", "How long a new table keeps its rows, such as 30 days.", Write::withTtl),
+              Option.number(
+                  "symbol_capacity",
+                  "The distinct values expected in a new SYMBOL column.",
+                  Write::withSymbolCapacity),
+              Option.flag(
+                  "at_least_once",
+                  "Lets a retried bundle store its rows again.",
+                  Write::withAtLeastOnce),
+              Option.flag(
+                  "requires_stable_input",
+                  "Writes rows only once they are in a checkpoint.",
+                  Write::withRequiresStableInput),
+              Option.text(
+                  "dead_letter_table",
+                  "The table that takes bad rows.",
+                  Write::withDeadLetterTable),
+              Option.millis(
+                  "commit_timeout_millis",
+                  "How long a bundle waits through an outage.",
+                  Write::withCommitTimeout)));
+
+  private final T blank;
+  private final List<Option<T>> options = new ArrayList<>();
+
+  private Options(T blank, List<Option<T>> own) {
+    this.blank = blank;
+    options.add(
+        Option.text(
+            URL,
+            "A QWP connect string such as ws::addr=localhost:9000;",
+            (transform, url) -> transform.withUrl(url)));
+    options.add(
+        Option.text("token", "A Bearer token.", (transform, token) -> transform.withToken(token)));
+    options.add(
+        Option.flag(
+            "lossy_values",
+            "Takes the nearest value where the exact one cannot be held.",
+            transform -> transform.withLossyValues()));
+    options.addAll(own);
+  }
+
+  Schema schema() {
+    Stream<Field> login =
+        Stream.of(
+            Field.nullable(USERNAME, FieldType.STRING).withDescription("The user for Basic login."),
+            Field.nullable(PASSWORD, FieldType.STRING).withDescription("The user's password."));
+    return Stream.concat(options.stream().map(Option::field), login).collect(Schema.toSchema());
+  }
+
+  T configure(Row configuration) {
+    Map<String, String> values = new HashMap<>();
+    for (String name : configuration.getSchema().getFieldNames()) {
+      Object value = configuration.getValue(name);
+      if (value != null) {
+        values.put(name, value.toString());
+      }
+    }
+    return configure(values);
+  }
+
+  /** Passes over the values that are not its own. */
+  T configure(Map<String, String> values) {
+    T transform = blank;
+    for (Option<T> option : options) {
+      String value = values.get(option.field().getName());
+      if (value != null) {
+        transform = option.apply(transform, value);
+      }
+    }
+    String username = values.get(USERNAME);
+    String password = values.get(PASSWORD);
+    if (username == null && password == null) {
+      return transform;
+    } else if (username == null || password == null || values.containsKey("token")) {
+      throw new IllegalArgumentException("Give either 'username' and 'password', or 'token'.");
+    }
+    return transform.withCredentials(username, password);
+  }
+}

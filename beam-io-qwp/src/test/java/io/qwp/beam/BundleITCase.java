@@ -1,0 +1,151 @@
+package io.qwp.beam;
+
+import static io.qwp.beam.Pipelines.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.ProxiedFrame;
+import io.qwp.testkit.QwpServer;
+import java.util.Collections;
+import java.util.List;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.DoFnTester;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Plays the runner, to put bundles through orders that no runner gives on demand. */
+@SuppressWarnings("deprecation")
+class BundleITCase {
+  private static final Schema WORDS = Schema.builder().addStringField("word").build();
+
+  private final QwpServer server = QwpServer.shared();
+  private final String table = QwpServer.uniqueTable("bundles");
+  private final WriteSettings settings = new WriteSettings();
+
+  @BeforeEach
+  void configure() {
+    settings.url = QwpConfig.parse(server.url());
+    settings.table = table;
+  }
+
+  @Test
+  void acknowledgedPacketsThatComeAgainInOtherBundlesAreStoredOnce() throws Exception {
+    List<KV<Long, byte[]>> packets = List.of(pack("a", "a"), pack("a"), pack("b", "a"));
+
+    try (DoFnTester<KV<Long, byte[]>, Long> first = writer()) {
+      assertThat(first.processBundle(packets.subList(0, 2))).containsExactly(3L);
+    }
+    try (DoFnTester<KV<Long, byte[]>, Long> retry = writer()) {
+      retry.processBundle(List.of(packets.get(2), packets.get(0)));
+      retry.processBundle(List.of(packets.get(1)));
+    }
+
+    assertThat(server.rows(table, "SELECT word, count() FROM " + table + " ORDER BY word"))
+        .containsExactly(List.of("a", 4L), List.of("b", 1L));
+  }
+
+  @Test
+  void aBundleThatFailsEmitsNothingAndIsRolledBackWithoutAWord() throws Exception {
+    String[] words = Collections.nCopies(30, "x".repeat(100_000)).toArray(String[]::new);
+    try (FaultProxy proxy = FaultProxy.to(server)) {
+      settings.url = QwpConfig.parse(proxy.url());
+      WriteFn fn = new WriteFn(settings, WORDS);
+      DoFnTester<KV<Long, byte[]>, Long> bundle = DoFnTester.of(fn);
+      bundle.setCloningBehavior(DoFnTester.CloningBehavior.DO_NOT_CLONE);
+      bundle.processElement(pack(words));
+      await().until(() -> server.stats().uncommittedRows(table) > 0);
+
+      fn.tearDown();
+
+      await()
+          .until(() -> proxy.openConnections() == 0 && server.stats().uncommittedRows(table) == 0);
+      assertThat(bundle.peekOutputElements()).isEmpty();
+      assertThat(proxy.frames()).noneMatch(ProxiedFrame::isCommit);
+      assertThat(server.count(table)).isZero();
+    }
+  }
+
+  @Test
+  void smallBundlesShareTheirConnections() throws Exception {
+    try (FaultProxy proxy = FaultProxy.to(server)) {
+      settings.url = QwpConfig.parse(proxy.url());
+      try (DoFnTester<KV<Long, byte[]>, Long> writer = writer()) {
+        for (int bundle = 0; bundle < 40; bundle++) {
+          writer.processBundle(List.of(pack("a")));
+        }
+      }
+
+      assertThat(server.count(table)).isEqualTo(40);
+      assertThat(proxy.connections()).isLessThan(10);
+    }
+  }
+
+  @Test
+  void aRowThatTheServerRejectsFailsInItsOwnWindow() throws Exception {
+    settings.badRows = BadRowPolicy.SKIP;
+    settings.exactlyOnce = false;
+    IntervalWindow early =
+        new IntervalWindow(new org.joda.time.Instant(0), new org.joda.time.Instant(10));
+    IntervalWindow late = new IntervalWindow(early.end(), new org.joda.time.Instant(20));
+    try (DoFnTester<KV<Long, byte[]>, Long> writer = writer()) {
+      writer.startBundle();
+      server.execute("ALTER TABLE " + table + " ALTER COLUMN word TYPE LONG");
+      server.awaitApplied(table);
+
+      writer.processWindowedElement(pack("1", "two", "3"), early.start(), early);
+      writer.processWindowedElement(pack("4", "half a pair: \uD800"), late.start(), late);
+      writer.finishBundle();
+
+      assertThat(failures(writer, early))
+          .singleElement()
+          .satisfies(
+              failure -> {
+                assertThat(failure.getString(WriteResult.JSON)).contains("\"word\":\"two\"");
+                assertThat(failure.getRow(WriteResult.FAILED_ROW)).isNull();
+              });
+      assertThat(failures(writer, late)).singleElement().asString().contains("surrogate");
+      assertThat(writer.peekOutputElements()).containsExactly(2L, 1L);
+    }
+    assertThat(server.rows(table, "SELECT sum(word) FROM " + table)).containsExactly(List.of(8L));
+  }
+
+  @Test
+  void aBundleOutlastsAServerRestart() throws Exception {
+    try (QwpServer own = QwpServer.start()) {
+      settings.url = QwpConfig.parse(own.url());
+      try (DoFnTester<KV<Long, byte[]>, Long> writer = writer()) {
+        writer.processBundle(List.of(pack("a")));
+        writer.processElement(pack("a", "a"));
+        own.restart();
+        writer.finishBundle();
+      }
+
+      assertThat(own.count(table)).isEqualTo(3);
+    }
+  }
+
+  private DoFnTester<KV<Long, byte[]>, Long> writer() {
+    return DoFnTester.of(new WriteFn(settings, WORDS));
+  }
+
+  private static List<Row> failures(DoFnTester<?, ?> writer, BoundedWindow window) {
+    return writer.getMutableOutput(WriteFn.FAILED).stream()
+        .filter(failure -> failure.getWindow().equals(window))
+        .map(failure -> failure.getValue())
+        .toList();
+  }
+
+  private static KV<Long, byte[]> pack(String... words) throws Exception {
+    try (DoFnTester<String, KV<Long, byte[]>> packer =
+        DoFnTester.of(new PackFn<String>(WORDS, word -> row(WORDS, word), null))) {
+      return packer.processBundle(words).get(0);
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package io.qwp.beam;
+
+import static io.qwp.beam.Pipelines.START;
+import static io.qwp.beam.Pipelines.TICKS;
+import static io.qwp.beam.Pipelines.create;
+import static io.qwp.beam.Pipelines.direct;
+import static io.qwp.beam.Pipelines.row;
+import static io.qwp.beam.Pipelines.tick;
+import static io.qwp.beam.Pipelines.ticks;
+import static io.qwp.beam.Pipelines.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qwp.client.table.scan.CountedRange;
+import io.qwp.client.table.scan.TimeRange;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.runners.TransformHierarchy;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.Create;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
+import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
+import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
+import org.apache.beam.sdk.values.Row;
+import org.junit.jupiter.api.Test;
+
+class QwpIOTest {
+  private static final String URL = "ws::addr=127.0.0.1:1;";
+  private static final QwpIO.Write<Row> WRITE = QwpIO.<Row>write().withUrl(URL).to("t");
+  private static final QwpIO.Read<Row> READ = QwpIO.read().withUrl(URL).from("t").withSchema(TICKS);
+
+  @Test
+  void eachSettingChecksItsArgumentAtOnce() {
+    assertThatThrownBy(() -> WRITE.withUrl("ws::adr=x;")).hasMessageContaining("adr");
+    assertThatThrownBy(() -> WRITE.withUrl("udp::addr=127.0.0.1:1;")).hasMessageContaining("ws::");
+    assertThatThrownBy(() -> WRITE.to("a/b")).hasMessageContaining("a/b");
+    assertThatThrownBy(() -> WRITE.withDeadLetterTable("a/b")).hasMessageContaining("a/b");
+    assertThatThrownBy(() -> WRITE.withColumnTypes("id UID")).hasMessageContaining("id UID");
+    assertThatThrownBy(() -> WRITE.withPartitionBy("minute")).hasMessageContaining("minute");
+    assertThatThrownBy(() -> WRITE.withTtl("soon")).hasMessageContaining("soon");
+    assertThatThrownBy(() -> WRITE.withSymbolCapacity(1)).hasMessageContaining("capacity");
+    assertThatThrownBy(() -> WRITE.withCommitTimeout(Duration.ZERO))
+        .hasMessageContaining("positive");
+    assertThatThrownBy(() -> READ.withSplits(0)).hasMessageContaining("splits");
+    assertThatThrownBy(() -> READ.withFilter(" ")).hasMessageContaining("blank");
+    assertThatThrownBy(() -> READ.withLateness(Duration.ofSeconds(-1)))
+        .hasMessageContaining("lateness");
+    assertThatThrownBy(() -> READ.withPollInterval(Duration.ZERO))
+        .hasMessageContaining("poll interval");
+  }
+
+  @Test
+  void aWriteThatCannotWorkIsRefusedWhileThePipelineIsBuilt() {
+    Schema nested = Schema.builder().addRowField("tick", TICKS).build();
+
+    assertThatThrownBy(() -> apply(QwpIO.<Row>write().to("t"))).hasMessageContaining("withUrl()");
+    assertThatThrownBy(() -> apply(QwpIO.<Row>write().withUrl(URL))).hasMessageContaining("to()");
+    assertThatThrownBy(() -> apply(WRITE.withUrl(URL + "auto_flush_rows=5;")))
+        .hasMessageContaining("Remove 'auto_flush_rows'");
+    assertThatThrownBy(() -> apply(WRITE.withPrimaryKey("id")))
+        .hasMessageContaining("designated timestamp");
+    assertThatThrownBy(() -> apply(WRITE.withSymbolColumns("sym")))
+        .hasMessageContaining("'sym' is not among");
+    assertThatThrownBy(() -> apply(WRITE).getFailedRows()).hasMessageContaining("withFailedRows()");
+    assertThatThrownBy(() -> create(direct(), List.of(row(nested, tick(1)))).apply(WRITE))
+        .hasMessageContaining("Field 'tick'");
+    assertThatThrownBy(() -> direct().apply(Create.of(1)).apply(QwpIO.write().withUrl(URL).to("t")))
+        .hasMessageContaining("schema");
+  }
+
+  @Test
+  void aReadThatCannotWorkIsRefusedWhileThePipelineIsBuilt() {
+    assertThatThrownBy(() -> direct().apply(READ.fromQuery("SELECT 1")))
+        .hasMessageContaining("either a table");
+    assertThatThrownBy(() -> direct().apply(READ.withLateness(Duration.ofSeconds(1))))
+        .hasMessageContaining("withContinuousReading()");
+    assertThatThrownBy(() -> direct().apply(READ.withStartTime(START).withEndTime(Instant.EPOCH)))
+        .hasMessageContaining("after the end");
+    assertThatThrownBy(
+            () ->
+                direct()
+                    .apply(READ.withContinuousReading().withStartAtLatest().withStartTime(START)))
+        .hasMessageContaining("either");
+    assertThatThrownBy(() -> direct().apply(READ.withColumns("price")))
+        .hasMessageContaining("'price'");
+    assertThatThrownBy(() -> direct().apply(QwpIO.read().withUrl(URL).from("t").as(String.class)))
+        .hasMessageContaining("has no schema");
+  }
+
+  @Test
+  void aReadWithASchemaIsBuiltWithoutTheServer() {
+    assertThat(direct().apply(READ.withColumns("TS")).getSchema().getFieldNames())
+        .containsExactly("ts");
+  }
+
+  @Test
+  void stampsAreMadeStableInTheWayThatTheRunnerNeeds() {
+    String[] checkpoints = {"--streaming", "--checkpointingInterval=100"};
+
+    assertThat(boundary(WRITE)).isEqualTo("shuffle");
+    assertThat(boundary(WRITE, "--checkpointingInterval=100")).isEqualTo("shuffle");
+    assertThat(boundary(WRITE, checkpoints)).isEqualTo("checkpoint");
+    assertThat(boundary(WRITE.withRequiresStableInput())).isEqualTo("checkpoint");
+    assertThat(boundary(WRITE.withAtLeastOnce(), checkpoints)).isEmpty();
+    assertThat(boundary(WRITE.withPrimaryKey("ts"))).isEmpty();
+    assertThat(boundary(WRITE.withPrimaryKey("ts").withDeadLetterTable("dead")))
+        .isEqualTo("shuffle");
+  }
+
+  @Test
+  void displayDataHasTheSettingsAndNoSecret() {
+    Map<String, String> write =
+        display(
+            WRITE
+                .withUrl(URL + "username=ann;password=hunter2;")
+                .withPrimaryKey("id", "ts")
+                .withAtLeastOnce());
+    Map<String, String> read =
+        display(READ.withToken("hunter2").withFilter("id > 1").withContinuousReading());
+
+    assertThat(write)
+        .containsEntry("table", "t")
+        .containsEntry("primaryKey", "id, ts")
+        .containsEntry("deliveryGuarantee", "at-least-once");
+    assertThat(read).containsEntry("filter", "id > 1").containsEntry("pollInterval", "PT0.25S");
+    assertThat(write.get("url")).contains("127.0.0.1:1");
+    assertThat(write + " " + read).doesNotContain("hunter2");
+    assertThat(display(WRITE)).doesNotContainKey("primaryKey");
+  }
+
+  @Test
+  void aTrackerSharesOutItsRowsAndReportsProgress() {
+    RangeTracker tracker = new RangeTracker(new CountedRange(new TimeRange(0, 1000), 100));
+    tracker.tryClaim(new TimeRange(0, 200));
+
+    assertThat(tracker.getProgress()).isEqualTo(RestrictionTracker.Progress.from(20, 80));
+    assertThat(tracker.trySplit(0.5))
+        .isEqualTo(
+            SplitResult.of(
+                new CountedRange(new TimeRange(0, 600), 60),
+                new CountedRange(new TimeRange(600, 1000), 40)));
+    assertThatThrownBy(tracker::checkDone).hasMessageContaining("[200, 600)");
+    assertThat(tracker.tryClaim(new TimeRange(200, 700))).isTrue();
+    assertThat(tracker.tryClaim(new TimeRange(700, 800))).isFalse();
+    assertThat(tracker.trySplit(0)).isNull();
+    assertThat(new RangeTracker(new CountedRange(TimeRange.ALL, 0)).trySplit(0.5)).isNull();
+  }
+
+  @Test
+  void aPacketOfAnUnknownVersionIsRefused() {
+    assertThatThrownBy(() -> Packets.open(new byte[] {9})).hasMessageContaining("version 9");
+  }
+
+  private static WriteResult apply(QwpIO.Write<Row> write, String... options) {
+    return create(direct(options), ticks(1)).apply(write);
+  }
+
+  private static String boundary(QwpIO.Write<Row> write, String... options) {
+    StringBuilder found = new StringBuilder();
+    apply(write, options)
+        .getPipeline()
+        .traverseTopologically(
+            new Pipeline.PipelineVisitor.Defaults() {
+              @Override
+              public void visitPrimitiveTransform(TransformHierarchy.Node node) {
+                if (node.getTransform() instanceof org.apache.beam.sdk.transforms.GroupByKey) {
+                  found.append("shuffle");
+                } else if (node.getTransform() instanceof ParDo.MultiOutput<?, ?> step
+                    && DoFnSignatures.signatureForDoFn(step.getFn())
+                        .processElement()
+                        .requiresStableInput()) {
+                  found.append("checkpoint");
+                }
+              }
+            });
+    return found.toString();
+  }
+
+  private static Map<String, String> display(PTransform<?, ?> transform) {
+    return DisplayData.from(transform).items().stream()
+        .collect(Collectors.toMap(DisplayData.Item::getKey, item -> item.getValue().toString()));
+  }
+}

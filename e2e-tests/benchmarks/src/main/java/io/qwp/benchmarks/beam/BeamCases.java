@@ -1,0 +1,118 @@
+package io.qwp.benchmarks.beam;
+
+import io.qwp.beam.QwpIO;
+import io.qwp.benchmarks.BenchCase;
+import io.qwp.benchmarks.BenchCase.Direction;
+import io.qwp.benchmarks.Contender;
+import io.qwp.benchmarks.Shape;
+import io.qwp.benchmarks.Trial;
+import io.qwp.examples.LocalBeam;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.List;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.io.jdbc.JdbcIO;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.Row;
+
+/**
+ * One pipeline on the direct runner, on one thread and with its checks off. All of run() counts.
+ */
+public final class BeamCases {
+  public static final BenchCase WRITE =
+      new BenchCase(
+          "beam-write",
+          Direction.WRITE,
+          600_000,
+          300_000,
+          new Contender("qwp", BeamCases::qwpWrite),
+          List.of(new Contender("JdbcIO", BeamCases::jdbcWrite)));
+
+  public static final BenchCase READ =
+      new BenchCase(
+          "beam-read",
+          Direction.READ,
+          1_000_000,
+          400_000,
+          new Contender("qwp", BeamCases::qwpRead),
+          List.of(new Contender("JdbcIO", BeamCases::jdbcRead)));
+
+  private static final int JDBC_BATCH_ROWS = 10_000;
+
+  private BeamCases() {}
+
+  /** The defaults: exactly-once, into a table that the write creates with deduplication. */
+  private static void qwpWrite(Trial trial) {
+    String[] symbols = trial.shape().symbolColumns().toArray(String[]::new);
+    write(
+        trial,
+        QwpIO.write().withUrl(trial.server().qwp()).to(trial.table()).withSymbolColumns(symbols));
+  }
+
+  private static void jdbcWrite(Trial trial) {
+    trial.createPlainTable();
+    int columns = GenerateRowsFn.schema(trial.shape()).getFieldCount();
+    write(
+        trial,
+        JdbcIO.<Row>write()
+            .withDataSourceConfiguration(dataSource(trial))
+            .withStatement(
+                "INSERT INTO " + trial.table() + " VALUES (" + "?, ".repeat(columns - 1) + "?)")
+            .withPreparedStatementSetter(BeamCases::bind)
+            .withBatchSize(JDBC_BATCH_ROWS));
+  }
+
+  private static void qwpRead(Trial trial) {
+    read(trial, QwpIO.read().withUrl(trial.server().qwp()).from(trial.table()));
+  }
+
+  /** The timestamp travels as a number, since JdbcIO would cut it to milliseconds. */
+  private static void jdbcRead(Trial trial) {
+    Shape shape = trial.shape();
+    String query =
+        "SELECT %s, %s, cast(%s AS LONG) micros FROM %s"
+            .formatted(
+                String.join(", ", shape.symbolColumns()),
+                String.join(", ", shape.numberColumns()),
+                Shape.TIMESTAMP,
+                trial.table());
+    read(
+        trial,
+        JdbcIO.readRows()
+            .withDataSourceConfiguration(dataSource(trial))
+            .withQuery(query)
+            .withFetchSize(JDBC_BATCH_ROWS)
+            .withOutputParallelization(false));
+  }
+
+  private static JdbcIO.DataSourceConfiguration dataSource(Trial trial) {
+    return JdbcIO.DataSourceConfiguration.create("org.postgresql.Driver", trial.server().jdbc());
+  }
+
+  private static void bind(Row row, PreparedStatement statement) throws SQLException {
+    for (int field = 0; field < row.getFieldCount(); field++) {
+      Object value = row.getValue(field);
+      statement.setObject(field + 1, value instanceof Instant time ? Timestamp.from(time) : value);
+    }
+  }
+
+  private static void write(Trial trial, PTransform<? super PCollection<Row>, ?> sink) {
+    Pipeline pipeline = LocalBeam.newPipeline();
+    GenerateRowsFn.generate(pipeline, trial).apply(sink);
+    trial.start();
+    pipeline.run().waitUntilFinish();
+  }
+
+  private static void read(Trial trial, PTransform<PBegin, PCollection<Row>> source) {
+    Pipeline pipeline = LocalBeam.newPipeline();
+    pipeline.apply(source).apply(ParDo.of(new ChecksumFn(trial.shape())));
+    trial.start();
+    pipeline.run().waitUntilFinish();
+    trial.finishRead(ChecksumFn.takeTotal());
+  }
+}
