@@ -30,7 +30,6 @@ final class TypedOptions {
           Map.entry("scan.auto-commit", BATCHES),
           Map.entry("scan.fetch-size", BATCHES),
           Map.entry("scan.partition.column", SPLITS),
-          Map.entry("scan.partition.num", SPLITS),
           Map.entry("scan.partition.lower-bound", SPLITS),
           Map.entry("scan.partition.upper-bound", SPLITS));
 
