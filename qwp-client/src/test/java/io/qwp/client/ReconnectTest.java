@@ -199,6 +199,26 @@ class ReconnectTest extends SenderTestBase {
   }
 
   @Test
+  void aJournalledSenderWaitsForAServerWithDurableAcknowledgementsAndRoomForItsTransaction() {
+    server.scripted().header("X-QWP-Durable-Ack", "enabled");
+    try (QwpSender sender =
+        sender("transaction=strict;request_durable_ack=on;sf_dir=" + directory + ";")) {
+      startOutage(sender);
+      write(sender, 0, 10);
+      sender.flush();
+      server.scripted().header("X-QWP-Durable-Ack", null);
+      server.maxUncommittedRows(10).comeBack();
+      int before = attempts();
+      await(() -> attempts() > before + 3);
+      server.scripted().header("X-QWP-Durable-Ack", "enabled");
+      await(() -> log.linesWith("qwp.max.uncommitted.rows").size() > 3);
+      assertThat(server.ids()).isEmpty();
+      server.maxUncommittedRows(11);
+    }
+    assertThat(server.ids()).isEqualTo(range(0, 10));
+  }
+
+  @Test
   void aRetriableRejectionIsReplayedFromTheLastAcknowledgement() {
     try (QwpSender sender = sender("auto_flush_rows=1;")) {
       write(sender, 0, 1);

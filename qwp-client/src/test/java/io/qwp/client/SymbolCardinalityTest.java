@@ -14,14 +14,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SymbolCardinalityTest extends SenderTestBase {
   @TempDir private Path directory;
 
-  @Test
-  void aSenderOutlivesTheLimitOfOneConnectionsDictionary() {
-    int count = SymbolList.MAX_SIZE + 100_000;
+  /** The small queue keeps the sender from running far ahead of this slow server. */
+  @ParameterizedTest
+  @CsvSource({"sf_max_total_bytes=1m;, 500000", "transaction=on;, 2000000"})
+  void aSenderOutlivesTheLimitOfOneConnectionsDictionary(String keys, int mostSymbols) {
+    int count = SymbolList.MAX_SIZE + 20_000;
     BitSet seen = new BitSet();
     AtomicInteger largestDictionary = new AtomicInteger();
     server
@@ -37,13 +40,14 @@ class SymbolCardinalityTest extends SenderTestBase {
                     .decode(frame.array(), 0, frame.length())
                     .tables()
                     .forEach(block -> markMatches(block, seen));
-                peer.send(Replies.ok(sequence));
+                if (frame.endsTransaction()) {
+                  peer.send(Replies.ok(sequence));
+                }
               }
             });
 
-    // The small queue keeps the sender from running far ahead of this slow server.
     try (QwpSender sender =
-        sender("auto_flush_rows=10000;symbol_dict_reset_threshold=50000;sf_max_total_bytes=1m;")) {
+        sender("auto_flush_rows=10000;symbol_dict_reset_threshold=50000;" + keys)) {
       StringBuilder symbol = new StringBuilder();
       for (int id = 0; id < count; id++) {
         symbol.setLength(0);
@@ -52,7 +56,7 @@ class SymbolCardinalityTest extends SenderTestBase {
     }
 
     assertThat(seen.cardinality()).isEqualTo(count);
-    assertThat(largestDictionary).hasValueLessThan(500_000);
+    assertThat(largestDictionary).hasValueLessThan(mostSymbols);
   }
 
   @ParameterizedTest

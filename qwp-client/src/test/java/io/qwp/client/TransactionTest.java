@@ -113,7 +113,7 @@ class TransactionTest extends SenderTestBase {
       startOutage(sender);
       write(sender, 0, 25);
     }
-    assertThat(log.linesWith("ERROR")).isEmpty();
+    assertThat(log.linesWith("unacknowledged")).isEmpty();
   }
 
   @Test

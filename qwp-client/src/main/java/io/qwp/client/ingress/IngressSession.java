@@ -114,8 +114,12 @@ public final class IngressSession implements AutoCloseable {
 
   /** Waits until a journal has made the frames as safe as {@code sf_durability} promises. */
   public void sync() {
-    checkUsable();
-    store.sync();
+    try {
+      store.sync();
+    } catch (QwpException e) {
+      checkUsable();
+      throw e;
+    }
   }
 
   /** Throws the failure that ended the session, if there is one. */

@@ -109,7 +109,7 @@ public final class TestValues {
   }
 
   private static byte[] bytes(Random random) {
-    byte[] bytes = new byte[1 + random.nextInt(8)];
+    byte[] bytes = new byte[random.nextInt(9)];
     random.nextBytes(bytes);
     return bytes;
   }
