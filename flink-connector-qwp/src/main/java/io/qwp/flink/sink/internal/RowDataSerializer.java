@@ -7,9 +7,13 @@ import io.qwp.client.table.write.RowWriter;
 import io.qwp.flink.common.FlinkTypes;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryRowData;
+import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
@@ -32,8 +36,8 @@ public final class RowDataSerializer implements RowSerializer<RowData> {
   private final int[] precisions;
 
   private final int[] scales;
-  private final BinaryFields binary = new BinaryFields();
   private final ArrayFlattener arrays = new ArrayFlattener();
+  private byte[] scratch = new byte[0];
 
   /** Throws {@link IllegalArgumentException} naming a column that QuestDB cannot hold. */
   public RowDataSerializer(RowType rowType) {
@@ -72,6 +76,10 @@ public final class RowDataSerializer implements RowSerializer<RowData> {
 
   @Override
   public void serialize(RowData row, RowWriter out) {
+    if (BinaryRows.isFlat(row)) {
+      serializeFlat((BinaryRowData) row, out);
+      return;
+    }
     for (int i = 0; i < types.length; i++) {
       if (!row.isNullAt(i)) {
         put(row, i, out);
@@ -88,22 +96,87 @@ public final class RowDataSerializer implements RowSerializer<RowData> {
       case BIGINT -> out.putLong(i, row.getLong(i));
       case FLOAT -> out.putDouble(i, row.getFloat(i));
       case DOUBLE -> out.putDouble(i, row.getDouble(i));
-      case CHAR, VARCHAR -> binary.putString(row, i, out);
-      case BINARY, VARBINARY -> binary.putBytes(row, i, out);
-      case DECIMAL -> putDecimal(row, i, out);
+      case CHAR, VARCHAR -> putString(row.getString(i), i, out);
+      case BINARY, VARBINARY -> {
+        byte[] bytes = row.getBinary(i);
+        out.putBytes(i, bytes, 0, bytes.length);
+      }
+      case DECIMAL -> putDecimal(row.getDecimal(i, precisions[i], scales[i]), i, out);
       case DATE -> out.putTimestamp(i, row.getInt(i) * MILLIS_PER_DAY, 0);
-      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> putTimestamp(row, i, out);
+      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> {
+        TimestampData time = row.getTimestamp(i, precisions[i]);
+        putTimestamp(time.getMillisecond(), time.getNanoOfMillisecond(), i, out);
+      }
       case ARRAY -> arrays.put(row.getArray(i), precisions[i], i, out);
       default -> throw new IllegalStateException("No column holds " + types[i]);
     }
   }
 
-  private void putDecimal(RowData row, int i, RowWriter out) {
-    if (DecimalData.isCompact(precisions[i]) && BinaryFields.isFlat(row)) {
-      out.putUnscaledDecimal(i, row.getLong(i));
-      return;
+  /** Reads the commonest types, and those whose getters allocate, from the row's memory. */
+  private void serializeFlat(BinaryRowData row, RowWriter out) {
+    MemorySegment memory = row.getSegments()[0];
+    int rowStart = row.getOffset();
+    int at = BinaryRows.firstSlot(row);
+    for (int i = 0; i < types.length; i++, at += Long.BYTES) {
+      if (BinaryRows.isNull(memory, rowStart, i)) {
+        continue;
+      }
+      long slot = memory.getLong(at);
+      switch (types[i]) {
+        case BIGINT -> out.putLong(i, slot);
+        case DOUBLE -> out.putDouble(i, Double.longBitsToDouble(slot));
+        case CHAR, VARCHAR ->
+            putUtf8(memory, BinaryRows.start(slot, rowStart, at), BinaryRows.length(slot), i, out);
+        case BINARY, VARBINARY -> {
+          int length = BinaryRows.length(slot);
+          out.putBytes(i, copy(memory, BinaryRows.start(slot, rowStart, at), length), 0, length);
+        }
+        case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> {
+          if (TimestampData.isCompact(precisions[i])) {
+            out.putTimestamp(i, slot, 0);
+          } else {
+            putTimestamp(memory.getLong(BinaryRows.start(slot, rowStart, at)), (int) slot, i, out);
+          }
+        }
+        default -> {
+          if (types[i] == LogicalTypeRoot.DECIMAL && DecimalData.isCompact(precisions[i])) {
+            out.putUnscaledDecimal(i, slot);
+          } else {
+            put(row, i, out);
+          }
+        }
+      }
     }
-    DecimalData value = row.getDecimal(i, precisions[i], scales[i]);
+  }
+
+  private void putString(StringData value, int i, RowWriter out) {
+    if (value instanceof BinaryStringData string && string.getJavaObject() != null) {
+      out.putString(i, string.getJavaObject());
+    } else if (value instanceof BinaryStringData string && string.getSegments().length == 1) {
+      putUtf8(string.getSegments()[0], string.getOffset(), string.getSizeInBytes(), i, out);
+    } else {
+      byte[] bytes = value.toBytes();
+      out.putUtf8(i, bytes, 0, bytes.length);
+    }
+  }
+
+  private void putUtf8(MemorySegment memory, int start, int length, int i, RowWriter out) {
+    if (memory.isOffHeap()) {
+      out.putUtf8(i, copy(memory, start, length), 0, length);
+    } else {
+      out.putUtf8(i, memory.getArray(), start, length);
+    }
+  }
+
+  private byte[] copy(MemorySegment memory, int start, int length) {
+    if (scratch.length < length) {
+      scratch = new byte[Math.max(length, 2 * scratch.length)];
+    }
+    memory.get(start, scratch, 0, length);
+    return scratch;
+  }
+
+  private void putDecimal(DecimalData value, int i, RowWriter out) {
     if (value.isCompact() && value.scale() == scales[i]) {
       out.putUnscaledDecimal(i, value.toUnscaledLong());
     } else {
@@ -111,22 +184,9 @@ public final class RowDataSerializer implements RowSerializer<RowData> {
     }
   }
 
-  private void putTimestamp(RowData row, int i, RowWriter out) {
-    int precision = precisions[i];
-    long millis;
-    int nanos;
-    if (!BinaryFields.isFlat(row)) {
-      TimestampData value = row.getTimestamp(i, precision);
-      millis = value.getMillisecond();
-      nanos = value.getNanoOfMillisecond();
-    } else if (TimestampData.isCompact(precision)) {
-      millis = row.getLong(i);
-      nanos = 0;
-    } else {
-      millis = BinaryFields.timestampMillis(row, i);
-      nanos = (int) row.getLong(i);
-    }
-    // Flink lets a value carry more digits than its type has. They are no part of the value.
-    out.putTimestamp(i, millis, precision > MICROSECOND_PRECISION ? nanos : nanos - nanos % 1000);
+  /** Flink lets a value carry more digits than its type has. They are no part of the value. */
+  private void putTimestamp(long millis, int nanos, int i, RowWriter out) {
+    out.putTimestamp(
+        i, millis, precisions[i] > MICROSECOND_PRECISION ? nanos : nanos - nanos % 1000);
   }
 }

@@ -111,6 +111,23 @@ class BundleWriterITCase {
   }
 
   @Test
+  void aTableWhoseBufferWasFreedTakesRowsAgain() {
+    int tables = 70;
+    try (BundleWriter<Event> writer =
+        open(
+            Event.spec(server.url(), table).selector(event -> table + "_" + event.id() % tables))) {
+      write(writer, 0, tables);
+      writer.commit();
+      write(writer, tables, tables + 1);
+      writer.commit();
+      write(writer, tables + 1, tables + 2);
+      writer.commit();
+    }
+    assertThat(LongStream.range(0, 3).map(i -> server.count(table + "_" + i)))
+        .containsExactly(2L, 2L, 1L);
+  }
+
+  @Test
   void aLargeDictionaryStartsAgainOnANewConnectionWithEveryRowsOwnSymbol() {
     String padding = "s".repeat(200);
     try (BundleWriter<Event> writer = open(Event.spec(server.url(), table))) {

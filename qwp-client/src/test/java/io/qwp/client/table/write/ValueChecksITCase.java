@@ -77,7 +77,7 @@ class ValueChecksITCase {
           kept("VARCHAR", "VARCHAR", "", ""),
           kept("VARCHAR", "SYMBOL", "", ""),
           bad("VARCHAR", "VARCHAR", "half \uD83D"),
-          lossy("BINARY", "BINARY", new byte[0], "[]"),
+          kept("BINARY", "BINARY", new byte[0], "[]"),
           kept("VARCHAR", "UUID", UUID, UUID),
           kept("VARCHAR", "UUID", " 00112233445566778899AABBCCDDEEFF ", UUID),
           bad("VARCHAR", "UUID", "1-1-1-1-1"),

@@ -1,6 +1,7 @@
 package io.qwp.client.table.write.internal;
 
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -38,9 +39,11 @@ final class IdlePool<C> {
     return parked.isEmpty();
   }
 
-  void expire() {
-    for (Parked<C> entry : parked) {
-      if (System.nanoTime() - entry.since > MAX_IDLE_NANOS && parked.remove(entry)) {
+  /** Closes those that have lain idle, while more than {@code keep} are left. */
+  void expire(int keep) {
+    for (Parked<C> entry : List.copyOf(parked)) {
+      boolean stale = System.nanoTime() - entry.since > MAX_IDLE_NANOS;
+      if (stale && parked.size() > keep && parked.remove(entry)) {
         closer.accept(entry.connection);
       }
     }

@@ -2,8 +2,8 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.ingress.IngressConnection;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The transactions that a writer holds open for its committer, and connections for the next. */
@@ -18,7 +18,7 @@ final class OpenTransactions {
 
   private final ServerLink link;
   private final int maxOpen;
-  private final Map<Key, OpenTransaction> open = new HashMap<>();
+  private final Map<Key, OpenTransaction> open = new ConcurrentHashMap<>();
   private final IdlePool<PendingConnection> idle;
 
   OpenTransactions(ServerLink link, int maxOpen) {
@@ -67,9 +67,9 @@ final class OpenTransactions {
     idle.clear();
   }
 
-  /** The one method that another thread may call. */
+  /** Leaves the writer one connection. This is the one method that another thread may call. */
   void expireIdle() {
-    idle.expire();
+    idle.expire(open.isEmpty() ? 1 : 0);
   }
 
   private boolean recycle(@Nullable PendingConnection connection) {

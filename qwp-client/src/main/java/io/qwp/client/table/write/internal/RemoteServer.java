@@ -50,7 +50,7 @@ public final class RemoteServer implements Server {
     connector = Connector.forIngress(config, ConnectHooks.none());
     durableConnector = Connector.forIngress(durableConfig, ConnectHooks.none());
     forgetCapabilities();
-    everySecond(idleQueries::expire);
+    everySecond(() -> idleQueries.expire(0));
     long pingMillis = config.get(Keys.KEEPALIVE_INTERVAL_MILLIS);
     repeat(this::keepAlive, pingMillis > 0 ? Math.min(pingMillis, SECOND_MILLIS) : SECOND_MILLIS);
   }
@@ -163,7 +163,7 @@ public final class RemoteServer implements Server {
   }
 
   private void keepAlive() {
-    for (IngressConnection connection : connections) {
+    for (IngressConnection connection : List.copyOf(connections)) {
       try {
         connection.checkOpen();
         connection.keepAlive();

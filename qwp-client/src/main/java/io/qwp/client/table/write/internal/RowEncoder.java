@@ -109,10 +109,8 @@ public final class RowEncoder<T> {
 
   private void append(T element) {
     TableAppender table = null;
-    long sizeBefore;
     try {
       table = router.route(element);
-      sizeBefore = table.buffer().size();
       serializer.serialize(element, table);
       table.complete();
       if (!encoder.fitsOpenRow(table.buffer(), maxFrameBytes)) {
@@ -131,16 +129,14 @@ public final class RowEncoder<T> {
       refuse(element, refusal);
       return;
     }
-    keepRow(table, sizeBefore);
+    keepRow(table);
   }
 
-  private void keepRow(TableAppender table, long sizeBefore) {
-    TableBuffer buffer = table.buffer();
-    if (buffer.rowCount() == 0) {
+  private void keepRow(TableAppender table) {
+    if (table.buffer().rowCount() == 0) {
       stage(table);
     }
-    buffer.commitRow();
-    stagedBytes += buffer.size() - sizeBefore;
+    stagedBytes += table.keepRow();
     if (++stagedRows >= rowsLeft || stagedBytes + symbols.bytesFrom(sentSymbols) >= flushBytes) {
       sendStaged();
       if (rowsLeft == 0 || symbols.bytesFrom(0) > MAX_TRANSACTION_SYMBOL_BYTES) {
@@ -158,7 +154,7 @@ public final class RowEncoder<T> {
       output.addTable(table.target().table());
     }
     if (transactionTables.size() >= MAX_TRANSACTION_TABLES) {
-      rowsLeft = stagedRows + 1;
+      rowsLeft = stagedRows + 1L;
     }
     staged.add(table);
   }
@@ -174,7 +170,7 @@ public final class RowEncoder<T> {
   }
 
   private void clearStaged() {
-    staged.forEach(table -> table.buffer().clear());
+    staged.forEach(TableAppender::clear);
     staged.clear();
     stagedRows = 0;
     stagedBytes = 0;
@@ -194,9 +190,8 @@ public final class RowEncoder<T> {
     BadRow row = new BadRow(table, String.valueOf(refusal.getMessage()), json);
     badRows.report(row);
     if (deadLetters != null && deadLetterTable != null) {
-      long sizeBefore = deadLetterTable.buffer().size();
       deadLetters.put(deadLetterTable, row, stamps.id(), stamps.micros(false), maxFrameBytes);
-      keepRow(deadLetterTable, sizeBefore);
+      keepRow(deadLetterTable);
     }
   }
 }

@@ -187,7 +187,7 @@ final class RowSifter {
           UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
       TableAppender letters = deadLetters.newAppender(symbols);
       deadLetters.put(letters, bad, id, log.createdMicros(), link.maxFrameBytes());
-      letters.buffer().commitRow();
+      letters.keepRow();
       commit(letters.buffer());
     }
     badRows.report(bad);

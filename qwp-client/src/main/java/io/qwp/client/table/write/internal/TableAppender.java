@@ -38,6 +38,8 @@ final class TableAppender implements RowWriter {
   /** Without ids, rows that share a time would replace each other if the table deduplicates. */
   private final boolean timesMustDiffer;
 
+  private long keptBytes;
+
   TableAppender(Target target, WriteSpec<?> spec, SymbolInterner symbols, OpenRowStamps stamps) {
     this.target = target;
     this.stamps = stamps;
@@ -100,6 +102,19 @@ final class TableAppender implements RowWriter {
       // The first value in a row wins, so an id that the row brought stays.
       rowIds.appendLong(stamps.id());
     }
+  }
+
+  /** Ends the open row, and returns by how many bytes the buffer has grown with it. */
+  long keepRow() {
+    buffer.commitRow();
+    long before = keptBytes;
+    keptBytes = buffer.size();
+    return keptBytes - before;
+  }
+
+  void clear() {
+    buffer.clear();
+    keptBytes = 0;
   }
 
   void cancelRow() {

@@ -6,6 +6,7 @@ import io.qwp.client.table.write.TableSelector;
 import io.qwp.client.table.write.WriteSpec;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ final class TableRouter<T> {
     return chosen != null ? chosen : "";
   }
 
-  /** Throws a {@targets Refusal} if the element names no legal table. */
+  /** Throws a {@link Refusal} if the element names no legal table. */
   TableAppender route(T element) {
     if (onlyTable != null) {
       return onlyTable;
@@ -64,10 +65,7 @@ final class TableRouter<T> {
   /** Frees the buffers of tables that are out of use. Call it while no row is staged. */
   void trim(Collection<TableAppender> inUse) {
     if (appenders.size() > 2 * inUse.size() + MAX_IDLE_APPENDERS) {
-      appenders.clear();
-      inUse.stream()
-          .filter(table -> table.target() == resolved.get(Names.fold(table.target().name())))
-          .forEach(table -> appenders.put(Names.fold(table.target().name()), table));
+      appenders.values().retainAll(new HashSet<>(inUse));
     }
     if (resolved.size() > MAX_KNOWN_TABLES) {
       resolved.clear();

@@ -32,9 +32,6 @@ final class TextAppenders {
 
     @Override
     void putBytes(byte[] bytes, int offset, int length) {
-      if (length == 0) {
-        loseToNull();
-      }
       buffer.appendBytes(bytes, offset, length);
     }
   }

@@ -6,6 +6,7 @@ import io.qwp.client.table.schema.ColumnType;
 /** The appender of DATE and timestamp columns, the designated one included. */
 final class TimeAppender extends Appender {
   private static final int NANOS_PER_MILLI = 1_000_000;
+  private static final int NANOS_PER_MICRO = 1000;
   private static final long END_OF_9999_MILLIS = 253_402_300_799_999L;
   private static final long END_OF_2261_MILLIS = 9_214_646_399_999L;
 
@@ -18,7 +19,7 @@ final class TimeAppender extends Appender {
     super(slot);
     designated = buffer.name().equals(TableBuffer.DESIGNATED_TIMESTAMP);
     boolean nanos = column.equals(ColumnType.TIMESTAMP_NS);
-    nanosPerUnit = nanos ? 1 : column.equals(ColumnType.DATE) ? NANOS_PER_MILLI : 1000;
+    nanosPerUnit = nanos ? 1 : column.equals(ColumnType.DATE) ? NANOS_PER_MILLI : NANOS_PER_MICRO;
     unitsPerMilli = NANOS_PER_MILLI / nanosPerUnit;
     maxDesignatedMillis = nanos ? END_OF_2261_MILLIS : END_OF_9999_MILLIS;
   }
@@ -33,7 +34,11 @@ final class TimeAppender extends Appender {
     if (designated && epochMillis > maxDesignatedMillis) {
       throw outOfRange();
     }
-    int units = nanoOfMilli / nanosPerUnit;
+    // Dividing by a constant is several times faster than by a field.
+    int units =
+        nanosPerUnit == NANOS_PER_MICRO
+            ? nanoOfMilli / NANOS_PER_MICRO
+            : nanoOfMilli / nanosPerUnit;
     if (units * nanosPerUnit != nanoOfMilli) {
       lose("it is finer than the column's unit");
     }
