@@ -57,8 +57,7 @@ final class Coercions {
   private @Nullable Appender choose() {
     if (isStoredAsSent()) {
       int width = source.type().width();
-      return (from, to) ->
-          target.data().putBlockOfBytes(source.address(from), (long) (to - from) * width);
+      return (from, to) -> target.putRun(source.address(from), (long) (to - from) * width);
     }
     return switch (source.type()) {
       case BOOLEAN -> is(ColumnType.BOOLEAN) || isNumber() ? integers() : asText();

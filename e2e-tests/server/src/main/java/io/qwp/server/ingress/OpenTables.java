@@ -19,12 +19,14 @@ final class OpenTables implements AutoCloseable {
 
   private final Node node;
   private final CairoEngine engine;
+  private final BulkWriter bulk;
   private final Map<String, TableAppender> tables = new LinkedHashMap<>();
   private final Map<TableToken, Long> advanced = new HashMap<>();
 
   OpenTables(Node node) {
     this.node = node;
     this.engine = node.engine().cairo();
+    this.bulk = new BulkWriter(engine.getConfiguration());
   }
 
   /** Returns the reply to a failure of any method here. */
@@ -84,6 +86,7 @@ final class OpenTables implements AutoCloseable {
   public void close() {
     tables.values().forEach(TableAppender::close);
     tables.clear();
+    bulk.close();
   }
 
   private TableAppender appenderFor(Block block) {
@@ -135,7 +138,7 @@ final class OpenTables implements AutoCloseable {
       throw Status.SCHEMA_MISMATCH.because(
           "cannot write to a view or a non-WAL table [table=" + block.table() + ']');
     }
-    return new TableAppender(node, token);
+    return new TableAppender(node, token, bulk);
   }
 
   private void commit(TableAppender table) {

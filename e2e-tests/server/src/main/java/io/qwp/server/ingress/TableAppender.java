@@ -23,6 +23,7 @@ final class TableAppender implements AutoCloseable {
   private final Node node;
   private final TableToken token;
   private final WalWriter writer;
+  private final BulkWriter bulk;
   private final Counters.Table counters;
 
   /** The table's live columns by writer index, as of {@link #structureVersion}. */
@@ -32,7 +33,8 @@ final class TableAppender implements AutoCloseable {
   private long heldRows;
   private long unreportedSeqTxn = -1;
 
-  TableAppender(Node node, TableToken token) {
+  TableAppender(Node node, TableToken token, BulkWriter bulk) {
+    this.bulk = bulk;
     this.node = node;
     this.token = token;
     this.writer = node.engine().cairo().getWalWriter(token);
@@ -156,7 +158,7 @@ final class TableAppender implements AutoCloseable {
       columns.clear();
       for (int index = 0; index < writer.getMetadata().getColumnCount(); index++) {
         if (writer.getMetadata().getColumnType(index) > 0) {
-          columns.put(index, new WalColumn(writer, row, index));
+          columns.put(index, new WalColumn(writer, row, index, bulk));
         }
       }
     } else if (heldRows == 0) {

@@ -24,6 +24,7 @@ final class WalColumn {
 
   private final WalWriter writer;
   private final TableWriter.Row row;
+  private final BulkWriter bulk;
   private final int index;
   private final int type;
   private final MemoryPMARImpl data;
@@ -32,7 +33,8 @@ final class WalColumn {
   private final DirectUtf8String utf8 = new DirectUtf8String();
   private final BorrowedArray array = new BorrowedArray();
 
-  WalColumn(WalWriter writer, TableWriter.Row row, int index) {
+  WalColumn(WalWriter writer, TableWriter.Row row, int index, BulkWriter bulk) {
+    this.bulk = bulk;
     this.writer = writer;
     this.row = row;
     this.index = index;
@@ -160,15 +162,26 @@ final class WalColumn {
   /** Appends symbols, looking each distinct one up once per transaction. */
   void putSymbols(SymbolDictionary dictionary, long[] ids, int from, int to) {
     int[] keys = symbolKeys.of(dictionary);
-    for (int i = from; i < to; i++) {
-      int id = (int) ids[i];
-      int key = keys[id];
-      if (key == SymbolKeys.UNKNOWN) {
-        symbolKeys.remember(id, putSymbol(dictionary.get(id)));
-      } else {
-        data.putInt(key);
+    long bytes = (long) (to - from) * Integer.BYTES;
+    long run = scratch(bytes);
+    for (int i = 0; i < to - from; i++) {
+      int id = (int) ids[from + i];
+      if (keys[id] == SymbolKeys.UNKNOWN) {
+        symbolKeys.remember(id, keyOf(dictionary.get(id)));
       }
+      Memory.putInt(run + (long) i * Integer.BYTES, keys[id]);
     }
+    putRun(run, bytes);
+  }
+
+  /** Returns memory in which to prepare a run. */
+  long scratch(long bytes) {
+    return bulk.scratch(bytes);
+  }
+
+  /** Appends values that are already in the column's stored form. */
+  void putRun(long address, long bytes) {
+    bulk.append(data, address, bytes);
   }
 
   /** The engine numbers new symbols afresh in each transaction. */
@@ -181,10 +194,17 @@ final class WalColumn {
         "value %s does not fit %s [column=%s]".formatted(value, ColumnType.nameOf(type), name()));
   }
 
-  private int putSymbol(String symbol) {
+  private void putSymbol(String symbol) {
     row.putSym(index, symbol);
     WalAccess.forgetRowValue(writer, index);
-    return Memory.getInt(data.getAppendAddress() - Integer.BYTES);
+  }
+
+  /** The engine tells a symbol's key only by appending it. */
+  private int keyOf(String symbol) {
+    putSymbol(symbol);
+    int key = Memory.getInt(data.getAppendAddress() - Integer.BYTES);
+    data.jumpTo(data.getAppendOffset() - Integer.BYTES);
+    return key;
   }
 
   private void putDecimalWords(long hh, long hl, long lh, long ll) {

@@ -210,11 +210,7 @@ final class WireColumn {
   }
 
   private void readSymbolIds(WireReader in) {
-    long[] ids = decodedFor(in, count);
-    int highest = symbols.size() - 1;
-    for (int i = 0; i < count; i++) {
-      ids[i] = in.varint(highest, "symbol id");
-    }
+    in.varints(decodedFor(in, count), count, symbols.size() - 1, "symbol id");
   }
 
   private void readTimestamps(WireReader in, int encoding) {

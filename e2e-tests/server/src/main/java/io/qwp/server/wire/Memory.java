@@ -42,6 +42,10 @@ public final class Memory {
     Unsafe.getUnsafe().putByte(address, value);
   }
 
+  public static void putInt(long address, int value) {
+    Unsafe.getUnsafe().putInt(address, value);
+  }
+
   public static void putLong(long address, long value) {
     Unsafe.getUnsafe().putLong(address, value);
   }

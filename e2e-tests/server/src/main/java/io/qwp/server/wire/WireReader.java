@@ -75,10 +75,33 @@ public final class WireReader {
   public int varint(int max, String what) {
     long value = varint();
     if (value < 0 || value > max) {
-      throw Status.PARSE_ERROR.because(
-          what + " out of range [value=" + Long.toUnsignedString(value) + ", max=" + max + ']');
+      throw outOfRange(what, value, max);
     }
     return (int) value;
+  }
+
+  /** Reads varints that must lie within {@code 0..max}. Those of one or two bytes are quick. */
+  public void varints(long[] values, int count, int max, String what) {
+    long at = position;
+    for (int i = 0; i < count; i++) {
+      int pair = limit - at >= Short.BYTES ? Memory.getShort(at) : -1;
+      int value = pair & 0x7F;
+      if ((pair & 0x80) == 0) {
+        at++;
+      } else if (pair >= 0) {
+        value |= pair >> 8 << 7;
+        at += Short.BYTES;
+      } else {
+        position = at;
+        value = varint(max, what);
+        at = position;
+      }
+      if (value > max) {
+        throw outOfRange(what, value, max);
+      }
+      values[i] = value;
+    }
+    position = at;
   }
 
   /** Reads the width of a geohash. */
@@ -102,5 +125,10 @@ public final class WireReader {
       throw Status.PARSE_ERROR.because("invalid UTF-8 in " + what);
     }
     return Memory.getString(address, length);
+  }
+
+  private static Rejection outOfRange(String what, long value, int max) {
+    return Status.PARSE_ERROR.because(
+        what + " out of range [value=" + Long.toUnsignedString(value) + ", max=" + max + ']');
   }
 }

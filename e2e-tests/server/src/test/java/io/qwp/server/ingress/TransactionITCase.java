@@ -17,6 +17,8 @@ import io.qwp.server.support.Writer;
 import io.qwp.server.wire.Status;
 import io.qwp.server.wire.WireType;
 import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +91,29 @@ class TransactionITCase {
     writer.send(rows(table, 3, 2).deferred(), rows(table, 0, 4).deferred(), COMMIT);
     writer.assertOk(2);
     assertThat(server.csv(table, "v")).containsExactly("0", "1", "2", "3", "4");
+  }
+
+  @Test
+  void largeAndSmallBlocksShareAColumnFileAcrossPagesAndARollback() throws IOException {
+    int count = 70_000;
+    String[] symbols = IntStream.range(0, 20_000).mapToObj(id -> "s" + id).toArray(String[]::new);
+    long[] values = LongStream.range(1, count + 1).toArray();
+    Column[] large = {
+      Column.longs("v", values),
+      Column.symbols("s", IntStream.rangeClosed(1, count).map(v -> v % symbols.length).toArray()),
+      Column.timestamps(values)
+    };
+    writer.send(Message.delta(0, symbols).block(table, count, large).deferred(), ROLLBACK);
+    writer.assertOk(1);
+
+    writer.send(rows(table, 0, 1).deferred());
+    writer.send(Message.delta(0).block(table, count, large).deferred());
+    writer.send(rows(table, count + 1, 1).committing());
+
+    writer.assertOk(4);
+    String matches = "sum(CASE WHEN s = 's' || (v % 20000) AND v = timestamp::long THEN 1 END)";
+    assertThat(server.csv(table, "count(), max(v), " + matches))
+        .containsExactly("70002,70001,70000");
   }
 
   @Test
