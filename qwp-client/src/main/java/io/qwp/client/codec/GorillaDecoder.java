@@ -5,9 +5,9 @@ final class GorillaDecoder {
   private static final int PLAIN_VALUES = 2;
 
   /** Indexed by the number of ones that lead a code. Four ones have no closing zero. */
-  private static final int[] PREFIX_BITS = {1, 2, 3, 4, 4};
+  static final int[] PREFIX_BITS = {1, 2, 3, 4, 4};
 
-  private static final int[] FIELD_BITS = {0, 7, 9, 12, 32};
+  static final int[] FIELD_BITS = {0, 7, 9, 12, 32};
 
   private GorillaDecoder() {}
 

@@ -1,8 +1,19 @@
 package io.qwp.client.codec;
 
+import static io.qwp.client.codec.GorillaDecoder.FIELD_BITS;
+import static io.qwp.client.codec.GorillaDecoder.PREFIX_BITS;
+
+import java.util.stream.IntStream;
+
 /** Compresses timestamps as deltas of deltas. Differences wrap around in 64 bits. */
 final class GorillaEncoder {
   private static final int MIN_VALUES = 3;
+
+  /** The first bucket whose field holds a signed value of so many bits. */
+  private static final int[] BUCKET_BY_BITS =
+      IntStream.rangeClosed(0, Integer.SIZE)
+          .map(bits -> (int) IntStream.of(FIELD_BITS).filter(field -> field < bits).count())
+          .toArray();
 
   private GorillaEncoder() {}
 
@@ -26,27 +37,15 @@ final class GorillaEncoder {
       long change = value - previous - previousDelta;
       previousDelta = value - previous;
       previous = value;
-      // Each code is its prefix, lowest bit first, and then the field.
-      long code;
-      int bits;
-      if (change == 0) {
-        code = 0;
-        bits = 1;
-      } else if (change >= -64 && change < 64) {
-        code = 0b01 | (change & 0x7F) << 2;
-        bits = 9;
-      } else if (change >= -256 && change < 256) {
-        code = 0b011 | (change & 0x1FF) << 3;
-        bits = 12;
-      } else if (change >= -2048 && change < 2048) {
-        code = 0b0111 | (change & 0xFFF) << 4;
-        bits = 16;
-      } else if (change == (int) change) {
-        code = 0b1111 | (change & 0xFFFFFFFFL) << 4;
-        bits = 36;
-      } else {
+      // A table, not branches: with jitter, the bucket of the next value cannot be predicted.
+      int signedBits = Long.SIZE - Long.numberOfLeadingZeros(change ^ (change << 1));
+      if (signedBits > Integer.SIZE) {
         return false;
       }
+      int bucket = BUCKET_BY_BITS[signedBits];
+      int bits = PREFIX_BITS[bucket] + FIELD_BITS[bucket];
+      // Each code is its prefix, as many ones as its bucket's number, and then the field.
+      long code = (((1L << bucket) - 1) | (change << PREFIX_BITS[bucket])) & ((1L << bits) - 1);
       pending |= code << pendingBits;
       pendingBits += bits;
       if (pendingBits >= Long.SIZE) {

@@ -6,21 +6,17 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import java.util.function.LongSupplier;
 
-/** Says after each row whether the batch is due. There is no timer. */
-final class FlushPolicy {
+/** Says after each row whether the batch is due. Nothing flushes between rows. */
+final class FlushPolicy implements AutoCloseable {
   private final int maxRows;
-  private final long intervalNanos;
+  private final BatchAge age;
 
   /** What the user asked for: 0 is no trigger, and unset is as much as a frame allows. */
   private final long requestedBytes;
 
-  private final LongSupplier nanoClock;
-  private long firstRowNanos;
-
   FlushPolicy(QwpConfig config, LongSupplier nanoClock) {
-    this.nanoClock = nanoClock;
     maxRows = config.get(Keys.AUTO_FLUSH_ROWS);
-    intervalNanos = MILLISECONDS.toNanos(config.get(Keys.AUTO_FLUSH_INTERVAL));
+    age = new BatchAge(MILLISECONDS.toNanos(config.get(Keys.AUTO_FLUSH_INTERVAL)), nanoClock);
     requestedBytes = config.find(Keys.AUTO_FLUSH_BYTES).orElse(Long.MAX_VALUE);
   }
 
@@ -30,15 +26,13 @@ final class FlushPolicy {
   }
 
   boolean isDue(int rows, long bytes, int maxFrameBytes) {
-    if (intervalNanos > 0) {
-      long now = nanoClock.getAsLong();
-      if (rows == 1) {
-        firstRowNanos = now;
-      } else if (now - firstRowNanos >= intervalNanos) {
-        return true;
-      }
-    }
-    return (maxRows > 0 && rows >= maxRows)
+    return age.isOver(rows)
+        || (maxRows > 0 && rows >= maxRows)
         || (requestedBytes > 0 && bytes >= byteTrigger(maxFrameBytes));
+  }
+
+  @Override
+  public void close() {
+    age.close();
   }
 }

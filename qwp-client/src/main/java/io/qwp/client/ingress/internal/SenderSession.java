@@ -164,7 +164,8 @@ public final class SenderSession implements AutoCloseable {
   public void close() {
     if (!closed) {
       closed = true;
-      try (backend) {
+      try (policy;
+          backend) {
         finish();
       }
     }
