@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class JavaValues implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** BYTE, SHORT and CHAR have no NULL, so their boxes get wider columns. */
+  /** BYTE and SHORT have no NULL, so their boxes get wider columns. */
   private static final Map<Class<?>, ColumnType> COLUMNS =
       Map.ofEntries(
           Map.entry(boolean.class, ColumnType.BOOLEAN),
@@ -39,7 +39,7 @@ final class JavaValues implements Serializable {
           Map.entry(double.class, ColumnType.DOUBLE),
           Map.entry(Double.class, ColumnType.DOUBLE),
           Map.entry(char.class, ColumnType.CHAR),
-          Map.entry(Character.class, ColumnType.VARCHAR),
+          Map.entry(Character.class, ColumnType.CHAR),
           Map.entry(String.class, ColumnType.VARCHAR),
           Map.entry(UUID.class, ColumnType.UUID),
           Map.entry(byte[].class, ColumnType.BINARY),

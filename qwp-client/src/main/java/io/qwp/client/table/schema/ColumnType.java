@@ -165,9 +165,9 @@ public final class ColumnType implements Serializable {
     return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NS;
   }
 
-  /** Whether the column can store NULL. The others store false or zero in its place. */
+  /** Whether the column has a NULL, as a CHAR has in its zero. The others store false or zero. */
   public boolean isNullable() {
-    return kind != Kind.BOOLEAN && kind != Kind.BYTE && kind != Kind.SHORT && kind != Kind.CHAR;
+    return kind != Kind.BOOLEAN && kind != Kind.BYTE && kind != Kind.SHORT;
   }
 
   /** The wire type that carries this column's values. {@link Kind#OTHER} has none, and throws. */

@@ -78,7 +78,7 @@ public final class BundleWriter<T> implements DirectWriter<T> {
     LogManifest log = recorder.finish();
     if (log != null) {
       try {
-        protocol.commit(log, null);
+        protocol.commit(log);
       } catch (RuntimeException e) {
         link.disconnect();
         throw e;

@@ -2,8 +2,8 @@ package io.qwp.client.table.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qwp.client.table.write.internal.ModelServer;
 import io.qwp.client.table.write.internal.ServerLink;
+import io.qwp.client.table.write.internal.SimulatedServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +55,7 @@ class CommitSimulationTest {
     private final boolean upserts;
     private final WriteSpec<Event> spec = Event.spec("ws::addr=127.0.0.1:1;", "t").build();
     private final MemoryStorage storage = new MemoryStorage();
-    private final ModelServer server;
+    private final SimulatedServer server;
     private final LogOptions options;
     private final List<Task> tasks = new ArrayList<>();
     private final NavigableMap<Long, Checkpoint> pending = new TreeMap<>();
@@ -69,7 +69,7 @@ class CommitSimulationTest {
     Job(long seed, boolean upserts) {
       this.upserts = upserts;
       random = new Random(seed * 0x9E3779B97F4A7C15L);
-      server = new ModelServer(List.of(upserts ? "k" : "_qwp_id"), this::nextFate);
+      server = new SimulatedServer(List.of(upserts ? "k" : "_qwp_id"), this::nextFate);
       int[] inlineLimits = {0, 400, 1 << 20};
       options =
           random.nextInt(4) == 0
@@ -181,6 +181,11 @@ class CommitSimulationTest {
 
     /** Starts again at a new parallelism, as often as the start itself crashes. */
     private void restore() throws IOException {
+      // With receipts, a task that the failover left running does no harm by committing late.
+      Task zombie =
+          options.directory() != null && !tasks.isEmpty() && random.nextBoolean()
+              ? tasks.remove(0)
+              : null;
       while (true) {
         tasks.forEach(task -> task.writer.close());
         tasks.clear();
@@ -188,12 +193,19 @@ class CommitSimulationTest {
         position = completed.position;
         try {
           start(1 + random.nextInt(4));
-          checkExact();
-          return;
+          break;
         } catch (Crash crash) {
           checkNothingShowsEarly();
         }
       }
+      if (zombie != null) {
+        for (List<PreparedLog> logs : zombie.logs.headMap(completedId, true).values()) {
+          zombie.committer.commit(logs.get(0));
+          checkExact();
+        }
+        zombie.writer.close();
+      }
+      checkExact();
     }
 
     private void start(int parallelism) throws IOException {
@@ -218,12 +230,14 @@ class CommitSimulationTest {
     }
 
     /** Never twice in a row, which would only add a pause before the next attempt. */
-    private ModelServer.Fate nextFate() {
+    private SimulatedServer.Fate nextFate() {
       lostLastCommit = faults && !lostLastCommit && random.nextInt(8) == 0;
       if (!lostLastCommit) {
-        return ModelServer.Fate.ACKNOWLEDGED;
+        return SimulatedServer.Fate.ACKNOWLEDGED;
       }
-      return random.nextBoolean() ? ModelServer.Fate.REPLY_LOST : ModelServer.Fate.LOST_ON_THE_WAY;
+      return random.nextBoolean()
+          ? SimulatedServer.Fate.REPLY_LOST
+          : SimulatedServer.Fate.LOST_ON_THE_WAY;
     }
 
     private void crashOneTimeIn(int times) {

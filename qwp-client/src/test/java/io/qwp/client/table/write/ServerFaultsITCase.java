@@ -194,19 +194,10 @@ class ServerFaultsITCase {
   @Test
   void aTaskThatIsCancelledAfterTheTableCheckSendsNoCommitFrame() throws IOException {
     QwpServer server = QwpServer.shared();
-    WriteListener cancelling =
-        new WriteListener() {
-          @Override
-          public void onTableChecked(String name, boolean suspended) {
-            Thread.currentThread().interrupt();
-          }
-        };
-    WriteSpec<Event> spec = Event.spec(server.url(), table).build();
-    try (LogCommitter committer = new LogCommitter(spec, storage, Subtask.FILES, 2, cancelling);
-        LogWriter<Event> writer = LogWriter.openBeside(committer, spec, WriteListener.NONE)) {
-      writer.write(Event.of(0));
-      PreparedLog log = writer.prepare().orElseThrow();
-      assertThatThrownBy(() -> committer.commit(log)).isInstanceOf(QwpInterruptedException.class);
+    try (Subtask task = new Subtask(Event.spec(server.url(), table), storage)) {
+      PreparedLog log = task.prepare(0, 1);
+      task.afterTableCheck = () -> Thread.currentThread().interrupt();
+      assertThatThrownBy(() -> task.commit(log)).isInstanceOf(QwpInterruptedException.class);
       assertThat(Thread.interrupted()).isTrue();
     }
     await().until(() -> server.stats().uncommittedRows(table) == 0);

@@ -11,6 +11,7 @@ final class Subtask implements WriteListener, AutoCloseable {
 
   final LogCommitter committer;
   final Set<String> suspended = ConcurrentHashMap.newKeySet();
+  Runnable afterTableCheck = () -> {};
   int replays;
   int rollbacks;
 
@@ -80,6 +81,7 @@ final class Subtask implements WriteListener, AutoCloseable {
     } else {
       suspended.remove(table);
     }
+    afterTableCheck.run();
   }
 
   @Override

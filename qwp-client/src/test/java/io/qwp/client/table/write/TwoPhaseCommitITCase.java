@@ -3,6 +3,7 @@ package io.qwp.client.table.write;
 import static io.qwp.client.table.write.Stored.assertExact;
 import static io.qwp.client.table.write.Stored.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.config.QwpConfig;
@@ -161,21 +162,18 @@ class TwoPhaseCommitITCase {
   }
 
   @Test
-  void aZombieCannotLowerTheReceipt() throws IOException {
-    try (Subtask zombie = new Subtask(spec(), storage, Subtask.INLINE, 8)) {
-      zombie.commit(zombie.prepare(0, 10));
-      PreparedLog second = zombie.prepare(10, 20);
-      PreparedLog third = zombie.prepare(20, 100_000);
-      try (Subtask restored = new Subtask(spec(), storage)) {
-        restored.commit(second, third);
-      }
+  void aZombieStandsDownIfItsSuccessorCommitsWhileItLooksAtTheTable() throws IOException {
+    try (Subtask zombie = new Subtask(upserts(), storage, Subtask.INLINE, 8);
+        Subtask restored = new Subtask(upserts(), storage, Subtask.INLINE, 8)) {
+      zombie.commit(zombie.prepare(new Event(1, "a", "first")));
+      PreparedLog second = zombie.prepare(new Event(2, "a", "second"));
+      PreparedLog third = zombie.prepare(new Event(3, "a", "third"));
+      zombie.afterTableCheck =
+          () -> assertThatCode(() -> restored.commit(second, third)).doesNotThrowAnyException();
       zombie.commit(second);
-      try (Subtask again = new Subtask(spec(), storage)) {
-        again.commit(second, third);
-        assertThat(again.replays).isZero();
-      }
     }
-    assertExact(server, table, 100_000);
+    assertThat(notes()).containsExactly("third");
+    assertThat(storage.files.keySet()).singleElement().asString().endsWith("3.receipt");
   }
 
   @Test

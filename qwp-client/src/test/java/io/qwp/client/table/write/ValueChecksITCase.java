@@ -78,6 +78,8 @@ class ValueChecksITCase {
           kept("VARCHAR", "SYMBOL", "", ""),
           bad("VARCHAR", "VARCHAR", "half \uD83D"),
           kept("BINARY", "BINARY", new byte[0], "[]"),
+          kept("VARCHAR", "CHAR", "é", "é"),
+          bad("VARCHAR", "CHAR", "ab"),
           kept("VARCHAR", "UUID", UUID, UUID),
           kept("VARCHAR", "UUID", " 00112233445566778899AABBCCDDEEFF ", UUID),
           bad("VARCHAR", "UUID", "1-1-1-1-1"),
@@ -184,7 +186,7 @@ class ValueChecksITCase {
 
   @Test
   void aNullIsABadRowWhereTheColumnHasNone() {
-    for (String type : List.of("BOOLEAN", "BYTE", "SHORT", "CHAR")) {
+    for (String type : List.of("BOOLEAN", "BYTE", "SHORT")) {
       assertThatThrownBy(
               () -> Fields.commit(Fields.spec(server.url(), table + type, "v " + type), row -> {}))
           .isInstanceOf(BadRowException.class)

@@ -5,8 +5,6 @@ import io.qwp.client.table.write.LogStorage;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +20,6 @@ public final class Receipts {
   private final boolean ignoreMissing;
   private final CommitProtocol protocol;
 
-  /** By writer. Another process may have got further. */
-  private final Map<String, Long> committed = new HashMap<>();
-
   public Receipts(
       WriteSpec<?> spec, LogStorage storage, boolean ignoreMissing, CommitProtocol protocol) {
     this.spec = spec;
@@ -36,26 +31,23 @@ public final class Receipts {
   public void commitOnce(LogManifest log) throws IOException {
     String directory = log.directory();
     if (directory == null) {
-      protocol.commit(log, null);
+      protocol.commit(log);
       return;
     }
     LogFiles files = new LogFiles(storage, directory, log.writerId());
     // The log is looked for first: whoever deletes it has written the receipt by then.
     boolean missing = log.inline() == null && !files.hasLog(log.sequence());
-    Long known = committed.get(log.writerId());
-    long receipt = known == null || missing ? files.readReceipt() : known;
-    if (receipt >= log.sequence()) {
-      protocol.rollBack(log);
-    } else {
+    long receipt = files.readReceipt();
+    if (receipt < log.sequence()) {
       if (missing) {
         passOver(log, files);
-      } else {
-        protocol.commit(log, files);
       }
-      files.writeReceipt(log.sequence(), receipt);
-      receipt = log.sequence();
+      if (missing || protocol.commit(log, files)) {
+        files.writeReceipt(log.sequence(), receipt);
+      }
     }
-    committed.put(log.writerId(), receipt);
+    // Nothing is left open after a commit, but it may be if there was none.
+    protocol.rollBack(log);
     if (log.inline() == null) {
       files.deleteLog(log.sequence());
     }
@@ -71,6 +63,5 @@ public final class Receipts {
               .formatted(problem, spec.nameOf(Setting.IGNORE_MISSING_LOGS)));
     }
     LOG.warn("{} It is passed over.", problem);
-    protocol.rollBack(log);
   }
 }

@@ -37,7 +37,7 @@ import java.util.function.Supplier;
  * One deduplicating table behind sockets that answer at once, on the caller's thread. It commits at
  * its row cap and drops what a lost connection holds, as QuestDB does.
  */
-public final class ModelServer implements Server {
+public final class SimulatedServer implements Server {
   /** What befalls a commit frame. */
   public enum Fate {
     ACKNOWLEDGED,
@@ -54,7 +54,7 @@ public final class ModelServer implements Server {
   private Negotiated limits = Negotiated.NOTHING;
 
   /** The designated timestamp is the same in all rows, so it is not among the keys. */
-  public ModelServer(List<String> keys, Supplier<Fate> fates) {
+  public SimulatedServer(List<String> keys, Supplier<Fate> fates) {
     this.keys = keys;
     this.fates = fates;
   }
