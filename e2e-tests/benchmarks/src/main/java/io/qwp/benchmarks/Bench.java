@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Measures each case beside its peers. Runs go to standard error, and the table to the output. */
@@ -18,7 +19,7 @@ public final class Bench {
   private static final String USAGE =
       "Usage: ./dev bench [--quick] [--json FILE] [--shape NAME] [CASE ...]";
 
-  static final List<BenchCase> CASES =
+  private static final List<BenchCase> HEADLINE =
       List.of(
           FlinkCases.SINK,
           FlinkCases.SOURCE,
@@ -26,6 +27,9 @@ public final class Bench {
           BeamCases.READ,
           ClientWrites.CASE,
           ClientReads.CASE);
+
+  private static final List<BenchCase> ALL =
+      Stream.concat(HEADLINE.stream(), Stream.of(FlinkCases.GUARANTEE)).toList();
 
   private final List<BenchCase> cases = new ArrayList<>();
   private final List<Shape> shapes = new ArrayList<>();
@@ -40,7 +44,7 @@ public final class Bench {
         case "--json" -> json = Path.of(valueOf(arg, rest));
         case "--shape" ->
             shapes.add(pick(valueOf(arg, rest), List.of(Shape.values()), Shape::toString));
-        default -> cases.add(pick(arg, CASES, BenchCase::name));
+        default -> cases.add(pick(arg, ALL, BenchCase::name));
       }
     }
   }
@@ -58,8 +62,8 @@ public final class Bench {
   private void run() throws Exception {
     List<Result> results = new ArrayList<>();
     try (BenchServer server = new BenchServer()) {
-      for (BenchCase benchCase : cases.isEmpty() ? CASES : cases) {
-        for (Shape shape : shapes.isEmpty() ? List.of(Shape.values()) : shapes) {
+      for (BenchCase benchCase : cases.isEmpty() ? HEADLINE : cases) {
+        for (Shape shape : shapes.isEmpty() ? Shape.HEADLINE : shapes) {
           results.add(new Race(server, benchCase, shape).run(quick ? 3 : 5, quick ? 1 : 2));
         }
       }

@@ -2,7 +2,7 @@ package io.qwp.benchmarks;
 
 import java.util.List;
 
-/** A job, the rows that it moves in each shape, and who does it. */
+/** A job, the rows that it moves in the two headline shapes, and who does it. */
 public record BenchCase(
     String name,
     Direction direction,
@@ -18,6 +18,11 @@ public record BenchCase(
   }
 
   int rows(Shape shape) {
-    return shape == Shape.TRADES ? tradesRows : cpuRows;
+    return switch (shape) {
+      case TRADES -> tradesRows;
+      case CPU, SYMBOLS, SHUFFLED -> cpuRows;
+      case TEXT -> cpuRows / 2;
+      case WIDE -> cpuRows / 16;
+    };
   }
 }

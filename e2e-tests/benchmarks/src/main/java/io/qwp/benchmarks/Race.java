@@ -14,7 +14,8 @@ import java.util.Objects;
 /** Runs the contenders of one case and shape in turns, and checks each run's rows. */
 final class Race {
   private static final Duration VISIBILITY_TIMEOUT = Duration.ofMinutes(2);
-  private static final int WARM_UP_FRACTION = 4;
+  private static final int WARM_UP_FRACTION = 8;
+  private static final Duration WARM_UP = Duration.ofSeconds(4);
 
   /** A peer this many times slower than the best one when warm cannot turn out the fastest. */
   private static final double HOPELESS = 2.5;
@@ -22,7 +23,9 @@ final class Race {
   private final BenchServer server;
   private final BenchCase benchCase;
   private final Shape shape;
-  private final List<String> readTables = new ArrayList<>();
+
+  /** The tables that readers share, with their checksums. */
+  private final Map<String, Long> readTables = new LinkedHashMap<>();
 
   Race(BenchServer server, BenchCase benchCase, Shape shape) {
     this.server = server;
@@ -31,49 +34,70 @@ final class Race {
   }
 
   Result run(int rounds, double scale) throws Exception {
+    shape.prepare();
     int rows = (int) (benchCase.rows(shape) * scale);
     List<Contender> field = new ArrayList<>(benchCase.peers());
     field.add(benchCase.ours());
 
-    play(field, rows / WARM_UP_FRACTION, 1, "warm-up");
-    Map<String, Measurement> warm = play(field, rows / WARM_UP_FRACTION, 1, "warm-up");
+    Map<String, Measurement> warm = new LinkedHashMap<>();
+    for (Contender contender : field) {
+      warm.put(contender.name(), warmUp(contender, rows / WARM_UP_FRACTION));
+    }
     double bar =
         benchCase.peers().stream().mapToDouble(peer -> speed(warm, peer)).max().orElseThrow()
             / HOPELESS;
     field.removeIf(
         contender -> !contender.equals(benchCase.ours()) && speed(warm, contender) < bar);
 
-    Map<String, Measurement> medians = play(field, rows, rounds, "timed");
-    readTables.forEach(this::drop);
+    Map<String, Measurement> medians = play(field, rows, rounds);
+    readTables.keySet().forEach(this::drop);
     Measurement ours = Objects.requireNonNull(medians.remove(benchCase.ours().name()));
     return Result.againstFastest(benchCase.name(), shape, rows, ours, medians);
   }
 
-  private Map<String, Measurement> play(List<Contender> field, int rows, int rounds, String phase)
+  /** Gives each contender the same time to be compiled, and returns its last run. */
+  private Measurement warmUp(Contender contender, int rows) throws Exception {
+    Instant end = Instant.now().plus(WARM_UP);
+    measure(contender, rows);
+    Measurement run;
+    do {
+      run = measure(contender, rows);
+    } while (Instant.now().isBefore(end));
+    return report(contender, "warm-up", run);
+  }
+
+  private Map<String, Measurement> play(List<Contender> field, int rows, int rounds)
       throws Exception {
     Map<String, List<Measurement>> runs = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
       for (Contender contender : field) {
         System.gc();
-        Measurement run =
-            benchCase.direction() == Direction.WRITE
-                ? write(contender, rows)
-                : read(contender, rows);
-        System.err.printf(
-            "%-12s %-6s %-7s %-16s %,11.0f rows/s %,7.0f ns/row, server %,7.0f%n",
-            benchCase.name(),
-            shape,
-            phase,
-            contender.name(),
-            run.rowsPerSecond(),
-            run.cpuNanosPerRow(),
-            run.serverCpuNanosPerRow());
+        Measurement run = report(contender, "timed", measure(contender, rows));
         runs.computeIfAbsent(contender.name(), name -> new ArrayList<>()).add(run);
       }
     }
     Map<String, Measurement> medians = new LinkedHashMap<>();
     runs.forEach((name, measurements) -> medians.put(name, Measurement.median(measurements)));
     return medians;
+  }
+
+  private Measurement measure(Contender contender, int rows) throws Exception {
+    return benchCase.direction() == Direction.WRITE
+        ? write(contender, rows)
+        : read(contender, rows);
+  }
+
+  private Measurement report(Contender contender, String phase, Measurement run) {
+    System.err.printf(
+        "%-12s %-8s %-7s %-16s %,11.0f rows/s %,7.0f ns/row, server %,7.0f%n",
+        benchCase.name(),
+        shape,
+        phase,
+        contender.name(),
+        run.rowsPerSecond(),
+        run.cpuNanosPerRow(),
+        run.serverCpuNanosPerRow());
+    return run;
   }
 
   private Measurement write(Contender writer, int rows) throws Exception {
@@ -84,13 +108,13 @@ final class Race {
 
   private Measurement read(Contender reader, int rows) throws Exception {
     String table = "read_" + shape + "_" + rows;
-    if (!readTables.contains(table)) {
+    if (!readTables.containsKey(table)) {
       fill(ClientWrites::compiledWriter, rows, table);
-      readTables.add(table);
+      readTables.put(table, Checksum.expected(shape, rows));
     }
     Trial trial = Trial.open(server, shape, table, rows);
     reader.job().run(trial);
-    if (trial.checksum() != Checksum.expected(shape, rows)) {
+    if (!Objects.equals(trial.checksum(), readTables.get(table))) {
       throw new IllegalStateException(reader.name() + " did not read the rows that were written");
     }
     return trial.measurement();

@@ -5,20 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** A kind of row: symbols, then numbers, then the timestamp. Values follow from the row's index. */
+/** A kind of row: strings, then numbers, then the timestamp. Values follow from the row's index. */
+@SuppressWarnings("ImmutableEnumChecker") // The lists never change, and the strings are made once.
 public enum Shape {
   /** 100 instruments, about one trade a millisecond. */
-  TRADES(List.of("instrument", "side"), new int[] {100, 2}, List.of("price", "amount"), true) {
-    @Override
-    public int symbolIndex(int column, long row) {
-      return (int) (noise(row, column) % cardinality(column));
-    }
-
-    @Override
-    public long micros(long row) {
-      return START_MICROS + row * 1000 + noise(row, 9) % 1000;
-    }
-  },
+  TRADES(List.of("instrument", "side"), new int[] {100, 2}, List.of("price", "amount")),
 
   /** The cpu-only table of TSBS: 4,000 hosts that all report every 10 seconds. */
   CPU(
@@ -44,51 +35,48 @@ public enum Shape {
           "usage_softirq",
           "usage_steal",
           "usage_guest",
-          "usage_guest_nice"),
-      false) {
-    @Override
-    public int symbolIndex(int column, long row) {
-      int host = (int) (row % HOSTS);
-      return column == 0
-          ? host
-          : (int) ((noise(host, column) & 0xFFFF) * cardinality(column) >>> 16);
-    }
+          "usage_guest_nice")),
 
-    @Override
-    public long micros(long row) {
-      return START_MICROS + row / HOSTS * 10_000_000;
-    }
-  };
+  /** 300 columns. */
+  WIDE(List.of("sensor"), new int[] {50}, IntStream.range(0, 298).mapToObj(i -> "v" + i).toList()),
+
+  /** Two VARCHAR columns of about 200 bytes, mostly outside ASCII. */
+  TEXT(List.of("title", "body"), new int[] {1000, 50_000}, List.of("score")),
+
+  /** A million distinct symbols. */
+  SYMBOLS(List.of("device"), new int[] {1_000_000}, List.of("reading")),
+
+  /** Trades in random order over a day. */
+  SHUFFLED(List.of("instrument", "side"), new int[] {100, 2}, List.of("price", "amount"));
 
   public static final String TIMESTAMP = "ts";
 
+  /** The shapes that are measured unless others are asked for. */
+  static final List<Shape> HEADLINE = List.of(TRADES, CPU);
+
   private static final int HOSTS = 4000;
   private static final long START_MICROS = 1_767_225_600_000_000L;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
+  private static final String PROSE = "Zażółć gęślą jaźń съешь этих булок 敏捷的棕色狐狸 ".repeat(2);
 
-  // An enum's lists and arrays are never changed here.
-  @SuppressWarnings("ImmutableEnumChecker")
   private final List<String> symbolColumns;
-
-  @SuppressWarnings("ImmutableEnumChecker")
   private final List<String> numberColumns;
+  private final int[] cardinalities;
+  private String[][] symbols = new String[0][];
 
-  @SuppressWarnings("ImmutableEnumChecker")
-  private final String[][] symbols;
-
-  private final boolean doubles;
-
-  Shape(
-      List<String> symbolColumns,
-      int[] cardinalities,
-      List<String> numberColumns,
-      boolean doubles) {
+  Shape(List<String> symbolColumns, int[] cardinalities, List<String> numberColumns) {
     this.symbolColumns = symbolColumns;
+    this.cardinalities = cardinalities;
     this.numberColumns = numberColumns;
-    this.doubles = doubles;
-    this.symbols = new String[cardinalities.length][];
+  }
+
+  /** Makes the strings. Call it before any row is asked for. */
+  void prepare() {
+    symbols = new String[cardinalities.length][];
     for (int column = 0; column < symbols.length; column++) {
       String name = symbolColumns.get(column);
-      String prefix = name.substring(0, Math.min(4, name.length())) + column + "_";
+      String prefix =
+          hasSymbols() ? name.substring(0, Math.min(4, name.length())) + column + "_" : PROSE;
       symbols[column] =
           IntStream.range(0, cardinalities[column])
               .mapToObj(i -> prefix + i)
@@ -97,9 +85,31 @@ public enum Shape {
   }
 
   /** Which of {@link #symbols} the row holds. */
-  public abstract int symbolIndex(int column, long row);
+  public int symbolIndex(int column, long row) {
+    if (this == CPU && column == 0) {
+      return (int) (row % HOSTS);
+    }
+    return below(cardinalities[column], this == CPU ? row % HOSTS : row, column);
+  }
 
-  public abstract long micros(long row);
+  public long micros(long row) {
+    return START_MICROS
+        + switch (this) {
+          case CPU -> row / HOSTS * 10_000_000;
+          case SHUFFLED -> below(Integer.MAX_VALUE, row, 9) * (MICROS_PER_DAY / Integer.MAX_VALUE);
+          default -> row * 1000 + below(1000, row, 9);
+        };
+  }
+
+  /** Whether the strings are SYMBOL rather than VARCHAR. */
+  public boolean hasSymbols() {
+    return this != TEXT;
+  }
+
+  /** The columns that a writer is to create as SYMBOL. */
+  public List<String> createdSymbols() {
+    return hasSymbols() ? symbolColumns : List.of();
+  }
 
   public List<String> symbolColumns() {
     return symbolColumns;
@@ -111,7 +121,7 @@ public enum Shape {
 
   /** Whether the numbers are DOUBLE rather than LONG. */
   public boolean hasDoubles() {
-    return doubles;
+    return this != CPU;
   }
 
   public List<String> symbols(int column) {
@@ -123,29 +133,27 @@ public enum Shape {
   }
 
   public long longValue(int column, long row) {
-    return (noise(row, column) & 0xFFFF) * 101 >>> 16;
+    return below(101, row, column);
   }
 
   public double doubleValue(int column, long row) {
-    return noise(row, column + 2) % 1_000_000 / 100.0;
+    return below(1_000_000, row, column + 2) / 100.0;
   }
 
   /** The columns with their types, for DDL. */
   public String columns(String symbolType, String longType, String timestampType) {
     List<String> columns = new ArrayList<>();
     symbolColumns.forEach(name -> columns.add(name + " " + symbolType));
-    numberColumns.forEach(name -> columns.add(name + " " + (doubles ? "DOUBLE" : longType)));
+    numberColumns.forEach(name -> columns.add(name + " " + (hasDoubles() ? "DOUBLE" : longType)));
     columns.add(TIMESTAMP + " " + timestampType);
     return String.join(", ", columns);
   }
 
-  int cardinality(int column) {
-    return symbols[column].length;
-  }
-
-  private static long noise(long row, int column) {
-    long mixed = (row * 31 + column + 1) * 0x9E3779B97F4A7C15L;
-    return (mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L >>> 33;
+  /** A number under the bound that looks random, and is the same for the same row and column. */
+  private static int below(int bound, long row, int column) {
+    long mixed = (row * 331 + column + 1) * 0x9E3779B97F4A7C15L;
+    long noise = ((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L) >>> 32;
+    return (int) ((noise * bound) >>> 32);
   }
 
   @Override

@@ -57,7 +57,10 @@ public final class Trial {
         .sql()
         .execute(
             "CREATE TABLE %s (%s) TIMESTAMP(%s) PARTITION BY DAY WAL"
-                .formatted(table, shape.columns("SYMBOL", "LONG", "TIMESTAMP"), Shape.TIMESTAMP));
+                .formatted(
+                    table,
+                    shape.columns(shape.hasSymbols() ? "SYMBOL" : "VARCHAR", "LONG", "TIMESTAMP"),
+                    Shape.TIMESTAMP));
   }
 
   /** Call just before the first row, or the query. */

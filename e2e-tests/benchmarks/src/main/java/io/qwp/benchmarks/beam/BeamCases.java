@@ -48,7 +48,7 @@ public final class BeamCases {
 
   /** The defaults: exactly-once, into a table that the write creates with deduplication. */
   private static void qwpWrite(Trial trial) {
-    String[] symbols = trial.shape().symbolColumns().toArray(String[]::new);
+    String[] symbols = trial.shape().createdSymbols().toArray(String[]::new);
     write(
         trial,
         QwpIO.write().withUrl(trial.server().qwp()).to(trial.table()).withSymbolColumns(symbols));

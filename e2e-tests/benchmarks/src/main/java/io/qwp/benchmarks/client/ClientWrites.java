@@ -42,7 +42,12 @@ public final class ClientWrites {
     RowSchema.Builder<Cursor> schema = RowSchema.builder();
     for (int i = 0; i < shape.symbolColumns().size(); i++) {
       int column = i;
-      schema.symbol(shape.symbolColumns().get(i), cursor -> shape.symbol(column, cursor.row));
+      String name = shape.symbolColumns().get(i);
+      if (shape.hasSymbols()) {
+        schema.symbol(name, cursor -> shape.symbol(column, cursor.row));
+      } else {
+        schema.stringColumn(name, cursor -> shape.symbol(column, cursor.row));
+      }
     }
     for (int i = 0; i < shape.numberColumns().size(); i++) {
       int column = i;
@@ -66,7 +71,11 @@ public final class ClientWrites {
       for (long row = 0; row < trial.rows(); row++) {
         sender.table(trial.table());
         for (int column = 0; column < symbols.length; column++) {
-          sender.symbol(symbols[column], shape.symbol(column, row));
+          if (shape.hasSymbols()) {
+            sender.symbol(symbols[column], shape.symbol(column, row));
+          } else {
+            sender.stringColumn(symbols[column], shape.symbol(column, row));
+          }
         }
         for (int column = 0; column < numbers.length; column++) {
           if (shape.hasDoubles()) {

@@ -42,13 +42,28 @@ public final class FlinkCases {
                   "JDBC source",
                   trial -> copy(trial, jdbcSource(trial), BenchTableFactory.CHECKSUM))));
 
+  /** What exactly-once costs. The peer is our own sink, into a plain table. */
+  public static final BenchCase GUARANTEE =
+      new BenchCase(
+          "flink-guarantee",
+          Direction.WRITE,
+          SINK.tradesRows(),
+          SINK.cpuRows(),
+          SINK.ours(),
+          List.of(
+              new Contender(
+                  "at-least-once",
+                  trial ->
+                      peerWrite(
+                          trial, qwp(trial) + ", 'sink.delivery-guarantee' = 'at-least-once'"))));
+
   private FlinkCases() {}
 
   /** The defaults: exactly-once, into a table that the sink creates with deduplication. */
   private static String qwp(Trial trial) {
     return "'connector' = 'qwp', 'url' = '%s', 'table-name' = '%s', 'sink.symbol-columns' = '%s'"
         .formatted(
-            trial.server().qwp(), trial.table(), String.join(",", trial.shape().symbolColumns()));
+            trial.server().qwp(), trial.table(), String.join(",", trial.shape().createdSymbols()));
   }
 
   private static String jdbcSink(Trial trial) {

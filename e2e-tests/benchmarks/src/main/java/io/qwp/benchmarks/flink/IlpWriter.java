@@ -24,7 +24,12 @@ final class IlpWriter implements SinkWriter<RowData> {
     int field = 0;
     sender.table(table);
     for (String name : symbols) {
-      sender.symbol(name, row.getString(field++).toString());
+      String text = row.getString(field++).toString();
+      if (shape.hasSymbols()) {
+        sender.symbol(name, text);
+      } else {
+        sender.stringColumn(name, text);
+      }
     }
     for (String name : numbers) {
       if (shape.hasDoubles()) {
