@@ -8,6 +8,7 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.scan.Filter;
 import io.qwp.client.table.scan.Relation;
 import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.LateRows;
 import io.qwp.client.table.scan.TimeColumn;
@@ -206,7 +207,7 @@ public final class QwpSourceBuilder {
   }
 
   private Relation describe(QwpConfig connection) {
-    try (QwpQueryClient client = QwpQueryClient.fromConfig(connection)) {
+    try (QwpQueryClient client = ScanClients.create(connection)) {
       return query != null
           ? Relation.ofQuery(client, query, columns, timestampColumn, List.of())
           : Relation.of(new Tables(client).require(Objects.requireNonNull(table)), timestampColumn);

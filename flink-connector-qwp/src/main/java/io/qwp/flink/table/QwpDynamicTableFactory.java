@@ -49,7 +49,6 @@ public final class QwpDynamicTableFactory
     Set<ConfigOption<?>> options = new HashSet<>(QwpTableSinkFactory.forwardOptions());
     options.addAll(
         Set.of(QwpOptions.URL, QwpOptions.USERNAME, QwpOptions.PASSWORD, QwpOptions.TOKEN));
-    options.addAll(QwpTableSourceFactory.options());
     return options;
   }
 

@@ -142,6 +142,7 @@ class SourceRecoveryITCase {
   @Test
   void failsForGoodWhenASuspendedTableHidesAcknowledgedRows() throws Exception {
     insert(1, 1, "1");
+    SERVER.awaitApplied(table);
     SERVER.execute("ALTER TABLE " + table + " SUSPEND WAL");
     insert(2, 1, "2");
 
@@ -198,7 +199,7 @@ class SourceRecoveryITCase {
   private void awaitTrue(Callable<Boolean> condition) {
     var result = job.getJobExecutionResult();
     await()
-        .atMost(Duration.ofMinutes(2))
+        .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofMillis(20))
         .failFast(() -> assertThat(result).isNotDone())
         .until(condition);

@@ -74,10 +74,20 @@ public final class SharedCluster {
     return rows;
   }
 
-  private static MiniCluster start() {
-    Configuration config = METRICS.addToConfiguration(new Configuration());
+  /** Settings for a cluster that listens on loopback only. */
+  public static Configuration loopback() {
+    Configuration config = new Configuration();
     config.set(RestOptions.BIND_PORT, "0");
-    config.set(RestOptions.BIND_ADDRESS, "127.0.0.1");
+    for (String key :
+        List.of(
+            "rest.bind-address", "rest.address", "jobmanager.bind-host", "taskmanager.bind-host")) {
+      config.setString(key, "127.0.0.1");
+    }
+    return config;
+  }
+
+  private static MiniCluster start() {
+    Configuration config = METRICS.addToConfiguration(loopback());
     config.setString("taskmanager.memory.network.min", "256m");
     config.setString("taskmanager.memory.network.max", "256m");
     config.setString("taskmanager.memory.managed.size", "1g");

@@ -3,6 +3,7 @@ package io.qwp.flink.source.split;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.SplitPlanner;
 import io.qwp.client.table.scan.Tail;
 import io.qwp.client.table.scan.TailSettings;
@@ -59,8 +60,7 @@ public record ReadSpec(
     return new ReadSpec(config, scan, splits, mode, tail, true);
   }
 
-  /** A client that connects with its first query, so that closing it can abort even that. */
   public QwpQueryClient newClient() {
-    return QwpQueryClient.builder(config).buildUnconnected();
+    return ScanClients.create(config);
   }
 }

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -58,9 +59,9 @@ final class Conditions {
           .or(() -> comparison(operands.get(1), operator.mirrored(), operands.get(0)))
           .orElse(OPAQUE);
     } else if (function == BuiltInFunctionDefinitions.AND) {
-      return new Condition.And(flatten(call));
+      return new Condition.And(operands.stream().map(Conditions::of).toList());
     } else if (function == BuiltInFunctionDefinitions.OR) {
-      return new Condition.Or(flatten(call));
+      return new Condition.Or(operands.stream().map(Conditions::of).toList());
     } else if (function == BuiltInFunctionDefinitions.NOT) {
       return new Condition.Not(of(operands.get(0)));
     } else if (function == BuiltInFunctionDefinitions.IS_NULL) {
@@ -73,23 +74,30 @@ final class Conditions {
     return OPAQUE;
   }
 
-  /** A long IN list arrives as a chain of ORs, too deep to recurse into. */
-  private static List<Condition> flatten(CallExpression call) {
-    List<Condition> conditions = new ArrayList<>();
+  /**
+   * The same expression with a chain of ORs or ANDs as one call. A long IN list arrives as such a
+   * chain, which overflows the planner's stack if it is handed back as it came.
+   */
+  static ResolvedExpression flatten(ResolvedExpression expression) {
+    if (!(expression instanceof CallExpression call)) {
+      return expression;
+    }
+    FunctionDefinition function = call.getFunctionDefinition();
+    if (function != BuiltInFunctionDefinitions.AND && function != BuiltInFunctionDefinitions.OR) {
+      return expression;
+    }
+    List<ResolvedExpression> operands = new ArrayList<>();
     Deque<ResolvedExpression> rest = new ArrayDeque<>(List.of(call));
     while (!rest.isEmpty()) {
-      ResolvedExpression next = rest.pop();
-      if (next instanceof CallExpression inner
-          && inner.getFunctionDefinition() == call.getFunctionDefinition()) {
-        List<ResolvedExpression> operands = inner.getResolvedChildren();
-        for (int i = operands.size() - 1; i >= 0; i--) {
-          rest.push(operands.get(i));
-        }
+      ResolvedExpression next = rest.removeLast();
+      if (next instanceof CallExpression inner && inner.getFunctionDefinition() == function) {
+        rest.addAll(inner.getResolvedChildren());
       } else {
-        conditions.add(of(next));
+        operands.add(flatten(next));
       }
     }
-    return conditions;
+    Collections.reverse(operands);
+    return call.replaceArgs(operands, call.getOutputDataType());
   }
 
   private static Condition isNull(ResolvedExpression operand) {

@@ -102,7 +102,8 @@ final class QwpTableSource
   }
 
   @Override
-  public Result applyFilters(List<ResolvedExpression> expressions) {
+  public Result applyFilters(List<ResolvedExpression> offered) {
+    List<ResolvedExpression> expressions = offered.stream().map(Conditions::flatten).toList();
     // The newest row of a key must be chosen before it is filtered.
     if (options.get(QwpSourceOptions.FILTER_POLICY) == FilterPolicy.NEVER
         || options.get(QwpSourceOptions.LOOKUP_NEWEST)) {

@@ -18,7 +18,7 @@ final class SourceWatermarks {
     WatermarkStrategy<RowData> strategy = WatermarkStrategy.noWatermarks();
     Duration idleTimeout = options.getOptional(SOURCE_IDLE_TIMEOUT).orElse(Duration.ZERO);
     if (!idleTimeout.isZero()) {
-      strategy = strategy.withIdleness(idleTimeout);
+      strategy = context -> new IdleWithoutRows(context.getInputActivityClock(), idleTimeout);
     }
     if (options.getOptional(WATERMARK_ALIGNMENT_GROUP).isPresent()) {
       strategy =

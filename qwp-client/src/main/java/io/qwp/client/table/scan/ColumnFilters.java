@@ -33,8 +33,13 @@ final class ColumnFilters {
 
   ColumnFilters(Relation relation, Column column) {
     Optional<TimeColumn> time = relation.time().filter(t -> t.name().equals(column.name()));
-    this.column = Sql.identifier(column.name());
+    String name = Sql.identifier(column.name());
     this.type = column.type();
+    // The server's compiled filters miss the smallest BYTE and SHORT.
+    this.column =
+        type.equals(ColumnType.BYTE) || type.equals(ColumnType.SHORT)
+            ? "cast(" + name + " AS INT)"
+            : name;
     this.isTime = time.isPresent();
     // A scan reads the zero character as NULL, as QuestDB's comparisons do.
     this.nullable =
@@ -84,7 +89,8 @@ final class ColumnFilters {
 
   Filter isAnyText(List<String> texts) {
     return texts.stream().allMatch(ColumnFilters::isSendable)
-        ? sql(
+        ? textTest(
+            texts,
             texts.stream()
                 .distinct()
                 .map(Sql::literal)
@@ -102,9 +108,9 @@ final class ColumnFilters {
   }
 
   private Filter compareText(Operator operator, String text) {
-    String literal = Sql.literal(text);
-    return equality(
-        operator, sql("= " + literal), Filter.allOf(List.of(sql("!= " + literal), isNotNull())));
+    Filter equal = textTest(List.of(text), "= " + Sql.literal(text));
+    Filter different = textTest(List.of(text), "!= " + Sql.literal(text));
+    return equality(operator, equal, Filter.allOf(List.of(different, isNotNull())));
   }
 
   /** The value is read as text in one spelling, so any other text equals no row. */
@@ -164,8 +170,9 @@ final class ColumnFilters {
     if (low.compareTo(high) > 0) {
       return Filter.NOTHING;
     }
+    // The server fails on some ORs of equalities with a designated timestamp.
     Filter filter =
-        low.equals(high)
+        low.equals(high) && !type.isTimestamp()
             ? sql("= " + steps.literal(low))
             : Filter.allOf(
                 List.of(
@@ -185,6 +192,13 @@ final class ColumnFilters {
       case NOT_EQUAL -> different;
       default -> Filter.UNKNOWN;
     };
+  }
+
+  /** A search of a symbol index mistakes the quotes in a text, so such a text must avoid it. */
+  private Filter textTest(List<String> texts, String test) {
+    return texts.stream().anyMatch(text -> text.contains("'"))
+        ? Filter.exactly("cast(" + column + " AS STRING) " + test)
+        : sql(test);
   }
 
   /** Half a surrogate pair would arrive as a question mark. */

@@ -65,7 +65,7 @@ final class QueryColumns {
 
   /** Only a value shows an array's rank, so this alone runs the query, up to the first one. */
   private int dimensions(String column) {
-    String sql = "SELECT %1$s FROM %2$s WHERE dim_length(%1$s, 1) > 0 LIMIT 1";
+    String sql = "SELECT %1$s FROM %2$s WHERE array_count(%1$s) > 0 LIMIT 1";
     try (QueryResult result =
         client.query(sql.formatted(Sql.identifier(column), from), binds.toArray())) {
       ResultBatch batch = result.nextBatch();

@@ -57,8 +57,10 @@ public final class SplitPlanner {
   /** Plans a continuous read of all rows from the start of the scan's range. */
   public History planHistory(TailSettings settings) {
     long from = scan.range().isEmpty() ? Long.MIN_VALUE : scan.range().from();
+    boolean available = awaitApplied();
     CountedRange stored = counter.measure(TimeRange.ALL.startingAt(from));
-    if (stored.rows() == 0 || !awaitApplied()) {
+    // As for any frontier, what was committed when the newest row was seen must be applied too.
+    if (stored.rows() == 0 || !available || !awaitApplied()) {
       return new History(List.of(), TailPosition.at(from));
     }
     long lateness = Tail.timeOf(scan).toUnits(settings.lateness());

@@ -43,6 +43,7 @@ final class StepCutter {
   List<ScanStep> accept(ResultBatch batch) {
     List<ScanStep> steps = new ArrayList<>();
     int rows = batch.rowCount();
+    checkInRange(time(batch, 0), time(batch, rows - 1));
     int row = skipRowsDone(batch);
     int lastGroup = row;
     if (row < rows) {
@@ -70,6 +71,16 @@ final class StepCutter {
       throw changed();
     }
     return step(range(end));
+  }
+
+  /** Rows from another range would be read twice. */
+  private void checkInRange(long first, long last) {
+    TimeRange found = TimeRange.closed(first, last);
+    if (!found.intersect(start.range()).equals(found)) {
+      throw new ScanException(
+          "Asked for the timestamps %s of %s, the server sent %s."
+              .formatted(start.range(), relation, found));
+    }
   }
 
   private boolean isInsideGroup() {

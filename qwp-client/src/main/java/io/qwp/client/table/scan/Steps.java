@@ -51,9 +51,13 @@ record Steps(ColumnType type, BigInteger min, BigInteger max, int timeDigits) {
   }
 
   String literal(BigInteger count) {
-    return isDecimal()
-        ? new BigDecimal(count, type.scale()).toPlainString() + "m"
-        : count.toString();
+    return switch (type.kind()) {
+      case TIMESTAMP, TIMESTAMP_NS -> TimeColumn.literal(count.longValueExact(), type);
+      case DECIMAL -> new BigDecimal(count, type.scale()).toPlainString() + "m";
+      // Without the suffix, one number would be the NULL of INT.
+      case LONG, DATE -> count + "L";
+      default -> count.toString();
+    };
   }
 
   private boolean isDecimal() {

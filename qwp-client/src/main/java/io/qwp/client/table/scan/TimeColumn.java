@@ -1,6 +1,7 @@
 package io.qwp.client.table.scan;
 
 import io.qwp.client.codec.ColumnView;
+import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.Sql;
 import java.io.Serializable;
 import java.time.Duration;
@@ -46,16 +47,22 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
       return List.of(Filter.NOTHING.sql());
     }
     String column = Sql.identifier(name);
+    ColumnType type = nanos ? ColumnType.TIMESTAMP_NS : ColumnType.TIMESTAMP;
     boolean bounded = range.from() != Long.MIN_VALUE;
     List<String> conditions = new ArrayList<>();
     if (bounded) {
-      conditions.add(column + " >= " + range.from());
+      conditions.add(column + " >= " + literal(range.from(), type));
     }
     if (range.to() != Long.MAX_VALUE) {
-      String below = column + " < " + range.to();
+      String below = column + " < " + literal(range.to(), type);
       conditions.add(bounded || designated ? below : "(" + below + " OR " + column + " IS NULL)");
     }
     return conditions;
+  }
+
+  /** Compared with a timestamp, some bare numbers are refused and others are read as a year. */
+  static String literal(long time, ColumnType type) {
+    return "cast(" + time + "L AS " + type + ")";
   }
 
   private TimeUnit unit() {

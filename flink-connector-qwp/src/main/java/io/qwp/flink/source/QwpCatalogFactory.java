@@ -1,0 +1,42 @@
+package io.qwp.flink.source;
+
+import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.source.catalog.CatalogSettings;
+import io.qwp.flink.table.QwpDynamicTableFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.table.catalog.Catalog;
+import org.apache.flink.table.catalog.CommonCatalogOptions;
+import org.apache.flink.table.factories.CatalogFactory;
+
+/** Creates a catalog with {@code 'type' = 'qwp'}. */
+@Internal
+public final class QwpCatalogFactory implements CatalogFactory {
+
+  @Override
+  public String factoryIdentifier() {
+    return QwpDynamicTableFactory.IDENTIFIER;
+  }
+
+  @Override
+  public Set<ConfigOption<?>> requiredOptions() {
+    return Set.of(QwpOptions.URL);
+  }
+
+  @Override
+  public Set<ConfigOption<?>> optionalOptions() {
+    return CatalogSettings.optionalOptions();
+  }
+
+  @Override
+  public Catalog createCatalog(Context context) {
+    // The catalog checks its options when it opens. Flink would print them all after a failure
+    // here.
+    Map<String, String> options = new HashMap<>(context.getOptions());
+    options.remove(CommonCatalogOptions.CATALOG_TYPE.key());
+    return new QwpCatalog(context.getName(), options);
+  }
+}

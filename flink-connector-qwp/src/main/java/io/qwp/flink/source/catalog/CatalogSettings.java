@@ -1,0 +1,72 @@
+package io.qwp.flink.source.catalog;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.schema.NameList;
+import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.table.QwpDynamicTableFactory;
+import io.qwp.flink.table.source.QwpSourceOptions;
+import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A catalog's options, checked.
+ *
+ * @param rowtime the computed column that every table gets, if any
+ * @param tableDefaults the options that lie beneath each table's own
+ */
+@Internal
+public record CatalogSettings(
+    QwpConfig config, @Nullable String rowtime, Map<String, String> tableDefaults) {
+
+  /** Any option of a table can be a default for all, unless it names something in one table. */
+  public static Set<ConfigOption<?>> optionalOptions() {
+    Set<ConfigOption<?>> options = new HashSet<>(new QwpDynamicTableFactory().optionalOptions());
+    options.removeAll(
+        Set.of(QwpOptions.TABLE_NAME, QwpOptions.TIMESTAMP_COLUMN, QwpSourceOptions.QUERY));
+    options.addAll(
+        Set.of(
+            QwpCatalogOptions.DATABASE,
+            QwpCatalogOptions.ROWTIME_COLUMN,
+            FactoryUtil.SOURCE_IDLE_TIMEOUT));
+    return options;
+  }
+
+  public static CatalogSettings parse(Map<String, String> typed) {
+    Configuration options = Configuration.fromMap(typed);
+    FactoryUtil.validateFactoryOptions(Set.of(QwpOptions.URL), Set.of(), options);
+    FactoryUtil.validateUnconsumedKeys(
+        QwpDynamicTableFactory.IDENTIFIER,
+        typed.keySet(),
+        optionalOptions().stream().map(ConfigOption::key).collect(Collectors.toSet()));
+    boolean continuous =
+        typed
+            .getOrDefault(QwpSourceOptions.MODE.key(), "")
+            .strip()
+            .equalsIgnoreCase(ScanMode.CONTINUOUS.name());
+    Map<String, String> defaults = new HashMap<>(typed);
+    defaults.remove(QwpCatalogOptions.DATABASE.key());
+    defaults.remove(QwpCatalogOptions.ROWTIME_COLUMN.key());
+    return new CatalogSettings(
+        QwpOptions.connection(options),
+        options
+            .getOptional(QwpCatalogOptions.ROWTIME_COLUMN)
+            .map(NameList::parseOne)
+            .orElse(continuous ? "rowtime" : null),
+        defaults);
+  }
+
+  /** The defaults hold credentials. */
+  @Override
+  public String toString() {
+    return config.toString();
+  }
+}

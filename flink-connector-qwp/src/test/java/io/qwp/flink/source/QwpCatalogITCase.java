@@ -1,0 +1,165 @@
+package io.qwp.flink.source;
+
+import static io.qwp.flink.testing.SharedCluster.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.qwp.flink.testing.SharedCluster;
+import io.qwp.testkit.QwpServer;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.catalog.Catalog;
+import org.apache.flink.table.catalog.CatalogDescriptor;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.ExceptionUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class QwpCatalogITCase {
+  private static final QwpServer SERVER = QwpServer.shared();
+
+  private final TableEnvironment tables = SharedCluster.tables(RuntimeExecutionMode.STREAMING, 1);
+  private final String table = QwpServer.uniqueTable("catalog");
+
+  @BeforeEach
+  void useCatalog() {
+    tables.getConfig().setLocalTimeZone(ZoneId.of("UTC"));
+    tables.executeSql("CREATE CATALOG quest WITH ('type' = 'qwp', 'url' = '" + SERVER.url() + "')");
+    tables.useCatalog("quest");
+  }
+
+  @AfterEach
+  void closeCatalogs() {
+    for (String name : tables.listCatalogs()) {
+      tables.getCatalog(name).ifPresent(Catalog::close);
+    }
+  }
+
+  @Test
+  void keepsEachColumnsPrecisionAndTheKeys() throws Exception {
+    SERVER.execute(
+        "CREATE TABLE "
+            + table
+            + " (k SYMBOL, ns TIMESTAMP_NS, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, k)");
+    String time = "TIMESTAMP '2024-01-01 00:00:00.123456789'";
+
+    tables.executeSql("INSERT INTO %s VALUES ('a', %s, %2$s)".formatted(table, time)).await();
+
+    ResolvedSchema schema = tables.from(table).getResolvedSchema();
+    assertThat(schema.getColumnDataTypes())
+        .map(Object::toString)
+        .containsExactly("STRING NOT NULL", "TIMESTAMP_LTZ(9)", "TIMESTAMP_LTZ(6) NOT NULL");
+    assertThat(schema.getPrimaryKey().orElseThrow().getColumns()).containsExactly("k", "ts");
+    assertThat(
+            rows(
+                tables,
+                "SELECT 1, * FROM %1$s WHERE ns >= %2$s UNION ALL SELECT 2, * FROM %1$s WHERE ts >= %2$s"
+                    .formatted(table, time)))
+        .containsExactly(
+            Row.of(
+                1,
+                "a",
+                Instant.parse("2024-01-01T00:00:00.123456789Z"),
+                Instant.parse("2024-01-01T00:00:00.123456Z")));
+  }
+
+  @Test
+  void createsFromAQueryThenAltersRenamesAndDrops() throws Exception {
+    tables
+        .executeSql(
+            "CREATE TABLE "
+                + table
+                + " WITH ('sink.symbol-columns' = 's') AS"
+                + " SELECT s, TO_TIMESTAMP_LTZ(5, 3) ts FROM (VALUES ('a'), ('a')) AS v(s)")
+        .await();
+    tables.executeSql("ALTER TABLE " + table + " ADD (n BIGINT)");
+    String renamed = table + "_2";
+    tables.executeSql("ALTER TABLE " + table + " RENAME TO " + renamed);
+
+    assertThat(tables.listTables()).contains(renamed).doesNotContain(table);
+    assertThat(SERVER.query("SELECT \"column\", type FROM table_columns('" + renamed + "')"))
+        .containsExactly(
+            List.of("s", "SYMBOL"),
+            List.of("ts", "TIMESTAMP"),
+            List.of("_qwp_id", "LONG"),
+            List.of("n", "LONG"));
+    assertThat(tables.from(renamed).getResolvedSchema().getPrimaryKey()).isEmpty();
+    Row row = Row.of("a", Instant.ofEpochMilli(5), null);
+    assertThat(rows(tables, "SELECT * FROM " + renamed)).containsExactly(row, row);
+
+    tables.executeSql("DROP TABLE " + renamed);
+    tables.executeSql("DROP TABLE IF EXISTS " + renamed);
+    assertThat(SERVER.tableExists(renamed)).isFalse();
+  }
+
+  @Test
+  void givesAWatermarkWhenReadsAreContinuousAndShowsNoConnectString() {
+    SERVER.execute(
+        "CREATE TABLE "
+            + table
+            + " (rowtime INT, \"time\" TIMESTAMP) TIMESTAMP(\"time\") PARTITION BY DAY WAL");
+    tables.executeSql(
+        "CREATE CATALOG live WITH ('type' = 'qwp', 'scan.mode' = 'continuous', 'url' = '"
+            + SERVER.url()
+            + "')");
+
+    assertThat(rows(tables, "SHOW CREATE TABLE live.qdb." + table).toString())
+        .contains("WATERMARK FOR `_rowtime` AS")
+        .doesNotContain(SERVER.address());
+    assertThat(tables.explainSql("SELECT * FROM live.qdb." + table))
+        .contains("watermark=[SOURCE_WATERMARK()]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'url', ws::nope=1;password=hunter2;, nope", "'scan.moed', x, scan.moed"})
+  void namesABadOptionWithoutPrintingTheOthers(String key, String value, String named) {
+    Map<String, String> options =
+        new HashMap<>(Map.of("type", "qwp", "url", SERVER.url() + "username=a;password=hunter2;"));
+    options.put(key, value);
+
+    Throwable failure =
+        catchThrowable(
+            () ->
+                tables.createCatalog(
+                    "bad", CatalogDescriptor.of("bad", Configuration.fromMap(options))));
+
+    assertThat(ExceptionUtils.stringifyException(failure))
+        .contains(named)
+        .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          CREATE TABLE $new (a INT, b AS a + 1)                       | cannot store a watermark, or a computed
+          CREATE TABLE $new (a INT) WITH ('connector' = 'datagen')    | connector 'datagen'
+          CREATE TABLE $new (a INT) WITH ('scan.mode' = 'continuous') | cannot store the option 'scan.mode'
+          CREATE TABLE $new (a INT) PARTITIONED BY (a)                | partitions only by time
+          CREATE TABLE $new (a MAP<INT, INT>)                         | 'a'
+          CREATE TABLE $old (a INT)                                   | already exists
+          CREATE VIEW $new AS SELECT 1                                | create a TEMPORARY one
+          ALTER TABLE $old DROP a                                     | does not support any ALTER TABLE but
+          """)
+  void refusesWhatItCouldNotKeep(String statement, String message) {
+    SERVER.execute("CREATE TABLE " + table + " (a INT, b INT)");
+
+    assertThatThrownBy(
+            () -> tables.executeSql(statement.replace("$old", table).replace("$new", table + "_2")))
+        .hasStackTraceContaining(message);
+    assertThat(SERVER.tableExists(table + "_2")).isFalse();
+  }
+}

@@ -1,0 +1,118 @@
+package io.qwp.flink.table.source;
+
+
+import static io.qwp.flink.table.source.SourceTables.create;
+import static io.qwp.flink.table.source.SourceTables.declare;
+import static io.qwp.flink.testing.SharedCluster.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qwp.flink.testing.SharedCluster;
+import io.qwp.testkit.FaultProxy;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LookupITCase {
+  private static final String COLUMNS = "k STRING, n INT, kind STRING, name STRING, d DOUBLE";
+
+  private final TableEnvironment tables = SharedCluster.tables(RuntimeExecutionMode.STREAMING, 1);
+  private final String table =
+      create(
+          "k SYMBOL, n INT, kind SYMBOL, name VARCHAR, d DOUBLE, ts TIMESTAMP",
+          "'x', 1, 'a', 'old x', 1, 1",
+          "'x', 1, 'b', 'new x', 1, 2",
+          "'y''', 2, 'a', 'only y', 1, 3",
+          "'x', 3, 'a', 'other x', 1, 4",
+          "NULL, NULL, 'a', 'no key', 1, 5");
+
+  @BeforeEach
+  void declareProbes() {
+    tables.getConfig().set("pipeline.object-reuse", "true");
+    String probes =
+        create(
+            "id INT, k SYMBOL, n INT, ts TIMESTAMP",
+            "1, 'x', 1, 1",
+            "2, 'y''', 2, 2",
+            "3, NULL, NULL, 3",
+            "4, 'z', 1, 4",
+            "5, 'x', 1, 5");
+    declare(
+        tables, "probes", "id INT, k STRING, n INT, seen AS PROCTIME()", "table-name=" + probes);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "lookup.cache=NONE",
+        "lookup.async=true",
+        "lookup.cache=PARTIAL;lookup.partial-cache.max-rows=100",
+        "lookup.cache=PARTIAL;lookup.partial-cache.max-rows=100;lookup.async=true",
+        "lookup.cache=FULL;lookup.full-cache.periodic-reload.interval=1 h"
+      })
+  void findsAllRowsOrTheNewestAndNothingForANullKey(String settings) {
+    String[] options = (settings + ";table-name=" + table).split(";");
+    declare(tables, "history", COLUMNS, options);
+    declare(
+        tables,
+        "newest",
+        COLUMNS,
+        Stream.concat(Stream.of(options), Stream.of("lookup.newest-row=true"))
+            .toArray(String[]::new));
+
+    assertThat(
+            rows(
+                tables,
+                String.join(
+                    " UNION ALL ",
+                    join("'all'", "history", ""),
+                    join("'kind'", "history", "AND d.kind = 'a'"),
+                    join("'newest'", "newest", ""),
+                    join("'newest, if'", "newest", "AND d.kind <> 'b'"))))
+        .containsExactlyInAnyOrder(
+            Row.of("all", 1, "old x"),
+            Row.of("all", 1, "new x"),
+            Row.of("all", 2, "only y"),
+            Row.of("all", 5, "old x"),
+            Row.of("all", 5, "new x"),
+            Row.of("kind", 1, "old x"),
+            Row.of("kind", 2, "only y"),
+            Row.of("kind", 5, "old x"),
+            Row.of("newest", 1, "new x"),
+            Row.of("newest", 2, "only y"),
+            Row.of("newest", 5, "new x"),
+            Row.of("newest, if", 2, "only y"));
+  }
+
+  @Test
+  void repeatsALookupWhoseConnectionWasCut() {
+    try (FaultProxy proxy = FaultProxy.to(SourceTables.SERVER)) {
+      var cut = proxy.cutBefore(frame -> new String(frame.payload(), UTF_8).contains("'y'''"));
+      tables.executeSql(
+          "CREATE TABLE proxied (%s) WITH ('connector' = 'qwp', 'url' = '%s', 'table-name' = '%s')"
+              .formatted(COLUMNS, proxy.url(), table));
+
+      assertThat(rows(tables, join("'all'", "proxied", ""))).hasSize(5);
+      assertThat(cut).isDone();
+    }
+  }
+
+  @Test
+  void refusesAKeyThatQuestDbComparesWithATolerance() {
+    declare(tables, table, COLUMNS);
+
+    assertThatThrownBy(() -> tables.explainSql(join("1", table, "AND d.d = CAST(p.id AS DOUBLE)")))
+        .hasStackTraceContaining("Column 'd' is DOUBLE");
+  }
+
+  private static String join(String label, String dimension, String condition) {
+    return "SELECT CAST(%s AS STRING), p.id, d.name FROM probes p JOIN %s FOR SYSTEM_TIME AS OF p.seen AS d ON d.k = p.k AND d.n = p.n %s"
+        .formatted(label, dimension, condition);
+  }
+}

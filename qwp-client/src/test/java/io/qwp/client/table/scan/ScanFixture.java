@@ -1,0 +1,98 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.testkit.QwpServer;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+
+/** A table of ids on the shared server, and ways to read it. Batches are small, to be many. */
+abstract class ScanFixture {
+  static final QwpServer SERVER = QwpServer.shared();
+
+  final String table = QwpServer.uniqueTable("scan");
+  final QwpQueryClient client = QwpQueryClient.fromConfig(SERVER.url() + "max_batch_rows=1000;");
+
+  @AfterEach
+  void closeClient() {
+    client.close();
+  }
+
+  /** Adds rows with ids from {@code firstId}; {@code time} is an expression in x, from 1. */
+  void insert(long firstId, long rows, String time) {
+    insert(SERVER, firstId, rows, time);
+  }
+
+  void insert(QwpServer server, long firstId, long rows, String time) {
+    server.execute(
+        "CREATE TABLE IF NOT EXISTS %s (id LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, id)"
+            .formatted(table));
+    server.execute(
+        "INSERT INTO %s SELECT x + %d, cast(%s AS TIMESTAMP) FROM long_sequence(%d)"
+            .formatted(table, firstId - 1, time, rows));
+  }
+
+  Scan scan() {
+    return scan(table);
+  }
+
+  Scan scan(String name) {
+    return Scan.of(Relation.of(new Tables(client).require(name), null));
+  }
+
+  /** Plans and reads everything, and returns the first column. */
+  List<Long> readAll(Scan scan, int splits) {
+    List<Long> ids = new ArrayList<>();
+    for (CountedRange split : new SplitPlanner(client, scan, 1, splits).plan()) {
+      ids.addAll(
+          drain(new RangeCursor(client, scan, RangePosition.of(split.range()), ScanListener.NONE)));
+    }
+    return ids;
+  }
+
+  static List<Long> drain(ScanCursor cursor) {
+    List<Long> ids = new ArrayList<>();
+    try (cursor) {
+      while (!cursor.isFinished()) {
+        cursor.poll().forEach(step -> take(step, ids));
+      }
+    }
+    return ids;
+  }
+
+  static void take(ScanStep step, List<Long> ids) {
+    for (RowRun run : step.runs()) {
+      for (int row = run.from(); row < run.to(); row++) {
+        ids.add(run.batch().column(0).getLong(row));
+      }
+    }
+    step.release();
+  }
+
+  static long[] sorted(List<Long> ids) {
+    return ids.stream().mapToLong(Long::longValue).sorted().toArray();
+  }
+
+  static long[] ids(long count) {
+    return LongStream.rangeClosed(1, count).toArray();
+  }
+
+  /** The position as it comes back from a checkpoint. */
+  static Position stored(Position position) {
+    try {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      PositionCodec.write(position, new DataOutputStream(bytes));
+      return PositionCodec.read(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
