@@ -41,6 +41,9 @@ public final class EmbeddedServer implements AutoCloseable {
    */
   public static EmbeddedServer start(Path directory, int port, ServerSettings settings)
       throws IOException {
+    if (Files.isRegularFile(directory)) {
+      throw new IOException(directory + " is a file, where a directory is needed");
+    }
     Files.createDirectories(directory);
     SslContext tls = settings.tls() ? SelfSignedTls.load(directory) : null;
     Node node = new Node(settings, Engine.start(directory, settings));

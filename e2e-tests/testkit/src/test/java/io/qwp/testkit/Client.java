@@ -8,11 +8,17 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
+import org.awaitility.Awaitility;
 
 /** The least ingress client that can show what a fixture does. */
 final class Client implements AutoCloseable {
   static final int DEFERRED = 0x01;
   static final int COMMITTING = 0x00;
+
+  static {
+    Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
+  }
 
   private final Socket socket;
   private final DataInputStream in;

@@ -16,6 +16,8 @@ import io.qwp.server.engine.Engine;
 import io.qwp.server.engine.Node;
 import io.qwp.server.net.ConnectionThreads;
 import io.qwp.server.wire.Header;
+import io.qwp.server.wire.Rejection;
+import io.qwp.server.wire.Status;
 import io.qwp.server.wire.WireReader;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -98,7 +100,7 @@ public final class UdpReceiver implements AutoCloseable {
         Header header = Header.read(in);
         for (int i = 0; i < header.tableCount(); i++) {
           block.read(in, header, noSymbols);
-          tables.append(block);
+          appendBlock();
         }
       } catch (RuntimeException e) {
         node.counters().rejections.incrementAndGet();
@@ -109,6 +111,18 @@ public final class UdpReceiver implements AutoCloseable {
     public void channelInactive(ChannelHandlerContext context) {
       commit();
       tables.close();
+    }
+
+    /** A table that cannot be created costs only its own block. */
+    private void appendBlock() {
+      try {
+        tables.append(block);
+      } catch (Rejection rejection) {
+        if (rejection.status() != Status.INTERNAL_ERROR) {
+          throw rejection;
+        }
+        node.counters().rejections.incrementAndGet();
+      }
     }
 
     private void commit() {

@@ -104,7 +104,6 @@ class ConfiguredEgressITCase {
   /** Tries until a query reaches its pause in time, which a first or unlucky one may not. */
   private static Result startAndPause(Reader reader) {
     return await()
-        .atMost(Duration.ofMinutes(1))
         .pollInSameThread()
         .until(
             () -> {

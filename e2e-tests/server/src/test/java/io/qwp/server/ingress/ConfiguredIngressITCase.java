@@ -186,7 +186,7 @@ class ConfiguredIngressITCase {
   }
 
   @Test
-  void datagramsCommitByTimerAndAFailedBlockLosesOnlyItself() throws IOException {
+  void datagramsCommitByTimerAndEndAtAFailedBlockButNotAtABadTableName() throws IOException {
     InetSocketAddress target = new InetSocketAddress(EmbeddedServer.HOST, SERVER.server.udpPort());
     Column[] bad = {Column.longs("v", 9), Column.timestamps(-1)};
     try (DatagramSocket socket =
@@ -196,7 +196,7 @@ class ConfiguredIngressITCase {
               new byte[] {1, 2},
               rows(table, 0, 1).block(table, 1, bad).andRows(table, 8, 1).committing(),
               ROLLBACK,
-              rows(table, 1, 1).deferred())) {
+              rows("a/b", 0, 1).andRows(table, 1, 1).deferred())) {
         socket.send(new DatagramPacket(datagram, datagram.length, target));
       }
     }

@@ -57,15 +57,38 @@ class AccessITCase {
   }
 
   @Test
-  void connectionPastTheLimitWaitsUntilAnIdleOneIsDropped() throws IOException {
-    try (TestServer server =
-            new TestServer(s -> s.connectionLimit(1).idleTimeout(Duration.ofMillis(300)));
-        Socket first = server.connect();
+  void connectionPastTheLimitWaitsUntilAnotherEnds() throws IOException {
+    try (TestServer server = new TestServer(s -> s.connectionLimit(1));
+        Writer first = server.writer();
         Socket second = server.connect()) {
+      for (int i = 0; i < 100; i++) {
+        first.assertSilent();
+      }
+      assertThat(server.server.stats().acceptedConnections()).isEqualTo(1);
+      first.close();
       assertThat(new RawSocket(second, RawSocket.upgrade("/write/v4")).status).isEqualTo(101);
-      first.setSoTimeout(100);
-      assertThat(first.getInputStream().read()).as("the first was dropped by now").isEqualTo(-1);
-      assertThat(second.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void silentConnectionIsDropped() throws IOException {
+    try (TestServer server = new TestServer(s -> s.idleTimeout(Duration.ofMillis(20)));
+        Socket silent = server.connect()) {
+      silent.setSoTimeout(60_000);
+      assertThat(silent.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void busyPortIsNamedAndLeavesTheDirectoryUsable(@TempDir Path directory) throws IOException {
+    ServerSettings defaults = ServerSettings.builder().build();
+    int busy = TestServer.shared().server.port();
+    assertThatThrownBy(() -> EmbeddedServer.start(directory, busy, defaults))
+        .hasMessageStartingWith("cannot listen on 127.0.0.1:" + busy);
+    try (EmbeddedServer server = EmbeddedServer.start(directory, 0, defaults)) {
+      assertThatThrownBy(() -> EmbeddedServer.start(directory, 0, defaults))
+          .hasMessageStartingWith("QuestDB cannot start in " + directory);
+      assertThat(TestServer.http(server.port(), "/exec?query=SELECT+1")).contains("[[1]]");
     }
   }
 

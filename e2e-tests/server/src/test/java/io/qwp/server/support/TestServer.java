@@ -14,14 +14,20 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.awaitility.Awaitility;
 
 /** A server in a temporary directory, and ways to reach it. */
 public final class TestServer implements AutoCloseable {
   private static final AtomicInteger TABLES = new AtomicInteger();
   private static TestServer shared;
+
+  static {
+    Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
+  }
 
   public final EmbeddedServer server;
   private final Path directory;
