@@ -54,9 +54,9 @@ public interface RowBuilder {
   /** Sets a TIMESTAMP_NS for nanoseconds since 1970, and a TIMESTAMP for any other unit. */
   QwpSender timestampColumn(String name, long value, ChronoUnit unit);
 
-  /** Sets a TIMESTAMP, or a TIMESTAMP_NS if the value has digits below a microsecond. */
+  /** Sets a TIMESTAMP_NS, whatever digits the value has. That holds the years 1678 to 2261. */
   default QwpSender timestampColumn(String name, @Nullable Instant value) {
-    return column(name, QwpType.TIMESTAMP, value);
+    return column(name, QwpType.TIMESTAMP_NANOS, value);
   }
 
   /** Sets a DATE from milliseconds since 1970. */
@@ -180,7 +180,9 @@ public interface RowBuilder {
     at(timestamp, unit.toChronoUnit());
   }
 
-  /** Ends the row in microseconds, or in nanoseconds if the time has digits below that. */
+  /**
+   * Ends the row in nanoseconds, whatever digits the time has, so a new table gets TIMESTAMP_NS.
+   */
   void at(Instant timestamp);
 
   /** Ends the row, and lets the server's clock time it. A replay then gives it another time. */

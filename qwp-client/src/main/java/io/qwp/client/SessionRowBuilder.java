@@ -5,8 +5,8 @@ import io.qwp.client.codec.Decimals;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.ingress.internal.ObjectAppender;
 import io.qwp.client.ingress.internal.SenderSession;
-import io.qwp.client.ingress.internal.Timestamps;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.Timestamps;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -181,11 +181,11 @@ abstract class SessionRowBuilder implements QwpSender {
       if (timestamp == null) {
         throw new IllegalArgumentException("every row needs one, but got null");
       }
-      converted = Timestamps.convert(timestamp, Timestamps.typeOf(timestamp));
+      converted = Timestamps.convert(timestamp, QwpType.TIMESTAMP_NANOS);
     } catch (RuntimeException e) {
       throw session.refuse(TableBuffer.DESIGNATED_TIMESTAMP, e);
     }
-    session.endRowAt(converted, Timestamps.typeOf(timestamp));
+    session.endRowAt(converted, QwpType.TIMESTAMP_NANOS);
   }
 
   @Override

@@ -129,9 +129,42 @@ class FluentRowsTest extends SenderTestBase {
             Instant.ofEpochSecond(1, 123456789),
             Instant.ofEpochSecond(0, 3000));
 
-    sender.table("t").at(Instant.parse("9999-12-31T23:59:59.999999Z"));
+    sender.table("t").at(253_402_300_799_999_999L, MICROS);
     flushAndDrain(sender);
     assertThat(server.columnTypes()).containsEntry("", "TIMESTAMP");
+  }
+
+  @Test
+  void theTypeOfAnInstantDoesNotDependOnItsDigits() {
+    Instant whole = Instant.ofEpochSecond(1);
+    sender
+        .table("t")
+        .timestampColumn("any", whole)
+        .column("micros", QwpType.TIMESTAMP, whole)
+        .at(whole);
+    assertRefused(
+        "micros", "truncate", row -> row.column("micros", QwpType.TIMESTAMP, whole.plusNanos(1)));
+    flushAndDrain(sender);
+
+    assertThat(server.columnTypes())
+        .isEqualTo(Map.of("any", "TIMESTAMP_NANOS", "micros", "TIMESTAMP", "", "TIMESTAMP_NANOS"));
+  }
+
+  @Test
+  void aDesignatedTimestampThatTheServerWouldRefuseIsNeverSent() {
+    Instant tooLate = Instant.parse("2262-01-01T00:00:00Z");
+    assertRefused("", "1970 to 2261", row -> row.at(Instant.EPOCH.minusNanos(1)));
+    assertRefused("", "1970 to 2261", row -> row.at(tooLate));
+    assertRefused("", "1970 to 2261", row -> row.at(Long.MIN_VALUE, NANOS));
+    assertRefused("", "1970 to 9999", row -> row.at(253_402_300_800L, TimeUnit.SECONDS));
+    assertRefused(
+        "", "count of microseconds", row -> row.at(Instant.parse("9999-01-01T00:00:00Z")));
+    sender.table("t").at(Instant.EPOCH);
+    sender.table("t").at(tooLate.minusNanos(1));
+
+    assertThat(stored())
+        .map(row -> row.get(""))
+        .containsExactly(Instant.EPOCH, tooLate.minusNanos(1));
   }
 
   @Test

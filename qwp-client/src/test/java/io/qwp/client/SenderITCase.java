@@ -17,6 +17,7 @@ import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.QwpServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -66,15 +67,14 @@ class SenderITCase {
   }
 
   @Test
-  void anInstantKeepsTheDigitsThatItsColumnHolds() {
-    server.execute(
-        "CREATE TABLE " + table + " (ts TIMESTAMP_NS) TIMESTAMP(ts) PARTITION BY DAY WAL");
+  void aTableThatAWholeSecondCreatedKeepsTheNanosecondsOfLaterRows() {
     try (QwpSender sender = QwpSender.fromConfig(server.url())) {
       sender.table(table).at(Instant.parse("2024-01-01T00:00:00Z"));
+      sender.flush();
       sender.table(table).at(Instant.parse("2024-01-01T00:00:00.123456789Z"));
     }
 
-    assertThat(server.rows(table, "SELECT ts FROM " + table))
+    assertThat(server.rows(table, "SELECT timestamp FROM " + table))
         .containsExactly(
             List.of("2024-01-01T00:00:00.000000000Z"), List.of("2024-01-01T00:00:00.123456789Z"));
   }
@@ -199,7 +199,7 @@ class SenderITCase {
             sender.column(column.name(), column.type(), row.getObject(column.name()));
           }
         }
-        sender.at(row.getInstant("timestamp"));
+        sender.at(row.getLong("timestamp"), ChronoUnit.MICROS);
       }
     }
   }

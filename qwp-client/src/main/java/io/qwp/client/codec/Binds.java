@@ -3,8 +3,8 @@ package io.qwp.client.codec;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.Long256;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.Timestamps;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
@@ -97,15 +97,14 @@ public final class Binds {
 
   /** Binds microseconds, or nanoseconds if the value needs them. */
   public Binds setInstant(int index, Instant value) {
-    boolean needsNanos = value.getNano() % 1000 != 0;
-    BigDecimal seconds =
-        BigDecimal.valueOf(value.getEpochSecond()).add(BigDecimal.valueOf(value.getNano(), 9));
-    BigInteger units = seconds.movePointRight(needsNanos ? 9 : 6).toBigInteger();
-    QwpType type = needsNanos ? QwpType.TIMESTAMP_NANOS : QwpType.TIMESTAMP;
-    if (units.bitLength() >= Long.SIZE) {
-      throw refusal(index, value + " is outside the range of " + type);
+    QwpType type = value.getNano() % 1000 == 0 ? QwpType.TIMESTAMP : QwpType.TIMESTAMP_NANOS;
+    long sinceEpoch;
+    try {
+      sinceEpoch = Timestamps.convert(value, type);
+    } catch (IllegalArgumentException e) {
+      throw refusal(index, String.valueOf(e.getMessage()));
     }
-    return fixed(index, type, units.longValue());
+    return fixed(index, type, sinceEpoch);
   }
 
   /** Binds text, which also serves for SYMBOL and IPv4 columns. */

@@ -6,8 +6,8 @@ import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.Long256;
 import io.qwp.client.types.LongArray;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.Timestamps;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -106,19 +106,14 @@ public final class ObjectAppender {
   }
 
   private static void appendTime(ColumnBuffer column, QwpType type, Object value) {
-    QwpType unit = type;
-    long count;
-    if (value instanceof Long number) {
-      count = number;
-    } else {
-      Instant time = ValueForms.instant(value, type);
-      unit = type == QwpType.TIMESTAMP ? Timestamps.typeOf(time) : type;
-      count = Timestamps.convert(time, unit);
-    }
+    long count =
+        value instanceof Long number
+            ? number
+            : Timestamps.convert(ValueForms.instant(value, type), type);
     if (type == QwpType.DATE) {
       appendLong(column, count);
     } else if (count != Long.MIN_VALUE) {
-      column.appendTimestamp(count, unit);
+      column.appendTimestamp(count, type);
     }
   }
 

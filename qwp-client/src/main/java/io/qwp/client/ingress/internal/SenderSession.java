@@ -8,6 +8,7 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.RowException;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.Timestamps;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,14 +1,15 @@
-package io.qwp.client.ingress.internal;
+package io.qwp.client.types;
 
-import io.qwp.client.types.QwpType;
 import java.time.Instant;
-import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 
 /** Exact conversions to QWP's time units. What does not fit is an IllegalArgumentException. */
 public final class Timestamps {
   /** The end of the year 9999. */
   private static final long MAX_DESIGNATED_MICROS = 253_402_300_799_999_999L;
+
+  /** The end of the year 2261. */
+  private static final long MAX_DESIGNATED_NANOS = 9_214_646_399_999_999_999L;
 
   private static final long NANOS_PER_SECOND = 1_000_000_000;
   private static final int NANOS_PER_MICRO = 1000;
@@ -19,13 +20,6 @@ public final class Timestamps {
   /** Nanoseconds travel as they are, and every other unit as microseconds. */
   public static QwpType typeOf(ChronoUnit unit) {
     return unit == ChronoUnit.NANOS ? QwpType.TIMESTAMP_NANOS : QwpType.TIMESTAMP;
-  }
-
-  /** The coarser type, unless it would drop digits. */
-  public static QwpType typeOf(Instant time) {
-    return time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO == 0
-        ? QwpType.TIMESTAMP
-        : QwpType.TIMESTAMP_NANOS;
   }
 
   /** Converts to the unit of {@link #typeOf(ChronoUnit)}. */
@@ -64,16 +58,18 @@ public final class Timestamps {
           Math.multiplyExact(time.getEpochSecond() + borrow, unitsPerSecond),
           time.getNano() / nanosPerUnit - borrow * unitsPerSecond);
     } catch (ArithmeticException e) {
-      throw new IllegalArgumentException(time + " is outside the range of " + type, e);
+      String wayOut = type == QwpType.TIMESTAMP_NANOS ? "; give it as a count of microseconds" : "";
+      throw new IllegalArgumentException(time + " is outside the range of " + type + wayOut, e);
     }
   }
 
   /** The server would refuse the whole frame for one such value. */
-  static void checkDesignated(long value, QwpType type) {
-    if (value < 0 || (type == QwpType.TIMESTAMP && value > MAX_DESIGNATED_MICROS)) {
+  public static void checkDesignated(long value, QwpType type) {
+    boolean micros = type == QwpType.TIMESTAMP;
+    if (value < 0 || value > (micros ? MAX_DESIGNATED_MICROS : MAX_DESIGNATED_NANOS)) {
       throw new IllegalArgumentException(
-          "%d %s is outside the years 1970 to 9999; check the unit"
-              .formatted(value, type == QwpType.TIMESTAMP ? "microseconds" : "nanoseconds"));
+          "%d %s is outside the years 1970 to %d; check the unit"
+              .formatted(value, micros ? "microseconds" : "nanoseconds", micros ? 9999 : 2261));
     }
   }
 }
