@@ -36,6 +36,7 @@ public final class IngressSession implements AutoCloseable {
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile @Nullable DeliveryThread delivery;
   private volatile long lastCommit;
+  private long announced;
 
   /** Creates a session that is not yet connected, and that closes the store and the notifier. */
   public IngressSession(
@@ -50,6 +51,7 @@ public final class IngressSession implements AutoCloseable {
     acks = new AckTracker(store.acknowledged(), store::isAbandoned);
     reconnector = new Reconnector(config, store.isPersistent(), acks, notifier);
     lastCommit = acks.lastKept(store.published(), store.acknowledged());
+    announced = store.accepted();
   }
 
   /** A session that queues in memory and has no listeners. It connects on first use. */
@@ -108,7 +110,7 @@ public final class IngressSession implements AutoCloseable {
     if (running != null) {
       running.wake();
     }
-    notifier.progress(ProgressEvent.Kind.PUBLISHED, sequence);
+    announcePublished();
     return sequence;
   }
 
@@ -120,6 +122,7 @@ public final class IngressSession implements AutoCloseable {
       checkUsable();
       throw e;
     }
+    announcePublished();
   }
 
   /** Throws the failure that ended the session, if there is one. */
@@ -249,6 +252,15 @@ public final class IngressSession implements AutoCloseable {
       notifier.error(
           ErrorEvent.of(
               ErrorEvent.Category.OTHER, ErrorEvent.Policy.ABANDONED, cause, Optional.empty()));
+    }
+  }
+
+  /** A listener may let go of its own copy of the rows, so it hears only of those that are safe. */
+  private void announcePublished() {
+    long accepted = store.accepted();
+    if (accepted > announced) {
+      announced = accepted;
+      notifier.progress(ProgressEvent.Kind.PUBLISHED, accepted);
     }
   }
 

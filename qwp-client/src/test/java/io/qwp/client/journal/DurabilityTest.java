@@ -5,9 +5,16 @@ import static io.qwp.client.journal.TestFrames.pending;
 import static io.qwp.client.journal.TestFrames.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.ingress.IngressSession;
+import io.qwp.client.ingress.Notifier;
+import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.journal.SimulatedDisk.Operation;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class DurabilityTest extends JournalTestBase {
@@ -50,6 +57,36 @@ class DurabilityTest extends JournalTestBase {
     assertThat(acceptedMeanwhile).isEqualTo(-1);
     await().until(() -> journal.accepted() == 100);
     assertThat(journal.journalMetrics().syncs()).isEqualTo(2);
+  }
+
+  @Test
+  void aProgressListenerHearsOnlyOfFramesThatAreSynced() {
+    QwpConfig config = config("initial_connect_retry=async;close_flush_timeout_millis=0;");
+    List<ProgressEvent> heard = new CopyOnWriteArrayList<>();
+    CompletableFuture<Void> proceed = new CompletableFuture<>();
+    try (IngressSession session =
+        new IngressSession(
+            config,
+            open(ROOMY),
+            () -> {
+              throw new ConnectFailedException(
+                  ConnectFailedException.Reason.UNREACHABLE, true, "down", null);
+            },
+            new Notifier(config, heard::add, null, null))) {
+      disk.hook(
+          (operation, path) -> {
+            if (operation == Operation.SYNC) {
+              proceed.join();
+            }
+          });
+      session.append(List.of(committed("one")));
+      session.append(List.of(committed("two")));
+      proceed.complete(null);
+      session.sync();
+
+      await().until(() -> !heard.isEmpty());
+      assertThat(heard).containsExactly(new ProgressEvent(ProgressEvent.Kind.PUBLISHED, 1));
+    }
   }
 
   @Test
