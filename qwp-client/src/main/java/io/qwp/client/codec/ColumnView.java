@@ -261,12 +261,6 @@ public final class ColumnView {
     return isNull(row) ? null : new GeoHash(getWord(row, 0), values.parameter);
   }
 
-  /** Reads IPv4 as dotted text; {@link #getInt} gives it packed. */
-  public @Nullable String getIpv4(int row) {
-    expect(type == QwpType.IPV4, "an IPv4 address");
-    return getString(row);
-  }
-
   public @Nullable DoubleArray getDoubleArray(int row) {
     expect(type == QwpType.DOUBLE_ARRAY, "a DoubleArray");
     return isNull(row) ? null : CellObjects.doubleArray(array, offset(row), length(row));

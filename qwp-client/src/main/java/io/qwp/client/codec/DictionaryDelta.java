@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The symbols that a message defines, as UTF-8, for the ids from {@code start} on. */
-public record DictionaryDelta(int start, List<byte[]> entries) {
+record DictionaryDelta(int start, List<byte[]> entries) {
   static DictionaryDelta read(ByteReader in) {
     int start = in.readCount("the first id of a dictionary delta", Integer.MAX_VALUE);
     return new DictionaryDelta(start, readEntries(in));

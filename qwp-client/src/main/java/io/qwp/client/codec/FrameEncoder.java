@@ -35,11 +35,6 @@ public final class FrameEncoder {
     this.gorilla = gorilla;
   }
 
-  /** An upper bound of {@link #encode}'s result with delta symbols, open row included. */
-  public static long sizeBound(TableBuffer table, int symbolStart) {
-    return OVERHEAD + table.size() + table.symbols().bytesFrom(symbolStart);
-  }
-
   /** Encodes a table's committed rows, with the symbols from id {@code symbolStart} on. */
   public Frame encode(TableBuffer table, int symbolStart, boolean deferred) {
     begin(deferred, table.symbols().entries(), symbolStart, table.symbols().size());

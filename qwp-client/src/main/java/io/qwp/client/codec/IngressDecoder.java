@@ -17,33 +17,19 @@ public final class IngressDecoder {
 
   private final SymbolDictionary dictionary = new SymbolDictionary();
 
-  /** The symbols that a message defines, without reading its tables. */
-  public static DictionaryDelta readDelta(byte[] array, int offset, int length) {
-    ByteReader in = new ByteReader(array, offset, length);
-    return readDelta(MessageHeader.read(in), in);
-  }
-
-  private static DictionaryDelta readDelta(MessageHeader header, ByteReader in) {
-    return header.has(MessageHeader.DELTA_SYMBOLS)
-        ? DictionaryDelta.read(in)
-        : new DictionaryDelta(0, List.of());
-  }
-
   /** The symbols of the messages so far. Add to it to start in the middle of a connection. */
   public SymbolDictionary dictionary() {
     return dictionary;
-  }
-
-  /** Takes in the symbols of a message whose rows are not needed. */
-  public void applyDelta(byte[] array, int offset, int length) {
-    dictionary.apply(readDelta(array, offset, length));
   }
 
   /** Decodes a whole message. Its views are valid for as long as {@code array} is unchanged. */
   public IngressMessage decode(byte[] array, int offset, int length) {
     ByteReader in = new ByteReader(array, offset, length);
     MessageHeader header = MessageHeader.read(in);
-    DictionaryDelta delta = readDelta(header, in);
+    DictionaryDelta delta =
+        header.has(MessageHeader.DELTA_SYMBOLS)
+            ? DictionaryDelta.read(in)
+            : new DictionaryDelta(0, List.of());
     dictionary.apply(delta);
     ColumnDecoder decoder =
         new ColumnDecoder(

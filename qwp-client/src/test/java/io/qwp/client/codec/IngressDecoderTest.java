@@ -1,6 +1,5 @@
 package io.qwp.client.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -64,12 +63,10 @@ class IngressDecoderTest {
         .isInstanceOf(ProtocolException.class)
         .hasMessageContaining("only 0 symbols are known");
 
-    decoder.applyDelta(first, 0, first.length);
-    DictionaryDelta delta = IngressDecoder.readDelta(first, 0, first.length);
-    assertThat(decoder.dictionary().getString(0))
-        .isEqualTo(new String(delta.entries().get(0), UTF_8));
+    int defined = decoder.decode(first, 0, first.length).deltaCount();
     assertThat(decoder.decode(second, 0, second.length).deltaStart())
-        .isEqualTo(delta.entries().size());
+        .isPositive()
+        .isEqualTo(defined);
   }
 
   private static void assertBlock(TableBlock block, JsonNode expected) {

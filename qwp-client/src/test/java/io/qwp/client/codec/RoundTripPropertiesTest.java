@@ -78,7 +78,7 @@ class RoundTripPropertiesTest {
     TableBuffer table = new Batch(seed).tables.get(0);
 
     assertThat((long) new FrameEncoder(true, gorilla).encode(table, 0, false).length())
-        .isLessThanOrEqualTo(FrameEncoder.sizeBound(table, 0));
+        .isLessThanOrEqualTo(FrameEncoder.OVERHEAD + table.size() + table.symbols().bytesFrom(0));
   }
 
   @Property(tries = 30, seed = "3")
