@@ -84,4 +84,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Tests that feed damaged input to the client get a JVM of their own, with a 64 MB heap.
+         A run that names its tests with -Dtest has one JVM, as usual. -->
+    <profile>
+      <id>small-heap</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludedGroups>small-heap,${excludedGroups}</excludedGroups>
+                </configuration>
+              </execution>
+              <execution>
+                <id>small-heap</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>small-heap</groups>
+                  <argLine>${argLine} -Xmx64m -XX:+ExitOnOutOfMemoryError</argLine>
+                  <reportNameSuffix>small-heap</reportNameSuffix>
+                  <failIfNoTests>true</failIfNoTests>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

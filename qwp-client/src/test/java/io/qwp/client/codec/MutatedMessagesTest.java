@@ -14,8 +14,10 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /** Damaged bytes either decode to views that can be read in full, or give a protocol error. */
+@Tag("small-heap")
 class MutatedMessagesTest {
   private static final int HEADER_BYTES = 12;
   private static final long MAX_ALLOCATION = 16 << 20;

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.CharRange;
 import net.jqwik.api.constraints.StringLength;
 
+@Tag("small-heap")
 class ConnectStringPropertiesTest {
   private static final String SECRET = "Zq9Xv7Kw";
   private static final String NOISE = ";;==::,,/?&@[]% \n\0é-_09aK";

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class IngressConnectionTest {
@@ -103,6 +104,7 @@ class IngressConnectionTest {
     waiting.awaitAcknowledged(commit, Duration.ofSeconds(20));
   }
 
+  @Tag("small-heap")
   @Property(tries = 500, seed = "1")
   void aDamagedReplyIsATypedFailureOrHarmless(@ForAll long seed, @ForAll boolean durableAcks) {
     Random random = new Random(seed);

@@ -18,11 +18,13 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Damages a small slot at every offset. It is repaired, or set aside and reported: never misread.
  */
+@Tag("small-heap")
 class DamageSweepTest extends JournalTestBase {
   private static final List<String> SYMBOLS = List.of("trimmed", "b", "c", "d");
   private static final int DELIVERED = 2;

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +42,7 @@ class FrameReaderTest {
         .containsExactly(new byte[0], randomBytes(3), FRAGMENTED, randomBytes(66_000));
   }
 
+  @Tag("small-heap")
   @Property(tries = 500, seed = "6")
   void damagedFramesAreReadOrRefusedAsProtocolErrors(@ForAll Random random) {
     byte[] stream = Arrays.copyOf(stream(), 800);
