@@ -4,10 +4,10 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.DataLossException;
 import io.qwp.client.ingress.ErrorEvent;
-import io.qwp.client.ingress.Mailbox;
 import io.qwp.client.ingress.Notifier;
 import io.qwp.client.journal.JournalListener;
 import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.transport.Mailbox;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

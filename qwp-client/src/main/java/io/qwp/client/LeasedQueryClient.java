@@ -2,6 +2,7 @@ package io.qwp.client;
 
 import io.qwp.client.codec.ServerInfo;
 import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryMetrics;
 import io.qwp.client.egress.QueryResult;
 import io.qwp.client.egress.QuerySession;
 import io.qwp.client.error.PoolException;
@@ -32,6 +33,12 @@ final class LeasedQueryClient implements QwpQueryClient {
   @Override
   public synchronized boolean isConnected() {
     return !returned && lease.session().isConnected();
+  }
+
+  @Override
+  public synchronized QueryMetrics metrics() {
+    checkBorrowed();
+    return lease.session().metrics();
   }
 
   @Override

@@ -3,8 +3,6 @@ package io.qwp.client;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.PoolException;
-import io.qwp.client.ingress.internal.SenderSession;
-import io.qwp.client.pool.Lease;
 import io.qwp.client.pool.SessionPools;
 
 /**
@@ -81,8 +79,7 @@ public final class QwpClient implements AutoCloseable {
    * @throws ConnectFailedException if a new connection is needed and cannot be made
    */
   public QwpSender borrowSender() {
-    Lease<SenderSession> lease = pools.borrowSender();
-    return new SessionSender(lease.session(), lease::giveBack);
+    return new LeasedSender(pools.borrowSender());
   }
 
   /**

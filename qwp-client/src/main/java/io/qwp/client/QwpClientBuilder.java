@@ -4,7 +4,6 @@ import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.QwpConfigException;
-import io.qwp.client.ingress.ConnectionEvent;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.journal.OrphanDrainer;
@@ -13,9 +12,11 @@ import io.qwp.client.pool.QueryMembers;
 import io.qwp.client.pool.SenderMembers;
 import io.qwp.client.pool.SessionPools;
 import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Configures a {@link QwpClient} beyond its connect string. The listeners are those of {@link
@@ -40,6 +41,7 @@ public final class QwpClientBuilder {
   private final SenderFactory listeners = new SenderFactory();
   private ConnectHooks senderHooks = ConnectHooks.none();
   private ConnectHooks queryHooks = ConnectHooks.none();
+  private @Nullable Consumer<ConnectionEvent> onQueryConnection;
 
   QwpClientBuilder(QwpConfig.Builder senderConfig, QwpConfig.Builder queryConfig) {
     this.senderConfig = senderConfig;
@@ -89,6 +91,12 @@ public final class QwpClientBuilder {
     return this;
   }
 
+  /** See {@link QwpQueryClientBuilder#onConnection}. Every query client of the pool calls it. */
+  public QwpClientBuilder onQueryConnection(Consumer<ConnectionEvent> listener) {
+    onQueryConnection = listener;
+    return this;
+  }
+
   /** See {@link QwpSenderBuilder#onError}. */
   public QwpClientBuilder onError(Consumer<ErrorEvent> listener) {
     listeners.onError = listener;
@@ -113,7 +121,8 @@ public final class QwpClientBuilder {
             ingress,
             config -> factory.open(config, writes),
             () -> OrphanDrainer.forPool(ingress, writes, factory.drainerEvents(ingress)));
-    return new QwpClient(new SessionPools(senders, new QueryMembers(egress, reads)));
+    return new QwpClient(
+        new SessionPools(senders, new QueryMembers(egress, reads, onQueryConnection)));
   }
 
   private static <T> ConfigKey<T> checkOneSided(ConfigKey<T> key) {

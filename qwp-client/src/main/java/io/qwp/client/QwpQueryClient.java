@@ -5,6 +5,7 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.egress.Completion;
 import io.qwp.client.egress.Query;
 import io.qwp.client.egress.QueryException;
+import io.qwp.client.egress.QueryMetrics;
 import io.qwp.client.egress.QueryResult;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,9 @@ public interface QwpQueryClient extends AutoCloseable {
 
   /** Whether a connection is open now. It does no I/O. */
   boolean isConnected();
+
+  /** A snapshot, which any thread may take. It does no I/O. */
+  QueryMetrics metrics();
 
   /**
    * Closes any unfinished result, and waits until the server has ended its query or {@code

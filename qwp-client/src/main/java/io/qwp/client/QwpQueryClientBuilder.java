@@ -4,12 +4,16 @@ import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.egress.QuerySession;
 import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Configures a {@link QwpQueryClient} beyond its connect string. */
 public final class QwpQueryClientBuilder {
   private final QwpConfig.Builder config;
   private ConnectHooks hooks = ConnectHooks.none();
+  private @Nullable Consumer<ConnectionEvent> onConnection;
 
   QwpQueryClientBuilder(QwpConfig.Builder config) {
     this.config = config;
@@ -27,6 +31,15 @@ public final class QwpQueryClientBuilder {
     return this;
   }
 
+  /**
+   * Hears of connects, disconnects, failed attempts and failovers, on a thread of its own. A
+   * connection that ends while idle is reported by the next query.
+   */
+  public QwpQueryClientBuilder onConnection(Consumer<ConnectionEvent> listener) {
+    onConnection = listener;
+    return this;
+  }
+
   /** Connects. If any {@code failover_} limit is set, a failed connect is retried within them. */
   public QwpQueryClient build() {
     QuerySession session = newSession();
@@ -41,6 +54,6 @@ public final class QwpQueryClientBuilder {
 
   private QuerySession newSession() {
     QwpConfig built = config.build();
-    return new QuerySession(built, Connector.forEgress(built, hooks));
+    return new QuerySession(built, Connector.forEgress(built, hooks), onConnection);
   }
 }

@@ -2,12 +2,12 @@ package io.qwp.client;
 
 import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.ingress.ConnectionEvent;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.ingress.internal.SenderSession;
 import io.qwp.client.journal.OrphanEvent;
 import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.ConnectionEvent;
 import java.util.function.Consumer;
 
 /**

@@ -2,6 +2,7 @@ package io.qwp.client;
 
 import io.qwp.client.codec.ServerInfo;
 import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryMetrics;
 import io.qwp.client.egress.QueryResult;
 import io.qwp.client.egress.QuerySession;
 
@@ -26,6 +27,11 @@ final class SessionQueryClient implements QwpQueryClient {
   @Override
   public boolean isConnected() {
     return session.isConnected();
+  }
+
+  @Override
+  public QueryMetrics metrics() {
+    return session.metrics();
   }
 
   @Override

@@ -4,8 +4,8 @@ import io.qwp.client.error.SenderException;
 import io.qwp.client.ingress.internal.SenderSession;
 import java.time.Duration;
 
-/** A sender over a session that it owns, or that a pool has lent to it until it is closed. */
-final class SessionSender extends SessionRowBuilder {
+/** A sender over a session. Its metrics can still be read after it is closed. */
+class SessionSender extends SessionRowBuilder {
   private final SenderSession session;
   private final Runnable onClose;
   private volatile boolean closed;

@@ -12,6 +12,7 @@ import io.qwp.client.egress.QueryResult;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.PoolException;
 import io.qwp.client.error.QwpConfigException;
+import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.types.ServerRole;
 import io.qwp.testkit.Peer;
 import io.qwp.testkit.ScriptedRequest;
@@ -110,6 +111,7 @@ class QwpClientTest {
         second.table("second").longColumn("v", 1).atNow();
         first.close();
         assertThat(second.metrics().pendingRows()).as("after the old lease's second close").isOne();
+        assertThatThrownBy(first::metrics).hasMessageContaining("closed");
         assertThatThrownBy(() -> first.table("t")).hasMessageContaining("closed");
         assertThatThrownBy(() -> writer.write(1L)).hasMessageContaining("closed");
       }
@@ -191,6 +193,7 @@ class QwpClientTest {
       first.close();
 
       assertThatThrownBy(abandoned::nextBatch).isInstanceOf(QueryException.class);
+      assertThatThrownBy(first::metrics).isInstanceOf(PoolException.class);
       assertThatThrownBy(first::serverInfo).isInstanceOf(PoolException.class);
       assertThatThrownBy(() -> first.query("again")).isInstanceOf(PoolException.class);
       assertThat(client.borrowQuery().query("next").nextBatch()).isNotNull();
@@ -325,6 +328,16 @@ class QwpClientTest {
       assertThat(routes()).containsExactly(WRITE);
       assertThat(server.requests().get(0).header("Authorization")).isNull();
       assertThat(replica.requests().get(0).header("Authorization")).isEqualTo("Bearer t");
+    }
+  }
+
+  @Test
+  void queryConnectionsHaveAListenerOfTheirOwn() {
+    CompletableFuture<ConnectionEvent> heard = new CompletableFuture<>();
+    try (QwpClient client = QwpClient.builder(url).onQueryConnection(heard::complete).build();
+        QwpQueryClient queries = client.borrowQuery()) {
+      assertThat(heard.join().kind()).isEqualTo(ConnectionEvent.Kind.CONNECTED);
+      eventually(() -> queries.metrics().connectionListener().delivered() == 1);
     }
   }
 

@@ -1,7 +1,10 @@
 package io.qwp.client.egress;
 
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.transport.ConnectionReporter;
 import io.qwp.client.transport.Connector;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionSlot {
   private final QwpConfig config;
   private final Connector connector;
+  private final ConnectionReporter reporter;
 
   private volatile @Nullable QueryConnection latest;
   private volatile boolean closed;
   private @Nullable Thread connecting;
 
-  ConnectionSlot(QwpConfig config, Connector connector) {
+  ConnectionSlot(QwpConfig config, Connector connector, ConnectionReporter reporter) {
     this.config = config;
     this.connector = connector;
+    this.reporter = reporter;
   }
 
   @Nullable QueryConnection latest() {
@@ -37,12 +42,15 @@ final class ConnectionSlot {
       return connection;
     }
     if (connection != null) {
-      connection.abort();
+      abort(null);
     }
     beginConnecting();
     try {
       connection = QueryConnection.open(connector, config);
       latest = connection;
+    } catch (ConnectFailedException e) {
+      reporter.attemptFailed(e);
+      throw e;
     } catch (QwpInterruptedException e) {
       throw closed ? QueryException.clientClosed() : e;
     } finally {
@@ -52,12 +60,23 @@ final class ConnectionSlot {
       connection.abort();
       throw QueryException.clientClosed();
     }
+    reporter.connected(connection.endpoint());
     return connection;
+  }
+
+  /** Gives up the latest connection. One that ended while idle has no cause. */
+  void abort(@Nullable QwpException cause) {
+    QueryConnection connection = latest;
+    if (connection != null) {
+      connection.abort();
+      reporter.disconnected(cause);
+    }
   }
 
   /** Refuses further connects, ends one in progress, and returns the connection to be ended. */
   synchronized @Nullable QueryConnection close() {
     closed = true;
+    reporter.close();
     if (connecting != null) {
       connecting.interrupt();
     }

@@ -3,6 +3,7 @@ package io.qwp.client.egress;
 import io.qwp.client.codec.ResultDecoder;
 import io.qwp.client.codec.ServerInfo;
 import io.qwp.client.codec.ServerMessage;
+import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
@@ -36,7 +37,11 @@ final class QueryConnection {
 
   /** Makes one sweep over the endpoints. */
   static QueryConnection open(Connector connector, QwpConfig config) {
-    int maxBatchRows = config.find(Keys.MAX_BATCH_ROWS).orElse(ResultDecoder.MAX_ROWS);
+    // A server may ignore a limit that comes in the URL, and does not say so.
+    int maxBatchRows =
+        config.get(Keys.HEADER_FREE_HANDSHAKE)
+            ? ResultDecoder.MAX_ROWS
+            : config.find(Keys.MAX_BATCH_ROWS).orElse(ResultDecoder.MAX_ROWS);
     return connector.connect(
         socket -> {
           ServerInfo info = readServerInfo(socket, config.get(Keys.SERVER_INFO_TIMEOUT_MS));
@@ -64,6 +69,10 @@ final class QueryConnection {
       return 0;
     }
     return zstd.group(1) == null ? 1 : Math.max(1, Integer.parseInt(zstd.group(1)));
+  }
+
+  Endpoint endpoint() {
+    return socket.endpoint();
   }
 
   ServerInfo serverInfo() {
@@ -101,10 +110,9 @@ final class QueryConnection {
     return socket.isOpen();
   }
 
-  /** Ends the connection, and ranks its endpoint behind the healthy ones. */
-  void discard() {
+  /** Ranks the endpoint behind the healthy ones. */
+  void demote() {
     connector.demote(socket);
-    socket.abort();
   }
 
   void abort() {

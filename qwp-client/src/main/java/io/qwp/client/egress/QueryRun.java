@@ -308,7 +308,8 @@ final class QueryRun {
       throw QueryException.clientClosed();
     }
     execution = null;
-    current.connection().discard();
+    current.connection().demote();
+    slot.abort(cause);
     QueryException stopped = stop.get();
     if (stopped != null) {
       throw stopped;
@@ -357,10 +358,9 @@ final class QueryRun {
 
   /** Fails the query, and gives up a connection that is left in the middle of an answer. */
   private void breakOff(RuntimeException cause) {
-    Execution current = execution;
-    execution = null;
-    if (current != null) {
-      current.connection().abort();
+    if (isOnServer()) {
+      execution = null;
+      slot.abort(cause instanceof QwpException known ? known : null);
     }
     fail(cause);
   }

@@ -5,8 +5,11 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.transport.Backoff;
+import io.qwp.client.transport.ConnectionEvent;
+import io.qwp.client.transport.ConnectionReporter;
 import io.qwp.client.transport.Connector;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QuerySession implements AutoCloseable {
   private final QwpConfig config;
+  private final ConnectionReporter reporter;
   private final ConnectionSlot slot;
   private final AtomicReference<@Nullable QueryRun> latestRun = new AtomicReference<>();
 
   /** Opens nothing. Sessions that share a connector share what it knows of the endpoints. */
-  public QuerySession(QwpConfig config, Connector connector) {
+  public QuerySession(
+      QwpConfig config, Connector connector, @Nullable Consumer<ConnectionEvent> onConnection) {
     this.config = config;
-    this.slot = new ConnectionSlot(config, connector);
+    this.reporter = new ConnectionReporter(config, onConnection);
+    this.slot = new ConnectionSlot(config, connector, reporter);
   }
 
   /** Connects ahead of the first query. It retries only if a {@code failover_} limit is set. */
@@ -71,6 +77,10 @@ public final class QuerySession implements AutoCloseable {
   public boolean isConnected() {
     QueryConnection connection = slot.latest();
     return connection != null && connection.isOpen();
+  }
+
+  public QueryMetrics metrics() {
+    return new QueryMetrics(isConnected(), reporter.reconnects(), reporter.counts());
   }
 
   /** Cancels and drains any unfinished query, and returns whether the connection survived. */

@@ -1,6 +1,7 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.error.QwpException;
+import io.qwp.client.transport.Daemons;
 import io.qwp.client.transport.Deadline;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

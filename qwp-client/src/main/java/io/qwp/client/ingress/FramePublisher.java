@@ -8,6 +8,7 @@ import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.SymbolInterner;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.transport.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;

@@ -2,6 +2,10 @@ package io.qwp.client.ingress;
 
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.transport.ConnectionEvent;
+import io.qwp.client.transport.ConnectionReporter;
+import io.qwp.client.transport.Mailbox;
+import io.qwp.client.transport.NotificationCounts;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +18,7 @@ public final class Notifier implements AutoCloseable {
   private static final int PROGRESS_CAPACITY = 256;
 
   private final Mailbox<ProgressEvent> progress;
-  private final Mailbox<ConnectionEvent> connections;
+  private final ConnectionReporter connections;
   private final Mailbox<ErrorEvent> errors;
   private final AtomicLong errorCount = new AtomicLong();
 
@@ -24,9 +28,7 @@ public final class Notifier implements AutoCloseable {
       @Nullable Consumer<ConnectionEvent> onConnection,
       @Nullable Consumer<ErrorEvent> onError) {
     progress = new Mailbox<>("progress", PROGRESS_CAPACITY, onProgress);
-    connections =
-        new Mailbox<>(
-            "connection", config.get(Keys.CONNECTION_LISTENER_INBOX_CAPACITY), onConnection);
+    connections = new ConnectionReporter(config, onConnection);
     errors = new Mailbox<>("error", config.get(Keys.ERROR_INBOX_CAPACITY), onError);
   }
 
@@ -41,8 +43,8 @@ public final class Notifier implements AutoCloseable {
     }
   }
 
-  public void connection(ConnectionEvent event) {
-    connections.post(event);
+  ConnectionReporter connections() {
+    return connections;
   }
 
   /** Reports an error. Only a rejection that is retried and has a listener stays out of the log. */

@@ -2,7 +2,6 @@ package io.qwp.client.ingress;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
@@ -10,9 +9,9 @@ import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.error.SenderException;
 import io.qwp.client.transport.Backoff;
+import io.qwp.client.transport.ConnectionReporter;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,21 +29,20 @@ final class Reconnector implements RetryPolicy {
   private final PoisonDetector poison;
   private final AckTracker acks;
   private final Notifier notifier;
+  private final ConnectionReporter connections;
   private final Backoff outage;
 
   /** Paces connections that succeed and then fail, until one makes progress or lasts. */
   private final Backoff relapses;
 
-  private final AtomicLong reconnects = new AtomicLong();
   private volatile ServerLimits limits;
-  private volatile boolean connected;
   private volatile @Nullable DeliveryFailure lastFailure;
-  private @Nullable Endpoint endpoint;
   private long connectedAtNanos;
 
   Reconnector(QwpConfig config, boolean journalled, AckTracker acks, Notifier notifier) {
     this.acks = acks;
     this.notifier = notifier;
+    connections = notifier.connections();
     rules = new RetryRules(config, journalled);
     poison = new PoisonDetector(config);
     outage = rules.outage();
@@ -58,11 +56,11 @@ final class Reconnector implements RetryPolicy {
   }
 
   boolean isConnected() {
-    return connected;
+    return connections.isConnected();
   }
 
   long reconnects() {
-    return reconnects.get();
+    return connections.reconnects();
   }
 
   /** The latest failure since the last progress, which explains why there is none. */
@@ -96,20 +94,11 @@ final class Reconnector implements RetryPolicy {
 
   @Override
   public void onConnected(IngressConnection connection) {
-    ConnectionEvent.Kind kind = ConnectionEvent.Kind.CONNECTED;
-    if (endpoint != null) {
-      reconnects.incrementAndGet();
-      boolean same = endpoint.equals(connection.endpoint());
-      kind = same ? ConnectionEvent.Kind.RECONNECTED : ConnectionEvent.Kind.FAILED_OVER;
-      LOG.info("Connected again, to {}", connection.endpoint());
-    }
-    endpoint = connection.endpoint();
     limits = connection.limits();
-    connected = true;
     connectedAtNanos = System.nanoTime();
     outage.reset();
     poison.onConnected();
-    notifier.connection(new ConnectionEvent(kind, Optional.of(endpoint), Optional.empty()));
+    connections.connected(connection.endpoint());
   }
 
   @Override
@@ -125,7 +114,7 @@ final class Reconnector implements RetryPolicy {
   @Override
   public long onFailure(DeliveryFailure failure) {
     announce(failure);
-    if (!rules.retries(failure, endpoint != null)) {
+    if (!rules.retries(failure, connections.hasConnected())) {
       throw failure.cause();
     }
     poison.check(failure);
@@ -148,7 +137,7 @@ final class Reconnector implements RetryPolicy {
   }
 
   void onStopped() {
-    connected = false;
+    connections.close();
   }
 
   /** Relates an error to the frames of the latest failure. */
@@ -175,19 +164,14 @@ final class Reconnector implements RetryPolicy {
   private void announce(DeliveryFailure failure) {
     DeliveryFailure previous = lastFailure;
     lastFailure = failure;
-    connected = false;
-    Optional<QwpException> cause = Optional.of(failure.cause());
     if (failure.stage() != DeliveryFailure.Stage.CONNECT) {
-      notifier.connection(
-          new ConnectionEvent(
-              ConnectionEvent.Kind.DISCONNECTED, Optional.ofNullable(endpoint), cause));
+      connections.disconnected(failure.cause());
       return;
     }
-    notifier.connection(
-        new ConnectionEvent(ConnectionEvent.Kind.ATTEMPT_FAILED, Optional.empty(), cause));
+    connections.attemptFailed(failure.cause());
     String message = String.valueOf(failure.cause().getMessage());
     boolean repeated = previous != null && message.equals(previous.cause().getMessage());
-    if (!repeated && rules.retries(failure, endpoint != null)) {
+    if (!repeated && rules.retries(failure, connections.hasConnected())) {
       LOG.warn("Cannot connect, and will keep trying: {}", message);
     }
   }

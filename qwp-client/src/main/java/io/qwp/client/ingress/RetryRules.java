@@ -42,8 +42,10 @@ final class RetryRules {
 
   /** The budget of a first connection that the caller waits for. */
   Backoff blockingStart() {
-    return backoff(
-        config.get(Keys.RECONNECT_MAX_ATTEMPTS), config.get(Keys.RECONNECT_MAX_DURATION_MILLIS));
+    return Backoff.forReconnect(
+        config,
+        config.get(Keys.RECONNECT_MAX_ATTEMPTS),
+        config.get(Keys.RECONNECT_MAX_DURATION_MILLIS));
   }
 
   /** The budget of one outage: unlimited, unless there is no journal and the user set a limit. */
@@ -51,7 +53,8 @@ final class RetryRules {
     if (journalled) {
       return unlimited();
     }
-    return backoff(
+    return Backoff.forReconnect(
+        config,
         config.get(Keys.RECONNECT_MAX_ATTEMPTS),
         config.isSet(Keys.RECONNECT_MAX_DURATION_MILLIS)
             ? config.get(Keys.RECONNECT_MAX_DURATION_MILLIS)
@@ -59,7 +62,7 @@ final class RetryRules {
   }
 
   Backoff unlimited() {
-    return backoff(0, 0);
+    return Backoff.forReconnect(config, 0, 0);
   }
 
   long longestDelayMillis() {
@@ -76,14 +79,6 @@ final class RetryRules {
 
   private boolean retriesReconnect(QwpException cause) {
     return journalled || !hasReason(cause, ConnectFailedException.Reason.AUTHENTICATION);
-  }
-
-  private Backoff backoff(int maxAttempts, long maxDurationMillis) {
-    return new Backoff(
-        config.get(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS),
-        longestDelayMillis(),
-        maxAttempts,
-        maxDurationMillis);
   }
 
   private static boolean hasReason(QwpException cause, ConnectFailedException.Reason reason) {

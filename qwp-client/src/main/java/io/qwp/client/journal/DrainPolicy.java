@@ -52,12 +52,7 @@ final class DrainPolicy implements RetryPolicy {
     this.events = events;
     this.nanoClock = nanoClock;
     this.poison = new PoisonDetector(config);
-    this.backoff =
-        new Backoff(
-            config.get(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS),
-            config.get(Keys.RECONNECT_MAX_BACKOFF_MILLIS),
-            0,
-            0);
+    this.backoff = Backoff.forReconnect(config, 0, 0);
     this.durableAckMillis = config.get(Keys.RECONNECT_MAX_DURATION_MILLIS);
     this.tooSmallMillis = config.get(Keys.CATCH_UP_CAP_GAP_MIN_ESCALATION_WINDOW_MILLIS);
   }

@@ -1,6 +1,7 @@
 package io.qwp.client.journal;
 
 import io.qwp.client.config.Durability;
+import io.qwp.client.transport.Daemons;
 import io.qwp.client.transport.Deadline;
 import java.io.IOException;
 import java.util.List;
@@ -41,8 +42,7 @@ final class Housekeeper {
     this.budget = budget;
     this.recovered = files.published();
     this.nextSync = Deadline.afterMillis(settings.syncIntervalMillis());
-    this.thread = new Thread(() -> run(afterRound), "qwp-journal-" + slot.name());
-    thread.setDaemon(true);
+    this.thread = Daemons.newThread("qwp-journal-" + slot.name(), () -> run(afterRound));
   }
 
   void start() {

@@ -7,6 +7,7 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.JournalException;
 import io.qwp.client.transport.Connector;
+import io.qwp.client.transport.Daemons;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -178,10 +179,6 @@ public final class OrphanDrainer implements AutoCloseable {
   }
 
   private static ThreadFactory daemons(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
+    return task -> Daemons.newThread(name, task);
   }
 }

@@ -2,21 +2,27 @@ package io.qwp.client.pool;
 
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.egress.QuerySession;
+import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the query sessions of a pool. They share what is known of the endpoints. */
 public final class QueryMembers implements Members<QuerySession> {
   private final QwpConfig config;
   private final Connector connector;
+  private final @Nullable Consumer<ConnectionEvent> onConnection;
 
-  public QueryMembers(QwpConfig config, Connector connector) {
+  public QueryMembers(
+      QwpConfig config, Connector connector, @Nullable Consumer<ConnectionEvent> onConnection) {
     this.config = config;
     this.connector = connector;
+    this.onConnection = onConnection;
   }
 
   @Override
   public QuerySession open(int slot) {
-    QuerySession session = new QuerySession(config, connector);
+    QuerySession session = new QuerySession(config, connector, onConnection);
     session.connect();
     return session;
   }

@@ -38,6 +38,15 @@ public final class Backoff {
     this.ceilingMillis = initialMillis;
   }
 
+  /** The delays that the {@code reconnect_} keys describe, within the given limits. */
+  public static Backoff forReconnect(QwpConfig config, int maxAttempts, long maxDurationMillis) {
+    return new Backoff(
+        config.get(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS),
+        config.get(Keys.RECONNECT_MAX_BACKOFF_MILLIS),
+        maxAttempts,
+        maxDurationMillis);
+  }
+
   /** The backoff that the {@code failover_} keys describe. */
   public static Backoff forFailover(QwpConfig config) {
     return new Backoff(

@@ -24,8 +24,7 @@ final class IoThread {
         new SingleThreadIoEventLoop(
             null,
             (Runnable body) -> {
-              Thread created = new Thread(body, name);
-              created.setDaemon(true);
+              Thread created = Daemons.newThread(name, body);
               thread = created;
               return created;
             },

@@ -113,4 +113,13 @@ class QueryNegotiationTest extends ScriptedQueries {
         .isInstanceOf(ProtocolException.class)
         .hasMessageContaining("max_batch_rows");
   }
+
+  @Test
+  void aServerMayIgnoreARowLimitThatComesInTheUrl() {
+    QueryResult result =
+        connect("max_batch_rows=2;header_free_handshake=on;failover=off;").query("select");
+    send(server.accept(), longs(1, 0, 1, 2, 3));
+
+    assertThat(result.nextBatch().rowCount()).isEqualTo(3);
+  }
 }

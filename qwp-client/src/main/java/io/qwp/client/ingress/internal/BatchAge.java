@@ -3,7 +3,7 @@ package io.qwp.client.ingress.internal;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.qwp.client.ingress.Daemons;
+import io.qwp.client.transport.Daemons;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.LongSupplier;
 

@@ -1,6 +1,6 @@
-package io.qwp.client.ingress;
+package io.qwp.client.transport;
 
-/** Makes the threads of senders and pools, none of which keeps the JVM alive. */
+/** Makes the client's threads, none of which keeps the JVM alive. */
 public final class Daemons {
   private Daemons() {}
 

@@ -1,11 +1,11 @@
-package io.qwp.client.ingress;
+package io.qwp.client.transport;
 
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.error.QwpException;
 import java.util.Optional;
 
 /**
- * A change in a sender's connection.
+ * A change in the connection of a sender or a query client.
  *
  * @param endpoint the endpoint that was reached or lost; a failed attempt names them in its cause
  */

@@ -1,8 +1,8 @@
-package io.qwp.client.ingress;
+package io.qwp.client.transport;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -27,16 +27,16 @@ public final class Mailbox<T> implements AutoCloseable {
   public Mailbox(String name, int capacity, @Nullable Consumer<? super T> listener) {
     this.name = name;
     this.listener = listener;
+    // A core thread would start with the newest event, ahead of any that are queued.
     executor =
         new ThreadPoolExecutor(
-            1,
+            0,
             1,
             1,
             SECONDS,
-            new ArrayBlockingQueue<>(capacity),
+            new LinkedBlockingQueue<>(capacity),
             task -> Daemons.newThread("qwp-" + name + "-listener", task),
             this::replaceOldest);
-    executor.allowCoreThreadTimeOut(true);
   }
 
   public boolean hasListener() {
@@ -60,7 +60,7 @@ public final class Mailbox<T> implements AutoCloseable {
   }
 
   /** Calls the listener on this thread. */
-  void deliverNow(T event) {
+  public void deliverNow(T event) {
     if (listener == null) {
       return;
     }

@@ -1,4 +1,4 @@
-package io.qwp.client.ingress;
+package io.qwp.client.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -35,5 +35,15 @@ class MailboxTest {
     await().forever().until(() -> mailbox.counts().delivered() == 4);
     assertThat(heard).containsExactly(0, 7, 8, 9);
     assertThat(mailbox.counts().dropped()).isEqualTo(6);
+  }
+
+  @Test
+  void aCapacityReservesNoMemory() {
+    CompletableFuture<String> heard = new CompletableFuture<>();
+    try (Mailbox<String> mailbox = new Mailbox<>("test", Integer.MAX_VALUE, heard::complete)) {
+      mailbox.post("event");
+    }
+
+    assertThat(heard.join()).isEqualTo("event");
   }
 }
