@@ -126,14 +126,14 @@ final class Pool<T> {
     notifyAll();
   }
 
-  /** Closes every idle member, and throws the first failure. */
+  /** Closes every idle member at the same time, and throws the first failure. */
   void closeIdle() {
     List<Runnable> steps = new ArrayList<>();
     synchronized (this) {
       idle.forEach(entry -> steps.add(() -> closeAndFree(entry)));
       idle.clear();
     }
-    Cleanup.runAll(steps);
+    Cleanup.runTogether(steps);
   }
 
   /** Closes members under their borrowers. */
@@ -142,7 +142,7 @@ final class Pool<T> {
     synchronized (this) {
       borrowed.forEach(entry -> steps.add(() -> retire(entry)));
     }
-    Cleanup.runAll(steps);
+    Cleanup.runTogether(steps);
   }
 
   /** Waits until every member is closed, and returns how many are not. */
