@@ -1,0 +1,49 @@
+package io.qwp.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
+
+/** A page of the manual, for tests that keep it true. */
+public record ManualPage(String text) {
+  private static final Pattern JAVA_EXAMPLE = Pattern.compile("(?s)```java\\R(.*?)```");
+
+  /** The manual's directory. */
+  public static Path directory() {
+    return Path.of(System.getProperty("qwp.docs.dir"));
+  }
+
+  public static ManualPage read(String fileName) throws IOException {
+    return new ManualPage(Files.readString(directory().resolve(fileName)));
+  }
+
+  public List<String> javaExamples() {
+    return JAVA_EXAMPLE.matcher(text).results().map(match -> match.group(1)).toList();
+  }
+
+  /**
+   * Compiles the source of a class {@code Examples} against the test's class path.
+   *
+   * @return a loader that has the class
+   * @throws AssertionError with the compiler's messages
+   */
+  public static URLClassLoader compile(String source, Path directory) throws IOException {
+    String file = Files.writeString(directory.resolve("Examples.java"), source).toString();
+    ByteArrayOutputStream messages = new ByteArrayOutputStream();
+    if (ToolProvider.getSystemJavaCompiler()
+            .run(null, messages, messages, "-proc:none", "-encoding", "UTF-8", file)
+        != 0) {
+      throw new AssertionError("an example does not compile:\n" + messages.toString(UTF_8));
+    }
+    return new URLClassLoader(
+        new URL[] {directory.toUri().toURL()}, ManualPage.class.getClassLoader());
+  }
+}
