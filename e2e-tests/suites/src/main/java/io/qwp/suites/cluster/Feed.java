@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
  */
 final class Feed {
   private static final int BATCH_ROWS = 1000;
-  private static final int BATCH_MILLIS = 400;
+  private static final int BATCH_MILLIS = 500;
 
   /** Seven rows share a timestamp, so most batches end within one. */
   private static final String INSERT =
@@ -65,11 +65,11 @@ final class Feed {
 
   private void addBatch() {
     try {
-      // Flink passes over a hidden file, so it never meets a half-written one.
-      Path hidden = directory.resolve(".next");
+      // Written elsewhere, so that Flink never meets half a file.
+      Path next = directory.resolveSibling("next.csv");
       Files.write(
-          hidden, LongStream.range(rows, rows + BATCH_ROWS).mapToObj(Long::toString).toList());
-      Files.move(hidden, directory.resolve(rows + ".csv"), StandardCopyOption.ATOMIC_MOVE);
+          next, LongStream.range(rows, rows + BATCH_ROWS).mapToObj(Long::toString).toList());
+      Files.move(next, directory.resolve(rows + ".csv"), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

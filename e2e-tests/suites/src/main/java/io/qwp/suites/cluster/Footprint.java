@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -74,6 +75,12 @@ record Footprint(List<String> threads, long sockets, long directKilobytes, long 
 
   private static Stream<String> groups(Pattern pattern, String text) {
     return pattern.matcher(text).results().map(match -> match.group(1));
+  }
+
+  List<String> threadsBeyond(Footprint start) {
+    List<String> added = new ArrayList<>(threads);
+    start.threads.forEach(added::remove);
+    return added;
   }
 
   boolean isWithin(Footprint start) {

@@ -29,7 +29,6 @@ record Leaks(int rounds) {
       bed.jobs().forEach(Job::stop);
       Footprint start = Footprint.of(processes);
       System.err.println("start: " + start);
-      System.err.println(start.threads());
       bed.jobs().forEach(job -> job.submit(2));
       for (int round = 0; round < rounds; round++) {
         System.err.println("round " + (round + 1));
@@ -47,7 +46,7 @@ record Leaks(int rounds) {
 
       Wait.atMost(SETTLING, () -> Footprint.of(processes).isWithin(start));
       Footprint end = Footprint.of(processes);
-      System.err.println(end.threads());
+      System.err.println("threads that were not there at the start: " + end.threadsBeyond(start));
       long logs = transactionLogs(bed.cluster().checkpointDirectory());
       return new Outcome(
           "rounds=%d start: %s end: %s logs=%d %s".formatted(rounds, start, end, logs, tally),

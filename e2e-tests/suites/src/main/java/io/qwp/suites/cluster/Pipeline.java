@@ -113,9 +113,9 @@ enum Pipeline {
   /** In QuestDB's SQL: the values that {@link #expected} gives. The first is the row's id. */
   abstract String storedColumns();
 
-  /** In QuestDB's SQL: how many of the feed's ids have arrived. */
+  /** In QuestDB's SQL: how many of the feed's rows have arrived, repeats included. */
   String progress() {
-    return "count_distinct(id)";
+    return "count()";
   }
 
   /** The ids of the right rows are those from 0 to below this. */

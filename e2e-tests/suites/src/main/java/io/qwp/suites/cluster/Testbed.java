@@ -74,8 +74,8 @@ final class Testbed implements AutoCloseable {
           () ->
               cluster.isHealthy()
                   && job.isRunning()
-                  && job.completedCheckpoints() > checkpointsBefore
-                  && progress(job) > storedBefore);
+                  && progress(job) > storedBefore
+                  && job.completedCheckpoints() > checkpointsBefore);
     }
   }
 
@@ -83,7 +83,7 @@ final class Testbed implements AutoCloseable {
   Tally finish() {
     long fed = feed.finish();
     // Rows that never come are counted as lost.
-    Wait.atMost(CATCH_UP, () -> jobs.stream().allMatch(job -> progress(job) >= fed));
+    Wait.atMost(CATCH_UP, () -> jobs.stream().allMatch(job -> hasCaughtUp(job, fed)));
     jobs.forEach(Job::stop);
     return jobs.stream()
         .map(job -> Tally.of(job.pipeline(), fed, sql, System.err::println))
@@ -96,6 +96,13 @@ final class Testbed implements AutoCloseable {
     cluster.close();
     proxy.close();
     server.close();
+  }
+
+  private boolean hasCaughtUp(Job job, long fed) {
+    Pipeline pipeline = job.pipeline();
+    return progress(job) >= fed
+        && sql.queryLong("SELECT count_distinct(id) FROM " + pipeline.table())
+            >= pipeline.expectedRows(fed);
   }
 
   private long progress(Job job) {

@@ -32,6 +32,10 @@ restart-strategy.fixed-delay.attempts: 1000000
 restart-strategy.fixed-delay.delay: 200 ms
 web.refresh-interval: 50 ms
 
+# A busy machine is no fault.
+pekko.startup-timeout: 3 min
+pekko.ask.timeout: 1 min
+
 execution.target: remote
 execution.checkpointing.interval: 500 ms
 execution.checkpointing.tolerable-failed-checkpoints: 1000000
