@@ -36,7 +36,7 @@ interface FieldReader {
         .map(
             column ->
                 Field.of(column.name(), typeOf(column.type()))
-                    .withNullable(readsNull(column.type()) && !column.name().equals(designated)))
+                    .withNullable(column.type().isNullable() && !column.name().equals(designated)))
         .collect(Schema.toSchema());
   }
 
@@ -49,11 +49,6 @@ interface FieldReader {
               .formatted(column.name(), column.type(), field.getType(), typeOf(column.type())));
     }
     return reader;
-  }
-
-  /** A scan gives NULL for the zero CHAR. */
-  private static boolean readsNull(ColumnType type) {
-    return type.isNullable() || type.kind() == Kind.CHAR;
   }
 
   private static FieldType typeOf(ColumnType type) {

@@ -10,6 +10,7 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Stamps each row with an id and a time, and packs the rows of a window into packets. A runner pays
  * for a shuffle or a checkpoint by the element, so it is given few.
  */
-final class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
+abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private static final long serialVersionUID = 1L;
   private static final int MAX_HELD_BYTES = 4 << 20;
   private static final int MAX_HELD_WINDOWS = 10_000;
@@ -33,6 +34,40 @@ final class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private transient Map<BoundedWindow, Packet> packets;
   private transient long heldBytes;
 
+  /** Packs elements of any window. */
+  static final class Windowed<T> extends PackFn<T> {
+    private static final long serialVersionUID = 1L;
+
+    Windowed(
+        Schema schema,
+        SerializableFunction<T, Row> toRow,
+        QwpIO.@Nullable DynamicDestinations<T> destinations) {
+      super(schema, toRow, destinations);
+    }
+
+    @ProcessElement
+    public void process(ProcessContext context, BoundedWindow window) {
+      pack(context, window);
+    }
+  }
+
+  /** Does not ask for the window, which costs the runner a copy of each element. */
+  static final class Global<T> extends PackFn<T> {
+    private static final long serialVersionUID = 1L;
+
+    Global(
+        Schema schema,
+        SerializableFunction<T, Row> toRow,
+        QwpIO.@Nullable DynamicDestinations<T> destinations) {
+      super(schema, toRow, destinations);
+    }
+
+    @ProcessElement
+    public void process(ProcessContext context) {
+      pack(context, GlobalWindow.INSTANCE);
+    }
+  }
+
   private static final class Packet {
     final ByteWriter bytes = Packets.start();
     long key;
@@ -44,7 +79,7 @@ final class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   }
 
   @SuppressWarnings("NullAway.Init") // The runner calls setUp.
-  PackFn(
+  private PackFn(
       Schema schema,
       SerializableFunction<T, Row> toRow,
       QwpIO.@Nullable DynamicDestinations<T> destinations) {
@@ -60,18 +95,17 @@ final class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
     packets = new LinkedHashMap<>();
   }
 
-  @ProcessElement
-  public void pack(ProcessContext context, BoundedWindow window) {
+  final void pack(ProcessContext context, BoundedWindow window) {
     T element = context.element();
     String table = destinations == null ? null : destinations.tableOf(element);
-    StampedRow row = new StampedRow(toRow.apply(element), table, stamps.id(), stamps.micros(true));
     Packet packet = packets.computeIfAbsent(window, unused -> new Packet());
-    packet.key = row.id();
+    packet.key = stamps.id();
     if (context.timestamp().getMillis() < packet.earliest.getMillis()) {
       packet.earliest = context.timestamp();
     }
     int sizeBefore = packet.bytes.size();
-    row.write(codec, packet.bytes);
+    PackedRow.write(
+        packet.bytes, packet.key, stamps.micros(true), table, codec, toRow.apply(element));
     heldBytes += packet.bytes.size() - sizeBefore;
     if (heldBytes >= MAX_HELD_BYTES || packets.size() >= MAX_HELD_WINDOWS) {
       flush(

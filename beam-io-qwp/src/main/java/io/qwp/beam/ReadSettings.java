@@ -6,6 +6,7 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.Filter;
 import io.qwp.client.table.scan.Relation;
 import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.Tail;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TimeColumn;
@@ -40,7 +41,7 @@ final class ReadSettings extends Settings {
 
   /** Connects at its first query. */
   QwpQueryClient newClient() {
-    return QwpQueryClient.builder(connection()).buildUnconnected();
+    return ScanClients.create(connection());
   }
 
   /** Throws {@link IllegalArgumentException} for settings that contradict each other. */

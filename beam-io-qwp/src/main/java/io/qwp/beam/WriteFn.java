@@ -2,7 +2,6 @@ package io.qwp.beam;
 
 import static java.util.Objects.requireNonNull;
 
-import io.qwp.client.codec.ByteReader;
 import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.BundleWriter;
 import io.qwp.client.table.write.WriteSpec;
@@ -33,13 +32,13 @@ class WriteFn extends DoFn<KV<Long, byte[]>, Long> {
 
   private transient RowCodec codec;
   private transient WriteMetrics metrics;
-  private transient BundleWriter<StampedRow> writer;
+  private transient BundleWriter<PackedRow> writer;
   private transient Map<BoundedWindow, Outcome> outcomes;
 
   /** Of the window that is being written, which a bad row belongs to. */
   private transient @Nullable Outcome outcome;
 
-  private transient @Nullable Row row;
+  private transient @Nullable PackedRow row;
 
   /** Has the runner checkpoint each packet before it is written. */
   static final class OnStableInput extends WriteFn {
@@ -74,7 +73,7 @@ class WriteFn extends DoFn<KV<Long, byte[]>, Long> {
     codec = new RowCodec(schema);
     outcomes = new LinkedHashMap<>();
     Schema failures = WriteResult.failureSchema(schema);
-    WriteSpec<StampedRow> spec = settings.toSpec(schema, bad -> keep(bad, failures));
+    WriteSpec<PackedRow> spec = settings.toSpec(schema, bad -> keep(bad, failures));
     metrics = new WriteMetrics(spec.connection());
     writer = new BundleWriter<>(spec, metrics);
   }
@@ -90,12 +89,11 @@ class WriteFn extends DoFn<KV<Long, byte[]>, Long> {
     if (context.timestamp().isBefore(next.earliest)) {
       next.earliest = context.timestamp();
     }
-    ByteReader packet = Packets.open(context.element().getValue());
-    while (packet.remaining() > 0) {
-      StampedRow stamped = StampedRow.read(codec, packet);
-      row = stamped.row();
+    PackedRow cursor = new PackedRow(context.element().getValue());
+    row = cursor;
+    while (cursor.next()) {
       next.stored++;
-      writer.write(stamped, stamped.id(), stamped.epochMicros());
+      writer.write(cursor, cursor.id(), cursor.epochMicros());
     }
   }
 
@@ -119,7 +117,7 @@ class WriteFn extends DoFn<KV<Long, byte[]>, Long> {
   }
 
   private void keep(BadRow bad, Schema failures) {
-    Row original = metrics.isCommitting() ? null : row;
+    Row original = metrics.isCommitting() ? null : codec.read(requireNonNull(row).fields());
     Outcome current = requireNonNull(outcome);
     current.stored--;
     current.failed.add(

@@ -59,14 +59,14 @@ final class WriteSettings extends Settings {
   }
 
   /** Throws {@link IllegalArgumentException} for settings that do not suit the schema. */
-  WriteSpec<StampedRow> toSpec(Schema schema, BadRowHandler handler) {
+  WriteSpec<PackedRow> toSpec(Schema schema, BadRowHandler handler) {
     if (table == null && !dynamic) {
       throw new IllegalArgumentException("Name the table with to().");
     }
-    WriteSpec.Builder<StampedRow> spec =
-        WriteSpec.builder(checkedConnection(), new StampedRowSerializer(schema))
+    WriteSpec.Builder<PackedRow> spec =
+        WriteSpec.builder(checkedConnection(), new PackedRowSerializer(schema))
             .table(table)
-            .selector(dynamic ? StampedRow::table : null)
+            .selector(dynamic ? PackedRow::table : null)
             .timestampColumn(timestampColumn)
             .primaryKey(primaryKey)
             .symbolColumns(symbolColumns)

@@ -14,6 +14,7 @@ import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Reshuffle;
 import org.apache.beam.sdk.transforms.errorhandling.BadRecord;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
@@ -49,9 +50,13 @@ final class WriteSteps {
     // Finds mistakes before the pipeline runs.
     settings.toSpec(schema, bad -> {});
 
+    PackFn<T> pack =
+        input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows
+            ? new PackFn.Global<>(schema, input.getToRowFunction(), destinations)
+            : new PackFn.Windowed<>(schema, input.getToRowFunction(), destinations);
     PCollection<KV<Long, byte[]>> packets =
         input
-            .apply("Pack", ParDo.of(new PackFn<>(schema, input.getToRowFunction(), destinations)))
+            .apply("Pack", ParDo.of(pack))
             .setCoder(KvCoder.of(VarLongCoder.of(), ByteArrayCoder.of()));
     WriteFn write = new WriteFn(settings, schema);
     if (settings.requiresStableInput

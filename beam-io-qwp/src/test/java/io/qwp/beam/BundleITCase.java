@@ -144,7 +144,7 @@ class BundleITCase {
 
   private static KV<Long, byte[]> pack(String... words) throws Exception {
     try (DoFnTester<String, KV<Long, byte[]>> packer =
-        DoFnTester.of(new PackFn<String>(WORDS, word -> row(WORDS, word), null))) {
+        DoFnTester.of(new PackFn.Global<String>(WORDS, word -> row(WORDS, word), null))) {
       return packer.processBundle(words).get(0);
     }
   }

@@ -167,7 +167,7 @@ class TypesITCase {
             + " VALUES ('2024-01-01T00:00:00.123456789Z', true, 1, 2, 'ż', 3, 4, 1.5, 2.5, '2024-01-01T00:00:00.123Z',"
             + " '2024-01-01T00:00:00.123456Z', 'a', '', 'c', from_base64('AAE='), '00000000-0000-0001-0000-000000000002', 0x1234, '10.0.0.1', #u33d, ##101,"
             + " -123.4m, 12345678901234567890123456789012345678901234567890.12m, ARRAY[[1.0, NULL], [3.0, 4.0]])");
-    server.execute("INSERT INTO " + table + " (ts, c) VALUES ('2024-01-02', 'x')");
+    server.execute("INSERT INTO " + table + " (ts) VALUES ('2024-01-02')");
 
     Pipeline pipeline = direct();
     PCollection<Row> rows = pipeline.apply(read);

@@ -28,8 +28,8 @@ public final class BeamCases {
       new BenchCase(
           "beam-write",
           Direction.WRITE,
-          600_000,
-          300_000,
+          1_200_000,
+          500_000,
           new Contender("qwp", BeamCases::qwpWrite),
           List.of(new Contender("JdbcIO", BeamCases::jdbcWrite)));
 
@@ -37,8 +37,8 @@ public final class BeamCases {
       new BenchCase(
           "beam-read",
           Direction.READ,
-          1_000_000,
-          400_000,
+          2_000_000,
+          700_000,
           new Contender("qwp", BeamCases::qwpRead),
           List.of(new Contender("JdbcIO", BeamCases::jdbcRead)));
 

@@ -1,0 +1,44 @@
+package io.qwp.beam;
+
+import io.qwp.client.codec.ByteReader;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.write.RowSerializer;
+import io.qwp.client.table.write.RowWriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.beam.sdk.schemas.Schema;
+
+/** Hands a packed row's fields to the client, without making objects of the common types. */
+final class PackedRowSerializer implements RowSerializer<PackedRow> {
+  private static final long serialVersionUID = 1L;
+
+  private final List<Column> fields = new ArrayList<>();
+
+  /** Each worker builds its own serializer, so none is ever sent. */
+  private final transient RowCodec.Copier[] copiers;
+
+  PackedRowSerializer(Schema schema) {
+    RowCodec codec = new RowCodec(schema);
+    copiers = new RowCodec.Copier[schema.getFieldCount()];
+    for (int i = 0; i < copiers.length; i++) {
+      FieldWriter writer = FieldWriter.of(schema.getField(i));
+      fields.add(new Column(schema.nameOf(i), writer.newColumn()));
+      copiers[i] = codec.copier(i, writer.putter());
+    }
+  }
+
+  @Override
+  public List<Column> fields() {
+    return fields;
+  }
+
+  @Override
+  public void serialize(PackedRow row, RowWriter out) {
+    ByteReader in = row.fields();
+    for (int i = 0; i < copiers.length; i++) {
+      if (RowCodec.hasValue(in)) {
+        copiers[i].copy(in, out, i);
+      }
+    }
+  }
+}
