@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Measures each case beside its peers. Runs go to standard error, and the table to the output. */
 public final class Bench {
   private static final String USAGE =
-      "Usage: ./dev bench [--quick] [--json FILE] [--shape NAME] [CASE ...]";
+      "Usage: ./dev bench [--quick] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...]";
 
   private static final List<BenchCase> HEADLINE =
       List.of(
@@ -35,6 +35,7 @@ public final class Bench {
   private final List<Shape> shapes = new ArrayList<>();
   private boolean quick;
   private @Nullable Path json;
+  private @Nullable Path chart;
 
   private Bench(List<String> args) {
     for (Iterator<String> rest = args.iterator(); rest.hasNext(); ) {
@@ -42,6 +43,7 @@ public final class Bench {
       switch (arg) {
         case "--quick" -> quick = true;
         case "--json" -> json = Path.of(valueOf(arg, rest));
+        case "--chart" -> chart = Path.of(valueOf(arg, rest));
         case "--shape" ->
             shapes.add(pick(valueOf(arg, rest), List.of(Shape.values()), Shape::toString));
         default -> cases.add(pick(arg, ALL, BenchCase::name));
@@ -73,7 +75,10 @@ public final class Bench {
         "\nCPU is per row; the server's is ours / the peer's. Our rows pass through this project's"
             + "\nQWP front end on the QuestDB 9.3.4 engine, not through QuestDB 10.");
     if (json != null) {
-      Files.writeString(json, Report.json(results));
+      Files.writeString(json, Report.json(results).toPrettyString() + "\n");
+    }
+    if (chart != null) {
+      Files.writeString(chart, Chart.svg(Report.json(results)));
     }
   }
 

@@ -9,7 +9,7 @@ import java.util.Locale;
 /** Results as a Markdown table and as JSON. */
 final class Report {
   private static final String LINE =
-      "| %-12s | %-6s | %-16s | %11s | %11s | %6s | %8s | %8s | %6s | %15s |%n";
+      "| %-15s | %-8s | %-16s | %11s | %11s | %6s | %8s | %8s | %6s | %15s |%n";
 
   private Report() {}
 
@@ -27,7 +27,7 @@ final class Report {
             "peer CPU",
             "ratio",
             "server CPU ns"));
-    table.append(LINE.replaceAll("%-?\\d+s", "---").formatted());
+    table.append(table.toString().replaceAll("[^|\\r\\n]", "-"));
     for (Result result : results) {
       table.append(
           LINE.formatted(
@@ -47,7 +47,7 @@ final class Report {
     return table.toString();
   }
 
-  static String json(List<Result> results) {
+  static ArrayNode json(List<Result> results) {
     ArrayNode list = JsonNodeFactory.instance.arrayNode();
     for (Result result : results) {
       ObjectNode entry =
@@ -58,7 +58,7 @@ final class Report {
       put(entry.putObject("ours"), result.ours());
       put(entry.putObject("peer").put("name", result.peerName()), result.peer());
     }
-    return list.toPrettyString() + "\n";
+    return list;
   }
 
   private static void put(ObjectNode node, Measurement measurement) {
