@@ -290,6 +290,29 @@ class TransactionTest extends SenderTestBase {
   }
 
   @Test
+  void aReturnedStrictLeaseWarnsOnceAndIsRetiredOnlyWhereTheServerLacksRollback() {
+    for (boolean rollback : new boolean[] {true, false}) {
+      server.rollback(rollback);
+      try (QwpClient pool =
+          QwpClient.fromConfig(server.url() + STRICT + NO_INTERVAL + "query_pool_min=0;")) {
+        try (QwpSender forgetful = pool.borrowSender()) {
+          write(forgetful, 10, 25);
+        }
+        try (QwpSender next = pool.borrowSender()) {
+          write(next, 0, 1);
+          flushAndDrain(next);
+          assertThat(next.publishedSequence())
+              .as("frames of earlier borrowers")
+              .isEqualTo(rollback ? 2 : 0);
+        }
+      }
+    }
+
+    assertThat(server.ids()).containsExactly(0L, 0L);
+    assertThat(log.linesWith("Discarding")).hasSize(2).allMatch(line -> line.contains("15 rows"));
+  }
+
+  @Test
   void aLenientResetOnAServerWithoutRollbackLeavesTheSentRowsToCommit() {
     server.rollback(false);
     try (QwpSender sender = sender(LENIENT)) {

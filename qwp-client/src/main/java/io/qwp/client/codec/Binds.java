@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,10 @@ public final class Binds {
 
   /** Binds microseconds, or nanoseconds if the value needs them. */
   public Binds setInstant(int index, Instant value) {
-    QwpType type = value.getNano() % 1000 == 0 ? QwpType.TIMESTAMP : QwpType.TIMESTAMP_NANOS;
+    QwpType type =
+        value.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
+            ? QwpType.TIMESTAMP
+            : QwpType.TIMESTAMP_NANOS;
     long sinceEpoch;
     try {
       sinceEpoch = Timestamps.convert(value, type);
