@@ -29,9 +29,11 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The sink within Flink's own checkpoints, restarts and savepoints. */
@@ -176,6 +178,34 @@ class QwpSinkITCase {
     assertExact(server, table, 10_000);
   }
 
+  @Test
+  void neitherARewoundJobNorAFreshOneMissesANewRow() throws Exception {
+    JobClient first = start(rescaled(null, 1));
+    tap.pour(600);
+    String savepoint =
+        first.triggerSavepoint(directory.toUri().toString(), SavepointFormatType.CANONICAL).get();
+    tap.pour(1000);
+    checkpoint(first);
+    await().until(() -> server.count(table) == 1000);
+    cancel(first);
+
+    JobClient rewound = start(rescaled(savepoint, 1));
+    tap.pour(1500);
+    checkpoint(rewound);
+    await().until(() -> server.count(table) == 1000 + 900);
+    cancel(rewound);
+
+    StreamExecutionEnvironment fresh =
+        SinkCluster.env(INTERVAL, "100 ms", DIRECTORY, directory.toUri().toString());
+    fresh.fromSequence(1500, 1599).map(Trade::of).sinkTo(sink().build()).uid("sink");
+    fresh.execute();
+
+    assertThat(
+            server.rows(
+                table, "SELECT count(), count_distinct(id) FROM " + table + " WHERE id >= 1000"))
+        .containsExactly(List.of(600L, 600L));
+  }
+
   private StreamExecutionEnvironment rescaled(String savepoint, int parallelism) {
     StreamExecutionEnvironment env =
         savepoint == null
@@ -249,6 +279,22 @@ class QwpSinkITCase {
       env.execute();
     }
     assertThat(counts.stream().map(count -> server.count(table + count))).isEqualTo(counts);
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @CsvSource({INTERVAL + ", 100 ms", MODE + ", STREAMING", MODE + ", BATCH"})
+  void aBoundedJobOutlastsSlowAcknowledgements(String key, String value) throws Exception {
+    try (FaultProxy proxy = FaultProxy.to(server)) {
+      StreamExecutionEnvironment env = SinkCluster.env(key, value);
+      trades(env, 101).sinkTo(Trade.sink(proxy.url(), table).setBufferFlushMaxRows(100).build());
+      JobClient job = env.executeAsync();
+      tap.pour(50);
+      proxy.delayReplies(Duration.ofSeconds(2));
+      tap.open(ENDLESS);
+      job.getJobExecutionResult().get();
+    }
+    assertExact(server, table, 101);
   }
 
   @ParameterizedTest(name = "with a directory: {0}")

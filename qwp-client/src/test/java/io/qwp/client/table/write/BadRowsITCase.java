@@ -8,6 +8,7 @@ import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 class BadRowsITCase {
@@ -45,7 +46,7 @@ class BadRowsITCase {
     assertThat(server.count(table)).isEqualTo(998);
   }
 
-  @Test
+  @RepeatedTest(20)
   void badRowsBecomeDeadLettersOnceThoughTheCommitIsRepeated() throws IOException {
     WriteSpec.Builder<Event> spec = spec().badRows(BadRowPolicy.DEAD_LETTER);
     try (Subtask task = new Subtask(spec, storage, new LogOptions(null, 1 << 20, false), 8)) {
