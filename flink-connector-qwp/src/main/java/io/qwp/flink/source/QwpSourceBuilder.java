@@ -202,7 +202,13 @@ public final class QwpSourceBuilder {
             : continuous ? ReadSpec.Mode.CONTINUOUS : ReadSpec.Mode.BOUNDED;
     ReadSpec spec =
         new ReadSpec(
-            connection, columns.isEmpty() ? scan : scan.select(columns), splits, mode, tail, false);
+            connection,
+            columns.isEmpty() ? scan : scan.select(columns),
+            splits,
+            mode,
+            tail,
+            false,
+            ReadSpec.OtherReaders.IDLE);
     return watermarks ? spec.withWatermarks() : spec;
   }
 

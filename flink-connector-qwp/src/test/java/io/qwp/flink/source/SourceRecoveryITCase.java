@@ -166,6 +166,8 @@ class SourceRecoveryITCase {
         .uid("source")
         .map(collected)
         .uid("collected")
+        // One failover region: Flink can end the JVM when a region restarts inside a checkpoint.
+        .rebalance()
         .sinkTo(new DiscardingSink<>());
     job = env.executeAsync();
     return job;

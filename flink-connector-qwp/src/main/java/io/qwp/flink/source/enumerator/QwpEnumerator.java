@@ -109,7 +109,9 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     // A reader that failed while it waited asks again when it is back.
     waitingReaders.retainAll(context.registeredReaders().keySet());
     for (int subtask : waitingReaders) {
-      if (unassigned.isEmpty()) {
+      boolean unused =
+          subtask > 0 && !spec.isBounded() && spec.others() == ReadSpec.OtherReaders.UNUSED;
+      if (unassigned.isEmpty() || unused) {
         context.signalNoMoreSplits(subtask);
       } else {
         context.assignSplit(unassigned.remove(), subtask);

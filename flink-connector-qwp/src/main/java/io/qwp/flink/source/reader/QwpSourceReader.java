@@ -28,7 +28,7 @@ public final class QwpSourceReader<T>
 
   private final QwpQueryClient client;
   private final ReaderMetrics metrics;
-  private final boolean bounded;
+  private final boolean mayFinish;
   private int ranges;
   private boolean idle;
 
@@ -49,7 +49,7 @@ public final class QwpSourceReader<T>
         context);
     this.client = client;
     this.metrics = metrics;
-    this.bounded = spec.isBounded();
+    this.mayFinish = spec.isBounded() || spec.others() == ReadSpec.OtherReaders.FINISH;
   }
 
   @Override
@@ -61,7 +61,7 @@ public final class QwpSourceReader<T>
   public InputStatus pollNext(ReaderOutput<T> output) throws Exception {
     try {
       InputStatus status = super.pollNext(output);
-      return status == InputStatus.END_OF_INPUT && !bounded ? stayIdle(output) : status;
+      return status == InputStatus.END_OF_INPUT && !mayFinish ? stayIdle(output) : status;
     } catch (RuntimeException e) {
       // A restart would meet the same rows again, and endless restarts would hide the cause.
       throw ExceptionUtils.findThrowable(e, ScanException.class).isPresent()
@@ -70,10 +70,6 @@ public final class QwpSourceReader<T>
     }
   }
 
-  /**
-   * Only one reader follows the tail. If the others finished, their final watermark would end event
-   * time as soon as that one fell idle.
-   */
   private InputStatus stayIdle(ReaderOutput<T> output) {
     if (!idle) {
       idle = true;

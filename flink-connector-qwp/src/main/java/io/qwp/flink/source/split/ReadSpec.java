@@ -19,7 +19,13 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public record ReadSpec(
-    QwpConfig config, Scan scan, int splits, Mode mode, TailSettings tail, boolean watermarks)
+    QwpConfig config,
+    Scan scan,
+    int splits,
+    Mode mode,
+    TailSettings tail,
+    boolean watermarks,
+    OtherReaders others)
     implements Serializable {
 
   /** Which rows are read. */
@@ -30,6 +36,19 @@ public record ReadSpec(
     CONTINUOUS,
     /** Only new ones. */
     LATEST
+  }
+
+  /** In a continuous read, what becomes of the readers that do not follow the tail. */
+  public enum OtherReaders {
+    /** They read history, and are then idle. */
+    IDLE,
+    /**
+     * They read history, and then end. Their last watermark flushes SQL's local window aggregates,
+     * which idleness does not. It would also end event time if the tail fell idle.
+     */
+    FINISH,
+    /** They read nothing and are idle, which is safe on both counts. */
+    UNUSED
   }
 
   public ReadSpec {
@@ -48,16 +67,20 @@ public record ReadSpec(
   }
 
   public ReadSpec withScan(Scan other) {
-    return new ReadSpec(config, other, splits, mode, tail, watermarks);
+    return new ReadSpec(config, other, splits, mode, tail, watermarks, others);
+  }
+
+  public ReadSpec with(OtherReaders fate) {
+    return new ReadSpec(config, scan, splits, mode, tail, watermarks, fate);
   }
 
   public ReadSpec asBounded() {
-    return new ReadSpec(config, scan, splits, Mode.BOUNDED, tail, watermarks);
+    return new ReadSpec(config, scan, splits, Mode.BOUNDED, tail, watermarks, others);
   }
 
   public ReadSpec withWatermarks() {
     scan.relation().requireTime("A source watermark");
-    return new ReadSpec(config, scan, splits, mode, tail, true);
+    return new ReadSpec(config, scan, splits, mode, tail, true, others);
   }
 
   public QwpQueryClient newClient() {

@@ -16,8 +16,10 @@ import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.source.QwpSource;
 import io.qwp.flink.source.QwpSourceBuilder;
 import io.qwp.flink.source.split.ReadSpec;
+import io.qwp.flink.source.split.ReadSpec.OtherReaders;
 import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -25,6 +27,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
@@ -73,7 +76,15 @@ public final class QwpTableSourceFactory {
             builder::setQuery, () -> builder.setTable(QwpOptions.tableName(options, context)));
     QwpOptions.timestampColumn(options).ifPresent(builder::setTimestampColumn);
     options.getOptional(STARTUP_MILLIS).map(Instant::ofEpochMilli).ifPresent(builder::setStart);
-    return new QwpTableSource(resolve(builder), type, options);
+    Duration idleTimeout =
+        options
+            .getOptional(FactoryUtil.SOURCE_IDLE_TIMEOUT)
+            .orElse(
+                context
+                    .getConfiguration()
+                    .get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT));
+    OtherReaders others = idleTimeout.isZero() ? OtherReaders.FINISH : OtherReaders.UNUSED;
+    return new QwpTableSource(resolve(builder).with(others), type, options);
   }
 
   private static ReadSpec resolve(QwpSourceBuilder builder) {

@@ -18,7 +18,7 @@ import org.apache.flink.util.CloseableIterator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ContinuousSqlITCase {
   private static final String COLUMNS =
@@ -39,12 +39,18 @@ class ContinuousSqlITCase {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"SOURCE_WATERMARK()", "rowtime - INTERVAL '1' SECOND"})
-  void closesFullWindowsOverParallelHistoryAndThenTheTail(String watermark) throws Exception {
+  @CsvSource({
+    "SOURCE_WATERMARK(), 0 s",
+    "rowtime - INTERVAL '1' SECOND, 0 s",
+    "SOURCE_WATERMARK(), 1 h"
+  })
+  void closesFullWindowsOverHistoryAndThenTheTail(String watermark, String idleTimeout)
+      throws Exception {
     follow(
         table,
         watermark,
         "scan.partition.num=7",
+        "scan.watermark.idle-timeout=" + idleTimeout,
         "scan.watermark.alignment.group=all",
         "scan.watermark.alignment.max-drift=2 min",
         "scan.watermark.alignment.update-interval=20 ms");

@@ -41,10 +41,7 @@ final class ColumnFilters {
             ? "cast(" + name + " AS INT)"
             : name;
     this.isTime = time.isPresent();
-    // A scan reads the zero character as NULL, as QuestDB's comparisons do.
-    this.nullable =
-        (type.isNullable() || type.equals(ColumnType.CHAR))
-            && time.filter(TimeColumn::designated).isEmpty();
+    this.nullable = type.isNullable() && time.filter(TimeColumn::designated).isEmpty();
   }
 
   Filter isNull() {
