@@ -3,21 +3,18 @@ package io.qwp.beam;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.qwp.testkit.ManualPage;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.junit.jupiter.api.Test;
@@ -39,19 +36,13 @@ class ManualITCase {
       public class Examples { %s }
       """;
 
-  private final String page =
-      Files.readString(Path.of(System.getProperty("qwp.docs.dir"), "beam.md"));
+  private final ManualPage page = ManualPage.read("beam.md");
 
   ManualITCase() throws IOException {}
 
   @Test
   void everyExampleRuns(@TempDir Path directory) throws Exception {
-    List<String> examples =
-        Pattern.compile("(?s)```java\n(.*?)```")
-            .matcher(page)
-            .results()
-            .map(match -> match.group(1))
-            .toList();
+    List<String> examples = page.javaExamples();
     assertThat(examples).hasSizeGreaterThan(4);
     // The first example makes the rows that the others write.
     String trades = examples.get(0).substring(0, examples.get(0).indexOf("trades.apply("));
@@ -62,16 +53,10 @@ class ManualITCase {
                     "public static void example%d(Pipeline pipeline, String url) { %s %s }"
                         .formatted(i, i == 0 ? "" : trades, examples.get(i)))
             .collect(Collectors.joining("\n"));
-    Path source = Files.writeString(directory.resolve("Examples.java"), CLASS.formatted(methods));
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "-proc:none", source.toString()))
-        .isZero();
 
     ClassLoader original = Thread.currentThread().getContextClassLoader();
     try (QwpServer server = QwpServer.start();
-        URLClassLoader loader =
-            new URLClassLoader(new URL[] {directory.toUri().toURL()}, original)) {
+        URLClassLoader loader = ManualPage.compile(CLASS.formatted(methods), directory)) {
       Thread.currentThread().setContextClassLoader(loader);
       for (int i = 0; i < examples.size(); i++) {
         Pipeline pipeline = Pipelines.direct("--blockOnRun=false");
@@ -113,6 +98,6 @@ class ManualITCase {
             .flatMap(provider -> provider.configurationSchema().getFieldNames().stream())
             .map(name -> "`" + name + "`");
 
-    assertThat(page).contains(Stream.concat(settings, options).toList());
+    assertThat(page.text()).contains(Stream.concat(settings, options).toList());
   }
 }
