@@ -6,10 +6,10 @@ import java.time.temporal.ChronoUnit;
 /** Exact conversions to QWP's time units. What does not fit is an IllegalArgumentException. */
 public final class Timestamps {
   /** The end of the year 9999. */
-  private static final long MAX_DESIGNATED_MICROS = 253_402_300_799_999_999L;
+  public static final long MAX_DESIGNATED_MICROS = 253_402_300_799_999_999L;
 
   /** The end of the year 2261. */
-  private static final long MAX_DESIGNATED_NANOS = 9_214_646_399_999_999_999L;
+  public static final long MAX_DESIGNATED_NANOS = 9_214_646_399_999_999_999L;
 
   private static final long NANOS_PER_SECOND = 1_000_000_000;
   private static final int NANOS_PER_MICRO = 1000;

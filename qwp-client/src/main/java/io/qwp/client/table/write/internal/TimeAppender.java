@@ -2,13 +2,12 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.types.Timestamps;
 
 /** The appender of DATE and timestamp columns, the designated one included. */
 final class TimeAppender extends Appender {
   private static final int NANOS_PER_MILLI = 1_000_000;
   private static final int NANOS_PER_MICRO = 1000;
-  private static final long END_OF_9999_MILLIS = 253_402_300_799_999L;
-  private static final long END_OF_2261_MILLIS = 9_214_646_399_999L;
 
   private final boolean designated;
   private final int nanosPerUnit;
@@ -21,7 +20,9 @@ final class TimeAppender extends Appender {
     boolean nanos = column.equals(ColumnType.TIMESTAMP_NS);
     nanosPerUnit = nanos ? 1 : column.equals(ColumnType.DATE) ? NANOS_PER_MILLI : NANOS_PER_MICRO;
     unitsPerMilli = NANOS_PER_MILLI / nanosPerUnit;
-    maxDesignatedMillis = nanos ? END_OF_2261_MILLIS : END_OF_9999_MILLIS;
+    maxDesignatedMillis =
+        (nanos ? Timestamps.MAX_DESIGNATED_NANOS : Timestamps.MAX_DESIGNATED_MICROS)
+            / unitsPerMilli;
   }
 
   @Override
