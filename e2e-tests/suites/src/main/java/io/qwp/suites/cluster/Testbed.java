@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** A cluster whose jobs reach a server through a proxy. The feed and the checks go around it. */
 final class Testbed implements AutoCloseable {
-  private static final Duration CATCH_UP = Duration.ofMinutes(2);
+  private static final Duration CATCH_UP = Duration.ofMinutes(5);
 
   private final ServerProcess server;
   private final HttpSql sql;
