@@ -202,9 +202,9 @@ final class WalColumn {
   /** The engine tells a symbol's key only by appending it. */
   private int keyOf(String symbol) {
     putSymbol(symbol);
-    int key = Memory.getInt(data.getAppendAddress() - Integer.BYTES);
+    // Step back first: at the end of a page, the append address is in one that is not mapped.
     data.jumpTo(data.getAppendOffset() - Integer.BYTES);
-    return key;
+    return Memory.getInt(data.getAppendAddress());
   }
 
   private void putDecimalWords(long hh, long hl, long lh, long ll) {
