@@ -84,6 +84,16 @@ class TransactionITCase {
   }
 
   @Test
+  void newSymbolMayEndAWalPage() throws IOException {
+    int keysInAPage = 256 * 1024 / Integer.BYTES;
+    Column padding = Column.symbols("s", new int[keysInAPage - 1]);
+    writer.send(Message.delta(0, "a", "b").block(table, keysInAPage - 1, padding).deferred());
+    writer.send(Message.delta(2).block(table, 1, Column.symbols("s", 1)).committing());
+    writer.assertOk(1);
+    assertThat(server.csv(table, "s")).hasSize(keysInAPage).endsWith("a", "b");
+  }
+
+  @Test
   void blocksOutOfTimeOrderAreSortedAndDeduplicated() throws IOException {
     server.execute(
         "CREATE TABLE %s (v LONG, t TIMESTAMP) TIMESTAMP(t) PARTITION BY DAY DEDUP UPSERT KEYS(t)"
