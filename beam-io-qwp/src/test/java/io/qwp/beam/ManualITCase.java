@@ -42,7 +42,7 @@ class ManualITCase {
 
   @Test
   void everyExampleRuns(@TempDir Path directory) throws Exception {
-    List<String> examples = page.javaExamples();
+    List<String> examples = page.examples("java");
     assertThat(examples).hasSizeGreaterThan(4);
     // The first example makes the rows that the others write.
     String trades = examples.get(0).substring(0, examples.get(0).indexOf("trades.apply("));

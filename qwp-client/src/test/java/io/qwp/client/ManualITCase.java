@@ -65,7 +65,7 @@ class ManualITCase {
     try (DirectoryStream<Path> pages =
         Files.newDirectoryStream(ManualPage.directory(), "{client*,connect-string}.md")) {
       for (Path page : pages) {
-        examples.addAll(ManualPage.read(page.getFileName().toString()).javaExamples());
+        examples.addAll(ManualPage.read(page.getFileName().toString()).examples("java"));
       }
     }
 
@@ -78,7 +78,7 @@ class ManualITCase {
     QwpServer server = QwpServer.shared();
     String table = QwpServer.uniqueTable("trades");
     List<String> examples =
-        ManualPage.read("client.md").javaExamples().stream()
+        ManualPage.read("client.md").examples("java").stream()
             .map(
                 example ->
                     example

@@ -8,13 +8,17 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 
 /** A page of the manual, for tests that keep it true. */
 public record ManualPage(String text) {
-  private static final Pattern JAVA_EXAMPLE = Pattern.compile("(?s)```java\\R(.*?)```");
+  private static final Pattern OPTION_TABLE =
+      Pattern.compile("\\| Option \\|.*\n.*\n((?:\\|.*\n)+)");
+  private static final Pattern CODE = Pattern.compile("`([^`]+)`");
 
   /** The manual's directory. */
   public static Path directory() {
@@ -25,8 +29,29 @@ public record ManualPage(String text) {
     return new ManualPage(Files.readString(directory().resolve(fileName)));
   }
 
-  public List<String> javaExamples() {
-    return JAVA_EXAMPLE.matcher(text).results().map(match -> match.group(1)).toList();
+  /** The code blocks of one language, in order. */
+  public List<String> examples(String language) {
+    return Pattern.compile("(?s)```" + language + "\\R(.*?)```")
+        .matcher(text)
+        .results()
+        .map(match -> match.group(1))
+        .toList();
+  }
+
+  /** The second cell of each key in the tables whose first heading is "Option". */
+  public Map<String, String> optionDefaults() {
+    Map<String, String> defaults = new HashMap<>();
+    OPTION_TABLE
+        .matcher(text)
+        .results()
+        .flatMap(table -> table.group(1).lines())
+        .map(row -> row.split("\\|", -1))
+        .forEach(
+            cells ->
+                CODE.matcher(cells[1])
+                    .results()
+                    .forEach(key -> defaults.put(key.group(1), cells[2].strip())));
+    return defaults;
   }
 
   /**

@@ -52,6 +52,7 @@ public final class QwpSourceBuilder {
   private @Nullable Instant end;
   private int splits;
   private boolean continuous;
+  private boolean parallelHistory;
   private boolean latest;
   private Duration lateness = TailSettings.DEFAULT.lateness();
   private Duration pollInterval = TailSettings.DEFAULT.pollInterval();
@@ -121,6 +122,15 @@ public final class QwpSourceBuilder {
   /** Follows the table after reading what it holds. The source is then unbounded. */
   public QwpSourceBuilder setContinuous(boolean continuous) {
     this.continuous = continuous;
+    return this;
+  }
+
+  /**
+   * Lets every reader take part in the history of a continuous read, and then fall idle. Leave it
+   * off if SQL windows consume the stream: Flink does not flush an idle subtask's local aggregates.
+   */
+  public QwpSourceBuilder setParallelHistory(boolean parallel) {
+    this.parallelHistory = parallel;
     return this;
   }
 
@@ -208,7 +218,7 @@ public final class QwpSourceBuilder {
             mode,
             tail,
             false,
-            ReadSpec.OtherReaders.IDLE);
+            parallelHistory ? ReadSpec.OtherReaders.IDLE : ReadSpec.OtherReaders.UNUSED);
     return watermarks ? spec.withWatermarks() : spec;
   }
 

@@ -3,6 +3,7 @@ package io.qwp.flink.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.flink.source.split.ReadSpec;
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
 import java.math.BigDecimal;
@@ -90,6 +91,15 @@ public class QwpSourceBuilderITCase {
     assertThat(
             stream(source).map(row -> row.getString(0) + "=" + row.getLong(1)).executeAndCollect(9))
         .containsExactlyInAnyOrder("a=1", "b=2");
+  }
+
+  @Test
+  void noReaderFallsIdleWithRowsBehindItUnlessAskedTo() {
+    builder.setContinuous(true);
+
+    assertThat(builder.spec().others()).isEqualTo(ReadSpec.OtherReaders.UNUSED);
+    assertThat(builder.setParallelHistory(true).spec().others())
+        .isEqualTo(ReadSpec.OtherReaders.IDLE);
   }
 
   @Test

@@ -65,6 +65,7 @@ class QwpSourceSuiteITCase extends SourceTestSuiteBase<String> {
           .setUrl(server.url())
           .setTable(table)
           .setSplits(4)
+          .setParallelHistory(true)
           .setContinuous(settings.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED)
           .setPollInterval(Duration.ofMillis(20))
           .build(batch -> batch.column("word")::getString, Types.STRING);

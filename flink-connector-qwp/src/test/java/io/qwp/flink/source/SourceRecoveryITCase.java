@@ -77,7 +77,7 @@ class SourceRecoveryITCase {
   @Test
   void rescalesFromSavepointsAndThenFollowsTheTable(@TempDir Path savepoints) throws Exception {
     insert(1, 300_000, "x / 3");
-    builder.setSplits(6).setContinuous(true);
+    builder.setSplits(6).setContinuous(true).setParallelHistory(true);
     collected.crawl(true);
     Configuration config = new Configuration();
     for (int parallelism : new int[] {1, 4, 2}) {

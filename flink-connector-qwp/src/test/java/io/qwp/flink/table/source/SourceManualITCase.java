@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.source.catalog.QwpCatalogOptions;
 import io.qwp.flink.testing.SharedCluster;
+import io.qwp.testkit.ManualPage;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,9 +31,6 @@ import org.junit.jupiter.api.Timeout;
 class SourceManualITCase {
   private static final List<String> PAGES =
       List.of("flink-source.md", "flink-lookup.md", "flink-catalog.md");
-  private static final Pattern SQL = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
-  private static final Pattern OPTION_TABLE =
-      Pattern.compile("\\| Option \\|.*\n.*\n((?:\\|.*\n)+)");
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
 
   @Test
@@ -47,9 +43,8 @@ class SourceManualITCase {
       TableEnvironment tables = SharedCluster.tables(RuntimeExecutionMode.STREAMING, 1);
       for (String page : PAGES) {
         List<String> statements =
-            SQL.matcher(read(page))
-                .results()
-                .flatMap(block -> Stream.of(block.group(1).split(";\n")))
+            ManualPage.read(page).examples("sql").stream()
+                .flatMap(block -> Stream.of(block.split(";\n")))
                 .toList();
         assertThat(statements).isNotEmpty();
         for (String statement : statements) {
@@ -65,16 +60,7 @@ class SourceManualITCase {
   void theOptionTablesListEveryOptionWithItsDefault() throws IOException {
     Map<String, String> documented = new HashMap<>();
     for (String page : PAGES) {
-      OPTION_TABLE
-          .matcher(read(page))
-          .results()
-          .flatMap(table -> table.group(1).lines())
-          .map(row -> row.split("\\|", -1))
-          .forEach(
-              cells ->
-                  CODE.matcher(cells[1])
-                      .results()
-                      .forEach(key -> documented.put(key.group(1), cells[2].strip())));
+      documented.putAll(ManualPage.read(page).optionDefaults());
     }
     Set<ConfigOption<?>> options = new HashSet<>(QwpTableSourceFactory.options());
     options.addAll(
@@ -109,9 +95,5 @@ class SourceManualITCase {
     } else {
       result.await();
     }
-  }
-
-  private static String read(String page) throws IOException {
-    return Files.readString(Path.of(System.getProperty("qwp.docs.dir"), page));
   }
 }

@@ -1,0 +1,93 @@
+package io.qwp.examples.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qwp.flink.table.sink.QwpTableSinkFactory;
+import io.qwp.testkit.ManualPage;
+import io.qwp.testkit.QwpServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Keeps the README, the page on writing from Flink, and the DataStream examples true. */
+class ManualITCase {
+  private static final String EXAMPLES =
+      """
+      import io.qwp.client.table.schema.*;
+      import io.qwp.client.table.write.*;
+      import io.qwp.flink.sink.QwpSink;
+      import io.qwp.flink.source.QwpSource;
+      import java.time.Instant;
+      import java.util.List;
+      import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+      import org.apache.flink.streaming.api.datastream.DataStream;
+      import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+      public class Examples {
+        record Quote(String symbol, long micros) {}
+        void write() { %s }
+        static %s
+        void read(StreamExecutionEnvironment env) { %s }
+      }
+      """;
+
+  @Test
+  void theSqlRuns(@TempDir Path checkpoints) throws Exception {
+    String input = "CREATE VIEW input AS SELECT 'BTC-USD' sym, 1e0 price, CURRENT_TIMESTAMP ts;";
+    String writing =
+        String.join("", ManualPage.read("flink-sink.md").examples("sql"))
+            .replace("s3://bucket/checkpoints", checkpoints.toUri().toString())
+            .replace("'10 s'", "'100 ms'");
+    String readme = String.join("", ManualPage.read("../README.md").examples("sql"));
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+
+    try (QwpServer server = QwpServer.start()) {
+      String script = input + writing + "DROP TABLE trades;" + readme;
+      SqlRunner.run(script.replace("localhost:9000", server.address()), output);
+    }
+
+    assertThat(output.toString(UTF_8)).contains("BTC-USD", "ETH-USD", "2615.54");
+  }
+
+  @Test
+  void theJavaCompiles(@TempDir Path classes) throws Exception {
+    List<String> writing = ManualPage.read("flink-sink.md").examples("java");
+    List<String> reading = ManualPage.read("flink-source.md").examples("java");
+    assertThat(writing.size() + reading.size()).isEqualTo(3);
+    String sinkTo = writing.get(0).replace("trades.sinkTo", "((DataStream<Trade>) null).sinkTo");
+
+    try (URLClassLoader loader =
+        ManualPage.compile(EXAMPLES.formatted(sinkTo, writing.get(1), reading.get(0)), classes)) {
+      assertThat(loader.loadClass("Examples$QuoteSerializer").getInterfaces()).hasSize(1);
+    }
+  }
+
+  @Test
+  void theSinksOptionTablesListEveryOptionWithItsDefault() throws IOException {
+    ManualPage page = ManualPage.read("flink-sink.md");
+
+    assertThat(page.optionDefaults().keySet())
+        .filteredOn(key -> key.startsWith("sink."))
+        .containsExactlyInAnyOrderElementsOf(
+            QwpTableSinkFactory.options().stream().map(ConfigOption::key).toList());
+    for (ConfigOption<?> option : QwpTableSinkFactory.options()) {
+      String stated = page.optionDefaults().get(option.key());
+      if (option.hasDefaultValue()) {
+        assertThat(
+                (Object)
+                    Configuration.fromMap(Map.of(option.key(), stated.replace("`", "")))
+                        .get(option))
+            .as(option.key())
+            .isEqualTo(option.defaultValue());
+      }
+    }
+  }
+}
