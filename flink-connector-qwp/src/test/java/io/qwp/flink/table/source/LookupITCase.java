@@ -1,6 +1,5 @@
 package io.qwp.flink.table.source;
 
-
 import static io.qwp.flink.table.source.SourceTables.create;
 import static io.qwp.flink.table.source.SourceTables.declare;
 import static io.qwp.flink.testing.SharedCluster.rows;
