@@ -48,7 +48,7 @@
     <excludedGroups>long</excludedGroups>
     <test.timezone>Asia/Kathmandu</test.timezone>
     <!-- Test JVMs are short-lived, so the optimizing compiler costs more than it saves. -->
-    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.jit>
     <test.heap>2g</test.heap>
     <argLine>
       -Xmx${test.heap} -XX:+UseParallelGC ${test.jit} -Duser.timezone=${test.timezone}

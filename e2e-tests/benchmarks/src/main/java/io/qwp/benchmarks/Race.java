@@ -14,11 +14,13 @@ import java.util.Objects;
 /** Runs the contenders of one case and shape in turns, and checks each run's rows. */
 final class Race {
   private static final Duration VISIBILITY_TIMEOUT = Duration.ofMinutes(2);
-  private static final int WARM_UP_FRACTION = 8;
+  private static final int WARM_UP_FRACTION = 16;
   private static final Duration WARM_UP = Duration.ofSeconds(4);
 
-  /** A peer this many times slower than the best one when warm cannot turn out the fastest. */
-  private static final double HOPELESS = 2.5;
+  /** A peer this many times slower than the best one cannot turn out the fastest. */
+  private static final double HOPELESS_WHEN_WARMING = 2;
+
+  private static final double HOPELESS_WHEN_TIMED = 1.4;
 
   private final BenchServer server;
   private final BenchCase benchCase;
@@ -43,11 +45,7 @@ final class Race {
     for (Contender contender : field) {
       warm.put(contender.name(), warmUp(contender, rows / WARM_UP_FRACTION));
     }
-    double bar =
-        benchCase.peers().stream().mapToDouble(peer -> speed(warm, peer)).max().orElseThrow()
-            / HOPELESS;
-    field.removeIf(
-        contender -> !contender.equals(benchCase.ours()) && speed(warm, contender) < bar);
+    dropSlowPeers(field, warm, HOPELESS_WHEN_WARMING);
 
     Map<String, Measurement> medians = play(field, rows, rounds);
     readTables.keySet().forEach(this::drop);
@@ -75,7 +73,19 @@ final class Race {
         Measurement run = report(contender, "timed", measure(contender, rows));
         runs.computeIfAbsent(contender.name(), name -> new ArrayList<>()).add(run);
       }
+      dropSlowPeers(field, medians(runs), HOPELESS_WHEN_TIMED);
     }
+    runs.values().removeIf(measurements -> measurements.size() < rounds);
+    return medians(runs);
+  }
+
+  private void dropSlowPeers(List<Contender> field, Map<String, Measurement> runs, double factor) {
+    List<Contender> peers = field.stream().filter(benchCase.peers()::contains).toList();
+    double bar = peers.stream().mapToDouble(peer -> speed(runs, peer)).max().orElseThrow() / factor;
+    field.removeIf(contender -> peers.contains(contender) && speed(runs, contender) < bar);
+  }
+
+  private static Map<String, Measurement> medians(Map<String, List<Measurement>> runs) {
     Map<String, Measurement> medians = new LinkedHashMap<>();
     runs.forEach((name, measurements) -> medians.put(name, Measurement.median(measurements)));
     return medians;

@@ -58,6 +58,8 @@ public enum Shape {
   private static final long START_MICROS = 1_767_225_600_000_000L;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final String PROSE = "Zażółć gęślą jaźń съешь этих булок 敏捷的棕色狐狸 ".repeat(2);
+  private static final Double[] PRICES =
+      IntStream.range(0, 500).mapToObj(i -> below(1_000_000, i, 0) / 100.0).toArray(Double[]::new);
 
   private final List<String> symbolColumns;
   private final List<String> numberColumns;
@@ -136,8 +138,9 @@ public enum Shape {
     return below(101, row, column);
   }
 
-  public double doubleValue(int column, long row) {
-    return below(1_000_000, row, column + 2) / 100.0;
+  /** Boxed in advance, so that making a row costs little beside writing it. */
+  public Double doubleValue(int column, long row) {
+    return PRICES[below(PRICES.length, row, column + 2)];
   }
 
   /** The columns with their types, for DDL. */

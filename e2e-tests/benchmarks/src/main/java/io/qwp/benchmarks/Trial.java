@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One timed run. Its clocks may be started and stopped on an engine's threads. */
 public final class Trial {
+  private static final Duration IDLE_WAIT = Duration.ofMillis(100);
+  private static final int MAX_IDLE_WAITS = 15;
+
   private static volatile @Nullable Trial current;
 
   private final BenchServer server;
@@ -66,6 +69,18 @@ public final class Trial {
   /** Call just before the first row, or the query. */
   public void start() {
     started = now();
+  }
+
+  /** As {@link #start}, once the compiler has worked off what planning and start-up left it. */
+  public void startWhenIdle() throws InterruptedException {
+    for (int waits = 0; waits < MAX_IDLE_WAITS; waits++) {
+      long before = cpuNanos(ProcessHandle.current());
+      Thread.sleep(IDLE_WAIT.toMillis());
+      if (cpuNanos(ProcessHandle.current()) - before < IDLE_WAIT.toNanos() / 4) {
+        break;
+      }
+    }
+    start();
   }
 
   public void finishRead(Checksum read) {

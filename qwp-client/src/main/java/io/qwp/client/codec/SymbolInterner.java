@@ -1,8 +1,6 @@
 package io.qwp.client.codec;
 
-import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each distinct symbol an id, in order of first use. A lookup allocates nothing.
@@ -14,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class SymbolInterner {
   private static final int INITIAL_SLOTS = 256;
   private static final int SPARSE_SLOTS = 1 << 14;
-  private static final int RECENT_STRINGS = 4096;
   private static final int INLINE_BYTES = 16;
   private static final int WORDS_PER_SLOT = 3;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -23,6 +20,7 @@ public final class SymbolInterner {
   private final long seed = ThreadLocalRandom.current().nextLong();
 
   private final ByteWriter scratch = new ByteWriter();
+  private final RecentStrings recent = new RecentStrings();
   private SymbolList entries = new SymbolList();
 
   /** Open addressing. A slot is (length, id + 1), the first word and the last; 0 is free. */
@@ -32,11 +30,6 @@ public final class SymbolInterner {
   private int size;
   private int keptSize;
   private int longest;
-
-  /** A cache by {@link String#hashCode}, which spares encoding a string that was seen lately. */
-  private @Nullable String[] recentStrings = new String[0];
-
-  private int[] recentIds = new int[0];
 
   public int size() {
     return size;
@@ -76,16 +69,12 @@ public final class SymbolInterner {
     if (!(text instanceof String string)) {
       return idOfEncoded(text);
     }
-    if (recentIds.length == 0) {
-      recentStrings = new String[RECENT_STRINGS];
-      recentIds = new int[RECENT_STRINGS];
+    int id = recent.idOf(string);
+    if (id == RecentStrings.MISSING) {
+      id = idOfEncoded(string);
+      recent.put(string, id);
     }
-    int slot = string.hashCode() & (RECENT_STRINGS - 1);
-    if (!string.equals(recentStrings[slot])) {
-      recentIds[slot] = idOfEncoded(string);
-      recentStrings[slot] = string;
-    }
-    return recentIds[slot];
+    return id;
   }
 
   /** Takes over the symbols of {@code source} from id {@link #size()} on, keeping their ids. */
@@ -111,11 +100,7 @@ public final class SymbolInterner {
     }
     entries.truncate(newSize);
     keptSize = Math.min(keptSize, newSize);
-    for (int slot = 0; slot < recentIds.length; slot++) {
-      if (recentIds[slot] >= newSize) {
-        recentStrings[slot] = null;
-      }
-    }
+    recent.forgetFrom(newSize);
   }
 
   /** Starts again from id 0. Clear the table buffers that hold the old ids too. */
@@ -126,7 +111,7 @@ public final class SymbolInterner {
     size = 0;
     keptSize = 0;
     longest = 0;
-    Arrays.fill(recentStrings, null);
+    recent.forgetFrom(0);
   }
 
   /** Marks the end of a committed row. */

@@ -24,7 +24,7 @@ public final class ClientReads {
           "client-read",
           Direction.READ,
           10_000_000,
-          3_000_000,
+          2_500_000,
           new Contender("qwp", ClientReads::qwp),
           List.of(
               new Contender("pgjdbc", ClientReads::jdbc),

@@ -18,8 +18,8 @@ public final class FlinkCases {
       new BenchCase(
           "flink-sink",
           Direction.WRITE,
-          6_000_000,
-          1_600_000,
+          8_000_000,
+          2_000_000,
           new Contender("qwp", trial -> copy(trial, BenchTableFactory.GENERATED, qwp(trial))),
           List.of(
               new Contender(
@@ -34,8 +34,8 @@ public final class FlinkCases {
       new BenchCase(
           "flink-source",
           Direction.READ,
-          10_000_000,
-          3_000_000,
+          8_000_000,
+          2_000_000,
           new Contender("qwp", trial -> copy(trial, qwp(trial), BenchTableFactory.CHECKSUM)),
           List.of(
               new Contender(

@@ -70,7 +70,7 @@ record GeneratedRows(DataType rowType) implements ScanTableSource {
     }
 
     @Override
-    public void flatMap(Long block, Collector<RowData> out) {
+    public void flatMap(Long block, Collector<RowData> out) throws InterruptedException {
       if (block == 0) {
         symbols =
             IntStream.range(0, shape.symbolColumns().size())
@@ -80,7 +80,7 @@ record GeneratedRows(DataType rowType) implements ScanTableSource {
                             .map(StringData::fromString)
                             .toArray(StringData[]::new))
                 .toArray(StringData[][]::new);
-        Trial.current().start();
+        Trial.current().startWhenIdle();
       }
       int numbers = shape.numberColumns().size();
       GenericRowData data = new GenericRowData(symbols.length + numbers + 1);
