@@ -14,8 +14,8 @@ import java.util.Objects;
 /** Runs the contenders of one case and shape in turns, and checks each run's rows. */
 final class Race {
   private static final Duration VISIBILITY_TIMEOUT = Duration.ofMinutes(2);
-  private static final int WARM_UP_FRACTION = 16;
-  private static final Duration WARM_UP = Duration.ofSeconds(4);
+  private static final int GROWTH = 4;
+  private static final Duration WARM_UP = Duration.ofSeconds(6);
 
   /** A peer this many times slower than the best one cannot turn out the fastest. */
   private static final double HOPELESS_WHEN_WARMING = 2;
@@ -43,7 +43,7 @@ final class Race {
 
     Map<String, Measurement> warm = new LinkedHashMap<>();
     for (Contender contender : field) {
-      warm.put(contender.name(), warmUp(contender, rows / WARM_UP_FRACTION));
+      warm.put(contender.name(), warmUp(contender, rows));
     }
     dropSlowPeers(field, warm, HOPELESS_WHEN_WARMING);
 
@@ -53,12 +53,18 @@ final class Race {
     return Result.againstFastest(benchCase.name(), shape, rows, ours, medians);
   }
 
-  /** Gives each contender the same time to be compiled, and returns its last run. */
-  private Measurement warmUp(Contender contender, int rows) throws Exception {
+  /**
+   * Gives each contender the same time to be compiled, and returns its last run. Runs grow to the
+   * full size where that fits the time, as a short one never reaches a checkpoint or a row cap.
+   */
+  private Measurement warmUp(Contender contender, int fullRows) throws Exception {
+    int rows = fullRows / (GROWTH * GROWTH);
+    Measurement run = measure(contender, rows);
     Instant end = Instant.now().plus(WARM_UP);
-    measure(contender, rows);
-    Measurement run;
     do {
+      if (rows < fullRows && rows * GROWTH / run.rowsPerSecond() < WARM_UP.toSeconds()) {
+        rows = Math.min(fullRows, rows * GROWTH);
+      }
       run = measure(contender, rows);
     } while (Instant.now().isBefore(end));
     return report(contender, "warm-up", run);

@@ -18,8 +18,8 @@ public final class FlinkCases {
       new BenchCase(
           "flink-sink",
           Direction.WRITE,
-          8_000_000,
-          2_000_000,
+          12_000_000,
+          3_200_000,
           new Contender("qwp", trial -> copy(trial, BenchTableFactory.GENERATED, qwp(trial))),
           List.of(
               new Contender(
