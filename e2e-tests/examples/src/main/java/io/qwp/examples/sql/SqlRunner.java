@@ -22,7 +22,8 @@ import org.apache.flink.util.concurrent.Executors;
  * exits with 0 after a failed statement.
  */
 public final class SqlRunner {
-  private static final int MAX_COLUMN_WIDTH = 66;
+  /** Fits a UUID. */
+  private static final int MAX_COLUMN_WIDTH = 36;
 
   private SqlRunner() {}
 
