@@ -20,6 +20,7 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.junit.jupiter.api.AfterEach;
@@ -85,6 +86,7 @@ class SourceRecoveryITCase {
       collected.forget();
       start(parallelism, config);
       awaitTrue(() -> collected.subtasks() == parallelism && collected.ids().length > before);
+      CommonTestUtils.waitForAllTaskRunning(SharedCluster.get(), job.getJobID(), false);
       String savepoint =
           job.stopWithSavepoint(false, savepoints.toString(), SavepointFormatType.CANONICAL).get();
       config.setString("execution.state-recovery.path", savepoint);
