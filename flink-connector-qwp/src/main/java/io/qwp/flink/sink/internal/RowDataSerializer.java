@@ -81,7 +81,18 @@ public final class RowDataSerializer implements RowSerializer<RowData> {
       return;
     }
     for (int i = 0; i < types.length; i++) {
-      if (!row.isNullAt(i)) {
+      if (row.isNullAt(i)) {
+        continue;
+      }
+      // The commonest types are spared a call and a jump table, neither of which is inlined.
+      LogicalTypeRoot type = types[i];
+      if (type == LogicalTypeRoot.VARCHAR) {
+        putString(row.getString(i), i, out);
+      } else if (type == LogicalTypeRoot.BIGINT) {
+        out.putLong(i, row.getLong(i));
+      } else if (type == LogicalTypeRoot.DOUBLE) {
+        out.putDouble(i, row.getDouble(i));
+      } else {
         put(row, i, out);
       }
     }
