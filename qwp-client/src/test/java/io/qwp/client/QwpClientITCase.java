@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.error.ConnectFailedException;
-import io.qwp.server.Role;
+import io.qwp.server.settings.Role;
 import io.qwp.testkit.QwpServer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,8 @@
 package io.qwp.server;
 
+import io.qwp.server.settings.AckCoalescing;
+import io.qwp.server.settings.Role;
+import io.qwp.server.settings.ServerSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;

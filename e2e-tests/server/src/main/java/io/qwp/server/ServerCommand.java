@@ -1,5 +1,6 @@
 package io.qwp.server;
 
+import io.qwp.server.settings.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package io.qwp.testkit;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.qwp.server.Role;
-import io.qwp.server.ServerSettings;
-import io.qwp.server.ServerStats;
+import io.qwp.server.engine.ServerStats;
+import io.qwp.server.settings.Role;
+import io.qwp.server.settings.ServerSettings;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;

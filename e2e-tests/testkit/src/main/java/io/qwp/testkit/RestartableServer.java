@@ -2,8 +2,8 @@ package io.qwp.testkit;
 
 import io.qwp.server.Directories;
 import io.qwp.server.EmbeddedServer;
-import io.qwp.server.ServerSettings;
 import io.qwp.server.net.SelfSignedTls;
+import io.qwp.server.settings.ServerSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package io.qwp.server.egress;
 
-import io.qwp.server.ServerSettings;
 import io.qwp.server.engine.Node;
 import io.qwp.server.net.Endpoint;
 import io.qwp.server.net.Route;
 import io.qwp.server.net.Upgrade;
 import io.qwp.server.net.WebSocket;
+import io.qwp.server.settings.ServerSettings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;

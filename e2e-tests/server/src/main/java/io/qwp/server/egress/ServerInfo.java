@@ -1,7 +1,7 @@
 package io.qwp.server.egress;
 
 import io.netty.buffer.ByteBuf;
-import io.qwp.server.Role;
+import io.qwp.server.settings.Role;
 import io.qwp.server.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.qwp.server.engine;
 
-import io.qwp.server.ServerStats;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

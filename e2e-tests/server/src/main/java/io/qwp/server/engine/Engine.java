@@ -7,7 +7,7 @@ import io.questdb.ServerMain;
 import io.questdb.cairo.CairoEngine;
 import io.questdb.cairo.wal.CheckWalTransactionsJob;
 import io.questdb.log.LogFactory;
-import io.qwp.server.ServerSettings;
+import io.qwp.server.settings.ServerSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

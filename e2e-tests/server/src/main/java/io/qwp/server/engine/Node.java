@@ -1,7 +1,7 @@
 package io.qwp.server.engine;
 
-import io.qwp.server.Role;
-import io.qwp.server.ServerSettings;
+import io.qwp.server.settings.Role;
+import io.qwp.server.settings.ServerSettings;
 
 /** What the connections of one server share. Thread-safe. */
 public final class Node {

@@ -1,13 +1,13 @@
 package io.qwp.server.ingress;
 
-import io.qwp.server.Role;
-import io.qwp.server.ServerSettings;
 import io.qwp.server.engine.Node;
 import io.qwp.server.net.Endpoint;
 import io.qwp.server.net.Refusal;
 import io.qwp.server.net.Route;
 import io.qwp.server.net.Upgrade;
 import io.qwp.server.net.WebSocket;
+import io.qwp.server.settings.Role;
+import io.qwp.server.settings.ServerSettings;
 import io.qwp.server.wire.Status;
 import java.util.List;
 import java.util.Locale;

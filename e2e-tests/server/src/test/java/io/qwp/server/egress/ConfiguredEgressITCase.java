@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.qwp.server.Role;
+import io.qwp.server.settings.Role;
 import io.qwp.server.support.Message;
 import io.qwp.server.support.Reader;
 import io.qwp.server.support.Result;

@@ -3,7 +3,7 @@ package io.qwp.server.egress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.qwp.server.ServerStats;
+import io.qwp.server.engine.ServerStats;
 import io.qwp.server.support.Bytes;
 import io.qwp.server.support.Reader;
 import io.qwp.server.support.Result;

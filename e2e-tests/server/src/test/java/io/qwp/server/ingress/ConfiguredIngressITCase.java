@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
-import io.qwp.server.AckCoalescing;
 import io.qwp.server.EmbeddedServer;
-import io.qwp.server.Role;
+import io.qwp.server.settings.AckCoalescing;
+import io.qwp.server.settings.Role;
 import io.qwp.server.support.Bytes;
 import io.qwp.server.support.Message;
 import io.qwp.server.support.Message.Column;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
-import io.qwp.server.ServerStats;
+import io.qwp.server.engine.ServerStats;
 import io.qwp.server.support.Bytes;
 import io.qwp.server.support.Message;
 import io.qwp.server.support.Message.Column;

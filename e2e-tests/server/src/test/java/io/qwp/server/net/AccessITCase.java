@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.server.EmbeddedServer;
-import io.qwp.server.ServerSettings;
+import io.qwp.server.settings.ServerSettings;
 import io.qwp.server.support.Message;
 import io.qwp.server.support.RawSocket;
 import io.qwp.server.support.Reader;

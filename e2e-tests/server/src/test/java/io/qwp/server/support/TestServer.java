@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.server.Directories;
 import io.qwp.server.EmbeddedServer;
-import io.qwp.server.ServerSettings;
+import io.qwp.server.settings.ServerSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

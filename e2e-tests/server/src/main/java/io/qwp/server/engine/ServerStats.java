@@ -1,4 +1,4 @@
-package io.qwp.server;
+package io.qwp.server.engine;
 
 /** A live view of what a server has seen since it started. Safe to read from any thread. */
 public interface ServerStats {

@@ -1,4 +1,4 @@
-package io.qwp.server;
+package io.qwp.server.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -244,12 +244,6 @@ public record ServerSettings(
     /** Requires authentication, and admits this token. */
     public Builder bearerToken(String token) {
       authorizations.add("Bearer " + token);
-      return this;
-    }
-
-    /** Forgets the users and tokens given so far. */
-    public Builder noAuth() {
-      authorizations.clear();
       return this;
     }
 

@@ -1,4 +1,4 @@
-package io.qwp.server;
+package io.qwp.server.settings;
 
 /** How many consecutive self-committing frames of one socket read share a commit and an OK. */
 public enum AckCoalescing {

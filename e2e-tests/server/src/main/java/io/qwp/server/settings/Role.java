@@ -1,4 +1,4 @@
-package io.qwp.server;
+package io.qwp.server.settings;
 
 /** What a node says it is within a cluster. */
 public enum Role {
