@@ -19,10 +19,12 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketOption;
 import java.nio.channels.ClosedChannelException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
@@ -67,20 +69,27 @@ final class Link {
   void open(@Nullable Tunnel tunnel, @Nullable SSLEngine tls, int readBytes, Deadline deadline) {
     InetSocketAddress target = InetSocketAddress.createUnresolved(endpoint.host(), endpoint.port());
     InetSocketAddress firstHop = tunnel == null ? target : tunnel.address();
-    InetSocketAddress resolved =
+    List<InetSocketAddress> resolved =
         run(Phase.LOOKUP, deadline, result -> result.complete(resolve(firstHop)));
     if (tunnel == null) {
-      this.<Boolean>run(
-          Phase.TCP, deadline, result -> relay(newChannel(readBytes).connect(resolved), result));
+      connect(resolved, readBytes, deadline);
     } else {
       this.<Boolean>run(
           Phase.PROXY,
           deadline,
-          result -> openTunnel(tunnel.newHandler(resolved), target, readBytes, result));
+          result -> openTunnel(tunnel.newHandler(resolved.get(0)), target, readBytes, result));
     }
     if (tls != null) {
       this.<Boolean>run(Phase.TLS, deadline, result -> startTls(tls, result));
     }
+  }
+
+  /**
+   * Connects to the first address that accepts, as {@code localhost} may be both ::1 and 127.0.0.1.
+   */
+  void connect(List<InetSocketAddress> addresses, int readBytes, Deadline deadline) {
+    this.<Boolean>run(
+        Phase.TCP, deadline, result -> tryEach(addresses, readBytes, deadline, result));
   }
 
   /** Runs a step on the I/O thread and waits for its result. */
@@ -154,10 +163,46 @@ final class Link {
     }
   }
 
-  private static InetSocketAddress resolve(InetSocketAddress address) throws Exception {
+  private static List<InetSocketAddress> resolve(InetSocketAddress address) throws Exception {
     return address.isUnresolved()
-        ? new InetSocketAddress(InetAddress.getByName(address.getHostString()), address.getPort())
-        : address;
+        ? Stream.of(InetAddress.getAllByName(address.getHostString()))
+            .map(host -> new InetSocketAddress(host, address.getPort()))
+            .toList()
+        : List.of(address);
+  }
+
+  private void tryEach(
+      List<InetSocketAddress> addresses,
+      int readBytes,
+      Deadline deadline,
+      CompletableFuture<Boolean> result) {
+    Channel attempt = newChannel(readBytes);
+    if (addresses.size() == 1) {
+      relay(attempt.connect(addresses.get(0)), result);
+      return;
+    }
+    // A silent address must leave time for the others.
+    long share = deadline.remainingMillis() / addresses.size();
+    attempt.config().setConnectTimeoutMillis((int) Math.min(Math.max(share, 1), Integer.MAX_VALUE));
+    Future<?> connected = attempt.connect(addresses.get(0));
+    whenDone(
+        connected,
+        () -> {
+          if (connected.isSuccess()
+              || io.loop().isShuttingDown()
+              || connected.cause() instanceof ClosedChannelException) {
+            relay(connected, result);
+            return;
+          }
+          // The thread outlives this socket.
+          attempt.pipeline().remove(LAST_HANDLER);
+          attempt.close();
+          requireNonNull(readBuffer).release();
+          channel = null;
+          start(
+              next -> tryEach(addresses.subList(1, addresses.size()), readBytes, deadline, next),
+              result);
+        });
   }
 
   private Channel newChannel(int readBytes) {
