@@ -54,7 +54,7 @@ public interface QwpQueryClient extends AutoCloseable {
   QueryResult query(Query query);
 
   /** Sends a query with the values of {@code $1}, {@code $2} and so on. */
-  default QueryResult query(String sql, @Nullable Object... binds) {
+  default QueryResult query(String sql, @Nullable Object @Nullable ... binds) {
     return query(Query.of(sql, binds));
   }
 
@@ -71,7 +71,7 @@ public interface QwpQueryClient extends AutoCloseable {
   }
 
   /** Runs a statement with the values of {@code $1}, {@code $2} and so on. */
-  default Completion execute(String sql, @Nullable Object... binds) {
+  default Completion execute(String sql, @Nullable Object @Nullable ... binds) {
     return execute(Query.of(sql, binds));
   }
 

@@ -34,7 +34,11 @@ public final class Query {
    * Takes the values of {@code $1}, {@code $2} and so on as {@link Binds#of} does, or one {@link
    * Binds}.
    */
-  public static Query of(String sql, @Nullable Object... binds) {
+  public static Query of(String sql, @Nullable Object @Nullable ... binds) {
+    if (binds == null) {
+      // Java passes a lone null as the array itself.
+      return of(sql, (Object) null);
+    }
     return new Query(
         sql, binds.length == 1 && binds[0] instanceof Binds typed ? typed.copy() : Binds.of(binds));
   }

@@ -35,6 +35,17 @@ class QueryITCase {
   private final QwpServer server = QwpServer.shared();
 
   @Test
+  void aLoneNullIsOneNullBind() {
+    try (QwpQueryClient client = QwpQueryClient.fromConfig(server.url());
+        QueryResult result = client.query("SELECT coalesce($1, 'none')", (Object[]) null)) {
+      assertThat(result.toList())
+          .singleElement()
+          .extracting(row -> row.getString(0))
+          .isEqualTo("none");
+    }
+  }
+
+  @Test
   void bindsOfEveryTypeAreStoredAndReadBack() {
     String table = QwpServer.uniqueTable("binds");
     Object[] values = {
