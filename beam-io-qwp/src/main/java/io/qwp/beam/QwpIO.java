@@ -140,7 +140,7 @@ public final class QwpIO {
 
     /** Reads only these columns, in this order. */
     public Read<T> withColumns(String... columns) {
-      return set(next -> next.columns = names(columns));
+      return set(next -> next.columns = NameList.parseEach(columns));
     }
 
     /**
@@ -374,17 +374,17 @@ public final class QwpIO {
      * timestamp.
      */
     public Write<T> withPrimaryKey(String... columns) {
-      return set(next -> next.primaryKey = names(columns));
+      return set(next -> next.primaryKey = NameList.parseEach(columns));
     }
 
     /** String fields that become SYMBOL columns. */
     public Write<T> withSymbolColumns(String... columns) {
-      return set(next -> next.symbolColumns = names(columns));
+      return set(next -> next.symbolColumns = NameList.parseEach(columns));
     }
 
     /** String fields that become SYMBOL columns with an index. */
     public Write<T> withIndexedColumns(String... columns) {
-      return set(next -> next.indexedColumns = names(columns));
+      return set(next -> next.indexedColumns = NameList.parseEach(columns));
     }
 
     /** Types in place of the fields' own, as in {@code id UUID, price DECIMAL(10, 2)}. */

@@ -3,9 +3,6 @@ package io.qwp.beam;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;
-import io.qwp.client.table.schema.NameList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -68,10 +65,6 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
   }
 
   abstract SelfT with(Settings changed);
-
-  static List<String> names(String... columns) {
-    return Arrays.stream(columns).map(NameList::parseOne).toList();
-  }
 
   private SelfT change(Consumer<Settings> change) {
     return with(changed(settings, change));

@@ -110,9 +110,7 @@ final class ReadSettings extends Settings {
   }
 
   TimeRange timeRange(TimeColumn time) {
-    return new TimeRange(
-        start == null ? Long.MIN_VALUE : time.ceiling(start),
-        end == null ? Long.MAX_VALUE : time.ceiling(end));
+    return time.between(start, end);
   }
 
   private Schema select(Schema all) {

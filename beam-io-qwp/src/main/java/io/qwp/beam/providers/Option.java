@@ -1,11 +1,9 @@
 package io.qwp.beam.providers;
 
+import io.qwp.client.table.scan.TimeText;
 import io.qwp.client.table.schema.NameList;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -46,7 +44,8 @@ record Option<T>(Field field, BiFunction<T, String, T> setter) {
   }
 
   static <T> Option<T> time(String name, String description, BiFunction<T, Instant, T> setter) {
-    return text(name, description, (transform, text) -> setter.apply(transform, parseTime(text)));
+    return text(
+        name, description, (transform, text) -> setter.apply(transform, TimeText.parse(text)));
   }
 
   static <T> Option<T> flag(String name, String description, UnaryOperator<T> setter) {
@@ -76,16 +75,5 @@ record Option<T>(Field field, BiFunction<T, String, T> setter) {
   private static <T> Option<T> of(
       String name, FieldType type, String description, BiFunction<T, String, T> setter) {
     return new Option<>(Field.nullable(name, type).withDescription(description), setter);
-  }
-
-  private static Instant parseTime(String text) {
-    try {
-      return DateTimeFormatter.ISO_DATE_TIME
-          .withZone(ZoneOffset.UTC)
-          .parse(text.strip().replace(' ', 'T'), Instant::from);
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException(
-          "'" + text + "' is not a time such as 2024-01-31T09:30:00Z", e);
-    }
   }
 }

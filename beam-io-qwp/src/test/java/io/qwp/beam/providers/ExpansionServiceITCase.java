@@ -144,7 +144,7 @@ class ExpansionServiceITCase {
   void aBadOptionIsNamed() {
     assertThatThrownBy(() -> Options.READ.configure(Map.of("start_time", "05/01/2026")))
         .hasMessageContaining("Option 'start_time'")
-        .hasMessageContaining("2024-01-31T09:30:00Z");
+        .hasMessageContaining("2024-01-31 09:30:00");
     assertThatThrownBy(() -> Options.READ.configure(Map.of("continuous", "yes")))
         .hasMessageContaining("true or false");
     assertThatThrownBy(() -> Options.WRITE.configure(Map.of("username", "ann")))

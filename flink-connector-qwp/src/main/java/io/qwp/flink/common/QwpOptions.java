@@ -9,7 +9,6 @@ import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
 /** The options that say which server and table, for reading and writing alike. */
@@ -33,7 +32,7 @@ public final class QwpOptions {
 
   private QwpOptions() {}
 
-  /** The connect string with the credentials added. */
+  /** The connect string with the credentials added, or an {@link IllegalArgumentException}. */
   public static QwpConfig connection(ReadableConfig options) {
     try {
       QwpConfig.Builder config = QwpConfig.builder(options.get(URL));
@@ -42,7 +41,7 @@ public final class QwpOptions {
       options.getOptional(TOKEN).ifPresent(token -> config.set(Keys.TOKEN, token.strip()));
       return config.build();
     } catch (QwpException e) {
-      throw new ValidationException(
+      throw new IllegalArgumentException(
           "Option '%s' or the credentials beside it are not valid: %s"
               .formatted(URL.key(), e.getMessage()),
           e);

@@ -1,6 +1,7 @@
 package io.qwp.flink.sink;
 
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.write.BadRowHandler;
@@ -97,7 +98,7 @@ public final class QwpSinkBuilder<T> {
 
   /** Makes the write an upsert on these columns, which include the designated timestamp. */
   public QwpSinkBuilder<T> setPrimaryKey(String... columns) {
-    primaryKey = List.of(columns);
+    primaryKey = NameList.parseEach(columns);
     return this;
   }
 
@@ -106,17 +107,19 @@ public final class QwpSinkBuilder<T> {
   }
 
   public QwpSinkBuilder<T> setSymbolColumns(String... columns) {
-    return set(QwpSinkOptions.SYMBOL_COLUMNS, Sql.identifiers(List.of(columns)));
+    return set(QwpSinkOptions.SYMBOL_COLUMNS, Sql.identifiers(NameList.parseEach(columns)));
   }
 
   public QwpSinkBuilder<T> setIndexedColumns(String... columns) {
-    return set(QwpSinkOptions.INDEXED_COLUMNS, Sql.identifiers(List.of(columns)));
+    return set(QwpSinkOptions.INDEXED_COLUMNS, Sql.identifiers(NameList.parseEach(columns)));
   }
 
   /** The type with which one column is created. Call it once for each such column. */
   public QwpSinkBuilder<T> setColumnType(String column, ColumnType type) {
     String earlier = options.getOptional(QwpSinkOptions.COLUMN_TYPES).orElse("");
-    return set(QwpSinkOptions.COLUMN_TYPES, earlier + "," + Sql.identifier(column) + " " + type);
+    return set(
+        QwpSinkOptions.COLUMN_TYPES,
+        earlier + "," + Sql.identifier(NameList.parseOne(column)) + " " + type);
   }
 
   public QwpSinkBuilder<T> setPartitionBy(PartitionBy partitionBy) {

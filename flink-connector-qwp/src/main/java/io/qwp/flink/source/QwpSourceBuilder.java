@@ -4,6 +4,7 @@ import static org.apache.flink.util.Preconditions.checkNotNull;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.qwp.client.QwpQueryClient;
+import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.scan.Filter;
 import io.qwp.client.table.scan.Relation;
@@ -12,7 +13,7 @@ import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.LateRows;
 import io.qwp.client.table.scan.TimeColumn;
-import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.Tables;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.source.mapper.BatchMapper;
@@ -22,7 +23,9 @@ import io.qwp.flink.source.mapper.RowMapper;
 import io.qwp.flink.source.split.ReadSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
@@ -42,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 @PublicEvolving
 public final class QwpSourceBuilder {
+  private final Map<String, String> credentials = new HashMap<>();
   private @Nullable QwpConfig config;
   private @Nullable String table;
   private @Nullable String query;
@@ -71,9 +75,24 @@ public final class QwpSourceBuilder {
     return this;
   }
 
+  public QwpSourceBuilder setUsername(String username) {
+    credentials.put(Keys.USERNAME.name(), username.strip());
+    return this;
+  }
+
+  public QwpSourceBuilder setPassword(String password) {
+    credentials.put(Keys.PASSWORD.name(), checkNotNull(password));
+    return this;
+  }
+
+  public QwpSourceBuilder setToken(String token) {
+    credentials.put(Keys.TOKEN.name(), token.strip());
+    return this;
+  }
+
   /** The table, view or materialized view to read. */
   public QwpSourceBuilder setTable(String table) {
-    this.table = checkNotNull(table);
+    this.table = NameList.parseOne(table);
     return this;
   }
 
@@ -85,13 +104,13 @@ public final class QwpSourceBuilder {
 
   /** The column to split and resume by, where there is no designated timestamp. */
   public QwpSourceBuilder setTimestampColumn(String column) {
-    this.timestampColumn = checkNotNull(column);
+    this.timestampColumn = NameList.parseOne(column);
     return this;
   }
 
   /** The columns to read. By default, all. */
   public QwpSourceBuilder setColumns(String... columns) {
-    this.columns = List.of(columns);
+    this.columns = NameList.parseEach(columns);
     return this;
   }
 
@@ -203,7 +222,7 @@ public final class QwpSourceBuilder {
         !latest || (continuous && start == null),
         "setStartAtLatest() needs setContinuous(), and no setStart().");
     TailSettings tail = new TailSettings(lateness, pollInterval, lateRows);
-    QwpConfig connection = Objects.requireNonNull(config);
+    QwpConfig connection = Objects.requireNonNull(config).with(credentials);
     Relation relation = describe(connection);
     Scan scan = Scan.of(relation).where(filter).where(timeBounds(relation));
     ReadSpec.Mode mode =
@@ -235,9 +254,7 @@ public final class QwpSourceBuilder {
       return Filter.EVERYTHING;
     }
     TimeColumn time = relation.requireTime("A start or end time");
-    long from = start == null ? Long.MIN_VALUE : time.ceiling(start);
-    long to = end == null ? Long.MAX_VALUE : time.ceiling(end);
-    return Filter.within(new TimeRange(from, to), time);
+    return Filter.within(time.between(start, end), time);
   }
 
   private static DataType rowType(Scan scan) {

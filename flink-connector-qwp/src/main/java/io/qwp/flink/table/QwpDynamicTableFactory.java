@@ -1,5 +1,6 @@
 package io.qwp.flink.table;
 
+import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.sink.QwpTableSinkFactory;
 import io.qwp.flink.table.source.QwpTableSourceFactory;
@@ -21,6 +22,8 @@ public final class QwpDynamicTableFactory
     implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   public static final String IDENTIFIER = "qwp";
 
+  private static final Set<String> MASKED_KEYS =
+      Set.of(QwpOptions.PASSWORD.key(), QwpOptions.TOKEN.key());
   private static final Pattern MAY_HOLD_SECRET = Pattern.compile("(?i)pass|pwd|token|secret|@");
 
   @Override
@@ -72,9 +75,15 @@ public final class QwpDynamicTableFactory
     }
   }
 
+  /** The QuestDB table that the sink would create. */
+  public TableDefinition newTable(Context context) {
+    Context tidy = tidy(context);
+    return QwpTableSinkFactory.newTable(validated(tidy), tidy);
+  }
+
   private Context tidy(Context context) {
     Map<String, String> typed = context.getCatalogTable().getOptions();
-    TypedOptions.refuseReplaced(typed, optionalOptions());
+    TypedOptions.check(typed, optionalOptions());
     return new FactoryUtil.DefaultDynamicTableContext(
         context.getObjectIdentifier(),
         context.getCatalogTable().copy(TypedOptions.tidy(typed, optionalOptions())),
@@ -91,8 +100,11 @@ public final class QwpDynamicTableFactory
   }
 
   private static RefusedTable refuse(Context context, RuntimeException failure) {
-    String url = context.getCatalogTable().getOptions().getOrDefault(QwpOptions.URL.key(), "");
-    if (!MAY_HOLD_SECRET.matcher(url).find()) {
+    // A misspelt key hides nothing, so every option that Flink would print in full counts.
+    if (context.getCatalogTable().getOptions().entrySet().stream()
+        .filter(option -> !MASKED_KEYS.contains(option.getKey()))
+        .noneMatch(
+            option -> MAY_HOLD_SECRET.matcher(option.getKey() + '=' + option.getValue()).find())) {
       throw failure;
     }
     return new RefusedTable(context.getObjectIdentifier().asSummaryString(), failure);

@@ -11,7 +11,7 @@ import org.apache.flink.table.types.DataType;
 
 /**
  * Throws a factory's failure at the planner's first question. When the factory itself throws, Flink
- * prints every option, and with them any secret inside the URL.
+ * prints every option, and with them any secret inside the URL or under a misspelt key.
  */
 record RefusedTable(String table, RuntimeException cause)
     implements ScanTableSource, DynamicTableSink, SupportsWritingMetadata {

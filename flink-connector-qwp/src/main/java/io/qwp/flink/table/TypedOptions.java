@@ -1,17 +1,20 @@
 package io.qwp.flink.table;
 
 import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.table.source.QwpSourceOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
 
 /** Table options as people type them, or carry them over from the ILP and JDBC connectors. */
-final class TypedOptions {
+@Internal
+public final class TypedOptions {
   private static final String SPLITS =
       "remove it, as splits are planned from the designated timestamp";
   private static final String BATCHES = "remove it, as batches are sized for the connection";
@@ -36,7 +39,7 @@ final class TypedOptions {
   private TypedOptions() {}
 
   /** Drops stray spaces, and spells each word value as Flink expects it. */
-  static Map<String, String> tidy(Map<String, String> typed, Set<ConfigOption<?>> known) {
+  public static Map<String, String> tidy(Map<String, String> typed, Set<ConfigOption<?>> known) {
     Map<String, String> options = new HashMap<>(typed);
     options.replaceAll(
         (key, value) -> key.equals(QwpOptions.PASSWORD.key()) ? value : value.strip());
@@ -49,7 +52,26 @@ final class TypedOptions {
     return options;
   }
 
-  static void refuseReplaced(Map<String, String> typed, Set<ConfigOption<?>> known) {
+  /** Refuses the mistakes for which Flink's own validation would offer no way out. */
+  public static void check(Map<String, String> typed, Set<ConfigOption<?>> known) {
+    refuseReplaced(typed, known);
+    if (!typed.containsKey(QwpOptions.URL.key())) {
+      throw new ValidationException(
+          "Option 'url' is missing. Add 'url' = 'ws::addr=HOST:9000;', with QuestDB's HTTP port. If this"
+              + " is a table of the QuestDB catalog in a compiled plan, declare it as a TEMPORARY table instead.");
+    }
+    String millis = typed.getOrDefault(QwpSourceOptions.STARTUP_MILLIS.key(), "0");
+    if (!millis.strip().matches("[+-]?\\d+")) {
+      throw new ValidationException(
+          "Option '%s' is a whole number, but got '%s'. A date or a time goes in '%s'."
+              .formatted(
+                  QwpSourceOptions.STARTUP_MILLIS.key(),
+                  millis,
+                  QwpSourceOptions.STARTUP_TIME.key()));
+    }
+  }
+
+  private static void refuseReplaced(Map<String, String> typed, Set<ConfigOption<?>> known) {
     Set<String> foreign = new TreeSet<>(typed.keySet());
     foreign.retainAll(REPLACED.keySet());
     known.forEach(option -> foreign.remove(option.key()));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.TableDefinition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,28 @@ class QwpSinkBuilderTest {
     assertRefused(sink().setTtl("soon"), "'sink.ttl'", "soon");
     assertRefused(sink().setBufferFlushMaxRows(-1), "'sink.buffer-flush.max-rows'", "-1");
     assertRefused(sink().setTransactionLogOrphanAge(Duration.ofSeconds(1)), "orphan-age");
+  }
+
+  @Test
+  void takesNamesAsTheyAreTyped() {
+    TableDefinition table =
+        sink()
+            .setPrimaryKey(" ID", "`time`")
+            .setSymbolColumns("\"symbol\" ")
+            .setIndexedColumns(" 'Symbol'")
+            .setColumnType(" id ", ColumnType.INT)
+            .build()
+            .newTable("t");
+
+    assertThat(table.dedupKeys()).containsExactly("id", "time");
+    assertThat(table.columns())
+        .map(Object::toString)
+        .containsExactly("id INT", "symbol SYMBOL", "time TIMESTAMP_NS");
+  }
+
+  @Test
+  void aWrongUrlNamesTheWayOut() {
+    assertRefused(sink().setUrl("http::addr=127.0.0.1:1;"), "'url'", "ws::addr=");
   }
 
   @Test

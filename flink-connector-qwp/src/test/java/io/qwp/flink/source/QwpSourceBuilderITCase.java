@@ -3,6 +3,7 @@ package io.qwp.flink.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.client.table.schema.Column;
 import io.qwp.flink.source.split.ReadSpec;
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
@@ -10,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -111,6 +113,26 @@ public class QwpSourceBuilderITCase {
     assertThat(vertex.datasets())
         .extracting(dataset -> dataset.namespace() + "/" + dataset.name())
         .containsExactly("questdb://" + SERVER.address() + "/" + TABLE);
+  }
+
+  @Test
+  void takesNamesAsTheyAreTyped() {
+    builder.setTable(" `" + TABLE + "` ").setColumns(" SYM ", "\"size\"").setTimestampColumn(" ts");
+
+    assertThat(builder.spec().scan().columns()).map(Column::name).containsExactly("sym", "size");
+  }
+
+  @Test
+  void logsInWithAPasswordOrAToken() {
+    try (QwpServer guarded = QwpServer.start(s -> s.basicAuth("ann", "a;b").bearerToken("t0ken"))) {
+      Supplier<QwpSourceBuilder> source =
+          () -> QwpSource.builder().setUrl(guarded.url()).setQuery("SELECT 1 one");
+
+      assertThat(source.get().setUsername("ann").setPassword("a;b").spec().scan().columns())
+          .hasSize(1);
+      assertThat(source.get().setToken("t0ken").spec().scan().columns()).hasSize(1);
+      assertThatThrownBy(() -> source.get().buildRows()).hasMessageContaining("401");
+    }
   }
 
   @Test

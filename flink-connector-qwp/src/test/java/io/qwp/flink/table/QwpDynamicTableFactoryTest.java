@@ -52,6 +52,8 @@ class QwpDynamicTableFactoryTest {
           'url' = 'ws::addr=127.0.0.1:9;user=a;pass=hunter2', 'tsl' = 'on'   | INSERT INTO t VALUES (1) | tsl
           'url' = 'ws::addr=127.0.0.1:9;token=hunter2', 'tsl' = 'on'         | SELECT * FROM t          | tsl
           'url' = 'jdbc:postgresql://127.0.0.1/qdb?password=hunter2'         | SELECT * FROM t          | ws::
+          'URL' = 'ws::addr=127.0.0.1:9;token=hunter2'                       | INSERT INTO t VALUES (1) | url
+          'url' = 'ws://127.0.0.1:9', 'user' = 'a', 'pwd' = 'hunter2'        | SELECT * FROM t          | pwd
           'url' = 'ws://127.0.0.1:9', 'password' = 'hunter2'                 | INSERT INTO t VALUES (1) | username
           """)
   void aFailureNamesItsCauseAndNoSecret(String options, String statement, String cause) {

@@ -1,18 +1,14 @@
 package io.qwp.examples.demo;
 
+import io.qwp.client.table.scan.TimeText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
@@ -117,24 +113,12 @@ final class TradesCsv {
     }
   }
 
-  /** A time with no zone is UTC. */
   private Instant timestamp() {
-    String text = text("timestamp");
+    String text = Objects.toString(text("timestamp"), "");
     try {
-      TemporalAccessor time =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              (text == null ? "" : text).replaceFirst(" ", "T"),
-              OffsetDateTime::from,
-              LocalDateTime::from);
-      return time instanceof LocalDateTime local
-          ? local.toInstant(ZoneOffset.UTC)
-          : Instant.from(time);
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException(
-          "timestamp '"
-              + (text == null ? "" : text)
-              + "' is not a time. Write it as 2023-09-05T16:00:01.281719Z.",
-          e);
+      return TimeText.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("timestamp " + e.getMessage() + ".", e);
     }
   }
 }

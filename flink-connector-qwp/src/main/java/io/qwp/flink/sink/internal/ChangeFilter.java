@@ -41,7 +41,7 @@ public final class ChangeFilter {
     if (removes(kind)) {
       if (deletes == Deletes.FAIL) {
         throw new IllegalStateException(
-            "The sink got a change (%s) that removes a row. %s"
+            "The sink got a change (%s) that may remove a row, as after a HAVING or another filter on an updating result. %s"
                 .formatted(kind.shortString(), NO_DELETES));
       }
       return deletes == Deletes.TOMBSTONE;

@@ -33,7 +33,14 @@ public final class QwpSourceOptions {
       key("scan.startup.mode")
           .enumType(StartupMode.class)
           .defaultValue(StartupMode.EARLIEST)
-          .withDescription("Where the read begins.");
+          .withDescription("Where the read begins. A start time implies 'timestamp'.");
+
+  public static final ConfigOption<String> STARTUP_TIME =
+      key("scan.startup.timestamp")
+          .stringType()
+          .noDefaultValue()
+          .withDescription(
+              "The first timestamp to read, such as 2024-01-31 09:30:00. UTC unless it has an offset.");
 
   public static final ConfigOption<Long> STARTUP_MILLIS =
       key("scan.startup.timestamp-millis")

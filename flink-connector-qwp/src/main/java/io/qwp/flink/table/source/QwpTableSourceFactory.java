@@ -9,6 +9,7 @@ import static io.qwp.flink.table.source.QwpSourceOptions.QUERY;
 import static io.qwp.flink.table.source.QwpSourceOptions.SPLITS;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MILLIS;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MODE;
+import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_TIME;
 
 import io.qwp.client.error.QwpException;
 import io.qwp.client.table.scan.SplitPlanner;
@@ -20,7 +21,6 @@ import io.qwp.flink.source.split.ReadSpec.OtherReaders;
 import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
@@ -46,6 +46,7 @@ public final class QwpTableSourceFactory {
             SPLITS,
             MODE,
             STARTUP_MODE,
+            STARTUP_TIME,
             STARTUP_MILLIS,
             LATENESS,
             LATE_ROWS,
@@ -75,7 +76,7 @@ public final class QwpTableSourceFactory {
         .ifPresentOrElse(
             builder::setQuery, () -> builder.setTable(QwpOptions.tableName(options, context)));
     QwpOptions.timestampColumn(options).ifPresent(builder::setTimestampColumn);
-    options.getOptional(STARTUP_MILLIS).map(Instant::ofEpochMilli).ifPresent(builder::setStart);
+    StartTime.of(options).ifPresent(builder::setStart);
     Duration idleTimeout =
         options
             .getOptional(FactoryUtil.SOURCE_IDLE_TIMEOUT)
@@ -96,13 +97,8 @@ public final class QwpTableSourceFactory {
   }
 
   private static void validate(ReadableConfig options) {
-    StartupMode startup = options.get(STARTUP_MODE);
-    if ((startup == StartupMode.TIMESTAMP) != options.getOptional(STARTUP_MILLIS).isPresent()) {
-      throw new ValidationException(
-          "Options '%s' = 'timestamp' and '%s' must be set together."
-              .formatted(STARTUP_MODE.key(), STARTUP_MILLIS.key()));
-    }
-    if (startup == StartupMode.LATEST && options.get(MODE) != ScanMode.CONTINUOUS) {
+    if (options.get(STARTUP_MODE) == StartupMode.LATEST
+        && options.get(MODE) != ScanMode.CONTINUOUS) {
       throw new ValidationException(
           "Option '%s' = 'latest' needs '%s' = 'continuous'."
               .formatted(STARTUP_MODE.key(), MODE.key()));

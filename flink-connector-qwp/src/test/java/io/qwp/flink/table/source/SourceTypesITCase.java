@@ -155,7 +155,6 @@ class SourceTypesITCase {
           nope INT                | scan.mode=bounded           | There is no column 'nope'
           s STRING                | scan.query=SELECT * FORM x  | QuestDB cannot run the query
           s STRING                | scan.startup.mode=latest    | needs 'scan.mode' = 'continuous'
-          s STRING                | scan.startup.mode=Timestamp | must be set together
           s STRING                | scan.partition.num=0        | 'scan.partition.num' is 1 to 4096
           s STRING                | scan.poll-interval=0 s      | The poll interval is 1 ms to
           s STRING                | table-name=not_there        | not_there

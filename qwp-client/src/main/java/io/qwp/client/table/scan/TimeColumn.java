@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The column by which a relation is split, ordered and resumed.
@@ -31,8 +32,15 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
     return Instant.EPOCH.plus(time, unit().toChronoUnit());
   }
 
+  /** From the start up to, but without, the end. Null is no bound. */
+  public TimeRange between(@Nullable Instant start, @Nullable Instant end) {
+    return new TimeRange(
+        start == null ? Long.MIN_VALUE : ceiling(start),
+        end == null ? Long.MAX_VALUE : ceiling(end));
+  }
+
   /** The first value that is not before {@code instant}, or an extreme if none can say it. */
-  public long ceiling(Instant instant) {
+  private long ceiling(Instant instant) {
     long time = toUnits(Duration.between(Instant.EPOCH, instant));
     return time != Long.MAX_VALUE && toInstant(time).isBefore(instant) ? time + 1 : time;
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads table and column names as people type them in options. */
 public final class NameList {
@@ -23,6 +24,11 @@ public final class NameList {
       }
     }
     return List.copyOf(names);
+  }
+
+  /** Applies {@link #parseOne} to each name. */
+  public static List<String> parseEach(String... names) {
+    return Stream.of(names).map(NameList::parseOne).toList();
   }
 
   /** Drops the spaces and quotes around one name. */
