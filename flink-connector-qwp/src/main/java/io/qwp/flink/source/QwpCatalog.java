@@ -48,7 +48,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
 
   /** Takes the options of {@code CREATE CATALOG}, without {@code type}. */
   public QwpCatalog(String name, Map<String, String> options) {
-    super(name, Configuration.fromMap(options).get(QwpCatalogOptions.DATABASE));
+    super(name, Configuration.fromMap(options).get(QwpCatalogOptions.DATABASE).strip());
     this.options = Map.copyOf(options);
   }
 

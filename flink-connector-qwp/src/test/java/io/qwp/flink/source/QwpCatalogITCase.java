@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.catalog.Catalog;
 import org.apache.flink.table.catalog.CatalogDescriptor;
@@ -59,7 +60,7 @@ class QwpCatalogITCase {
     ResolvedSchema schema = tables.from(table).getResolvedSchema();
     assertThat(schema.getColumnDataTypes())
         .map(Object::toString)
-        .containsExactly("STRING NOT NULL", "TIMESTAMP_LTZ(9)", "TIMESTAMP_LTZ(6) NOT NULL");
+        .containsExactly("STRING", "TIMESTAMP_LTZ(9)", "TIMESTAMP_LTZ(6) NOT NULL");
     assertThat(schema.getPrimaryKey().orElseThrow().getColumns()).containsExactly("k", "ts");
     assertThat(
             rows(
@@ -72,6 +73,77 @@ class QwpCatalogITCase {
                 "a",
                 Instant.parse("2024-01-01T00:00:00.123456789Z"),
                 Instant.parse("2024-01-01T00:00:00.123456Z")));
+  }
+
+  @Test
+  void aNullInAKeyIsReadFoundAndUpserted() throws Exception {
+    SERVER.execute(
+        "CREATE TABLE "
+            + table
+            + " (k SYMBOL, n LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, k)");
+    SERVER.execute("INSERT INTO " + table + " VALUES ('a', 7, 0), (NULL, 8, 0)");
+
+    assertThat(rows(tables, "SELECT n FROM " + table + " WHERE k IS NULL"))
+        .containsExactly(Row.of(8L));
+    tables
+        .executeSql(
+            """
+      INSERT INTO %s SELECT k, COUNT(*), ts FROM (
+        SELECT NULLIF(k, '') k, CAST(TO_TIMESTAMP_LTZ(ms, 3) AS TIMESTAMP_LTZ(6)) ts
+        FROM (VALUES ('', 0), ('', 0), ('a', 0)) AS v(k, ms))
+      GROUP BY k, ts"""
+                .formatted(table))
+        .await();
+    assertThat(rows(tables, "SELECT k, n FROM " + table))
+        .containsExactlyInAnyOrder(Row.of("a", 1L), Row.of(null, 2L));
+  }
+
+  @Test
+  void keepsItsPasswordOutOfCompiledPlansAndFromAnotherUrl() throws Exception {
+    try (QwpServer guarded = QwpServer.start(settings -> settings.basicAuth("ann", "hunter2"))) {
+      for (String name : List.of("a", "b")) {
+        guarded.execute(
+            "CREATE TABLE "
+                + name
+                + " (n INT, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts)");
+      }
+
+      tables.executeSql(
+          "CREATE CATALOG guarded WITH ('type' = 'qwp', 'url' = '%s', 'username' = 'ann', 'password' = 'hunter2')"
+              .formatted(guarded.url()));
+
+      String plan =
+          tables
+              .compilePlanSql("INSERT INTO guarded.qdb.b SELECT * FROM guarded.qdb.a")
+              .asJsonString();
+
+      assertThat(plan).doesNotContain("hunter2");
+      assertThatThrownBy(() -> tables.executePlan(PlanReference.fromJsonString(plan)))
+          .hasStackTraceContaining("declare it as a TEMPORARY table");
+      assertThatThrownBy(
+              () ->
+                  tables.explainSql(
+                      "SELECT * FROM guarded.qdb.a /*+ OPTIONS('url' = '"
+                          + guarded.url()
+                          + "') */"))
+          .hasStackTraceContaining("401");
+    }
+  }
+
+  @Test
+  void takesValuesAsTheyAreTyped() {
+    tables.executeSql(
+        "CREATE CATALOG typed WITH ('type' = 'qwp', 'url' = ' %s ', 'default-database' = ' db ', 'sink.delivery-guarantee' = 'At Least Once')"
+            .formatted(SERVER.url()));
+    tables.executeSql(
+        "CREATE TABLE typed.db."
+            + table
+            + " (s STRING, ts TIMESTAMP(6)) WITH ('sink.partition-by' = ' hour ', 'sink.symbol-columns' = ' `S`; ')");
+
+    assertThat(
+            SERVER.query(
+                "SELECT partitionBy, dedup FROM tables() WHERE table_name = '" + table + "'"))
+        .containsExactly(List.of("HOUR", false));
   }
 
   @Test
@@ -122,7 +194,11 @@ class QwpCatalogITCase {
   }
 
   @ParameterizedTest
-  @CsvSource({"'url', ws::nope=1;password=hunter2;, nope", "'scan.moed', x, scan.moed"})
+  @CsvSource({
+    "'url', ws::nope=1;password=hunter2;, nope",
+    "'scan.moed', x, scan.moed",
+    "host, db:9009, belongs to another connector"
+  })
   void namesABadOptionWithoutPrintingTheOthers(String key, String value, String named) {
     Map<String, String> options =
         new HashMap<>(Map.of("type", "qwp", "url", SERVER.url() + "username=a;password=hunter2;"));

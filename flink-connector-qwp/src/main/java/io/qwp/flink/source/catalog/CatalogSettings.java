@@ -4,6 +4,7 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.schema.NameList;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.QwpDynamicTableFactory;
+import io.qwp.flink.table.TypedOptions;
 import io.qwp.flink.table.source.QwpSourceOptions;
 import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
 import java.util.HashMap;
@@ -41,17 +42,13 @@ public record CatalogSettings(
   }
 
   public static CatalogSettings parse(Map<String, String> typed) {
-    Configuration options = Configuration.fromMap(typed);
-    FactoryUtil.validateFactoryOptions(Set.of(QwpOptions.URL), Set.of(), options);
+    TypedOptions.check(typed, optionalOptions());
+    Configuration options = Configuration.fromMap(TypedOptions.tidy(typed, optionalOptions()));
     FactoryUtil.validateUnconsumedKeys(
         QwpDynamicTableFactory.IDENTIFIER,
         typed.keySet(),
         optionalOptions().stream().map(ConfigOption::key).collect(Collectors.toSet()));
-    boolean continuous =
-        typed
-            .getOrDefault(QwpSourceOptions.MODE.key(), "")
-            .strip()
-            .equalsIgnoreCase(ScanMode.CONTINUOUS.name());
+    boolean continuous = options.get(QwpSourceOptions.MODE) == ScanMode.CONTINUOUS;
     Map<String, String> defaults = new HashMap<>(typed);
     defaults.remove(QwpCatalogOptions.DATABASE.key());
     defaults.remove(QwpCatalogOptions.ROWTIME_COLUMN.key());

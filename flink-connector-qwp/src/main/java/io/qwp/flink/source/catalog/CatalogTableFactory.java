@@ -1,11 +1,12 @@
 package io.qwp.flink.source.catalog;
 
 import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.QwpDynamicTableFactory;
-import io.qwp.flink.table.sink.QwpTableSinkFactory;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -33,14 +34,10 @@ public final class CatalogTableFactory
 
   /** The table that the sink would create for this definition. */
   public TableDefinition newTable(ObjectIdentifier name, ResolvedCatalogTable table) {
-    Context context =
+    return connector.newTable(
         withDefaults(
             new FactoryUtil.DefaultDynamicTableContext(
-                name, table, Map.of(), new Configuration(), getClass().getClassLoader(), false));
-    FactoryUtil.TableFactoryHelper helper =
-        FactoryUtil.createTableFactoryHelper(connector, context);
-    helper.validate();
-    return QwpTableSinkFactory.newTable(helper, context);
+                name, table, Map.of(), new Configuration(), getClass().getClassLoader(), false)));
   }
 
   @Override
@@ -70,6 +67,11 @@ public final class CatalogTableFactory
 
   private Context withDefaults(Context context) {
     Map<String, String> options = new HashMap<>(defaults);
+    if (context.getCatalogTable().getOptions().containsKey(QwpOptions.URL.key())) {
+      // A hint must not send the catalog's login to another server.
+      Stream.of(QwpOptions.USERNAME, QwpOptions.PASSWORD, QwpOptions.TOKEN)
+          .forEach(option -> options.remove(option.key()));
+    }
     options.putAll(context.getCatalogTable().getOptions());
     return new FactoryUtil.DefaultDynamicTableContext(
         context.getObjectIdentifier(),

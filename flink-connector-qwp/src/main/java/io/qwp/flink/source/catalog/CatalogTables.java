@@ -1,6 +1,5 @@
 package io.qwp.flink.source.catalog;
 
-import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.flink.common.FlinkTypes;
@@ -13,8 +12,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -34,26 +35,42 @@ public final class CatalogTables {
    *     timestamp itself, which is finer than a millisecond.
    */
   public static CatalogTable describe(TableSchema table, @Nullable String rowtime) {
-    // Keys that include the row id only make writes repeatable.
-    List<String> key =
-        Sql.containsName(table.dedupKeys(), TableSchema.ROW_ID) ? List.of() : table.dedupKeys();
-    Schema.Builder schema = Schema.newBuilder();
-    for (Column column : table.visibleColumns()) {
-      DataType type = FlinkTypes.toFlink(column.type());
-      schema.column(column.name(), key.contains(column.name()) ? type.notNull() : type);
+    List<String> key = isKeyed(table) ? table.dedupKeys() : List.of();
+    List<Column> columns =
+        table.visibleColumns().stream().map(column -> physical(column, table)).toList();
+    ResolvedSchema stored =
+        new ResolvedSchema(
+            columns,
+            List.of(),
+            key.isEmpty() ? null : UniqueConstraint.primaryKey("PK_" + String.join("_", key), key));
+    Schema.Builder schema = Schema.newBuilder().fromResolvedSchema(stored);
+    if (rowtime == null || table.timestampColumn() == null) {
+      // Resolving would make the key NOT NULL, and `k IS NULL` would then silently find no row.
+      return new ResolvedCatalogTable(unresolved(schema), stored);
     }
-    if (!key.isEmpty()) {
-      schema.primaryKey(key);
+    String free = rowtime;
+    while (table.column(free).isPresent()) {
+      free = "_" + free;
     }
-    if (rowtime != null && table.timestampColumn() != null) {
-      String free = rowtime;
-      while (table.column(free).isPresent()) {
-        free = "_" + free;
-      }
-      String timestamp = table.timestampColumn().replace("`", "``");
-      schema.columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))");
-      schema.watermark(free, "SOURCE_WATERMARK()");
-    }
+    String timestamp = table.timestampColumn().replace("`", "``");
+    return unresolved(
+        schema
+            .columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))")
+            .watermark(free, "SOURCE_WATERMARK()"));
+  }
+
+  private static Column physical(io.qwp.client.table.schema.Column column, TableSchema table) {
+    DataType type = FlinkTypes.toFlink(column.type());
+    boolean neverNull = column.name().equals(table.timestampColumn()) && isKeyed(table);
+    return Column.physical(column.name(), neverNull ? type.notNull() : type);
+  }
+
+  /** Keys that include the row id only make writes repeatable. */
+  private static boolean isKeyed(TableSchema table) {
+    return !table.dedupKeys().isEmpty() && !Sql.containsName(table.dedupKeys(), TableSchema.ROW_ID);
+  }
+
+  private static CatalogTable unresolved(Schema.Builder schema) {
     return CatalogTable.newBuilder()
         .schema(schema.build())
         .options(Map.of(FactoryUtil.CONNECTOR.key(), QwpDynamicTableFactory.IDENTIFIER))
