@@ -27,14 +27,21 @@ public final class Demo {
 
   public static void main(String[] args) {
     try {
-      System.exit(runCommand(new ArrayList<>(List.of(args))) ? 0 : 1);
+      exit(runCommand(new ArrayList<>(List.of(args))) ? 0 : 1);
     } catch (IllegalArgumentException e) {
       System.err.println(e.getMessage());
-      System.exit(2);
+      exit(2);
     } catch (Exception e) {
       System.err.println(Failures.causeChain(e));
-      System.exit(1);
+      exit(1);
     }
+  }
+
+  /** QuestDB announces its shutdown on both streams, which would bury the verdict. */
+  private static void exit(int status) {
+    System.out.close();
+    System.err.close();
+    System.exit(status);
   }
 
   private static boolean runCommand(List<String> args) throws Exception {
