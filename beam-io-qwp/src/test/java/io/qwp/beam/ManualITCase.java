@@ -3,6 +3,8 @@ package io.qwp.beam;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.qwp.beam.providers.QwpReadSchemaTransformProvider;
+import io.qwp.beam.providers.QwpWriteSchemaTransformProvider;
 import io.qwp.testkit.ManualPage;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -84,20 +87,27 @@ class ManualITCase {
   }
 
   @Test
-  void everySettingAndOptionIsDescribed() {
-    Stream<String> settings =
+  void theTablesListEverySettingAndOptionAndNoOther() {
+    List<String> settings =
         Stream.of(QwpTransform.class, QwpIO.Read.class, QwpIO.ReadAll.class, QwpIO.Write.class)
             .flatMap(type -> Stream.of(type.getDeclaredMethods()))
             .filter(method -> Modifier.isPublic(method.getModifiers()))
             .map(Method::getName)
-            .filter(name -> name.startsWith("with"));
-    Stream<String> options =
-        Stream.of(
-                new io.qwp.beam.providers.QwpReadSchemaTransformProvider(),
-                new io.qwp.beam.providers.QwpWriteSchemaTransformProvider())
+            .filter(name -> name.startsWith("with"))
+            .toList();
+    List<String> options =
+        Stream.of(new QwpReadSchemaTransformProvider(), new QwpWriteSchemaTransformProvider())
             .flatMap(provider -> provider.configurationSchema().getFieldNames().stream())
-            .map(name -> "`" + name + "`");
+            .toList();
+    String optionCells =
+        matches("(?m)^\\| `(?:with|to|from)[^|]*\\|([^|]*)", page.text())
+            .collect(Collectors.joining());
 
-    assertThat(page.text()).contains(Stream.concat(settings, options).toList());
+    assertThat(matches("`(with[A-Z]\\w+)", page.text())).hasSameElementsAs(settings);
+    assertThat(matches("`(\\w+)`", optionCells)).hasSameElementsAs(options);
+  }
+
+  private static Stream<String> matches(String regex, String text) {
+    return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1));
   }
 }

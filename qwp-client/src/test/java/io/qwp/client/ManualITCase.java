@@ -28,11 +28,14 @@ class ManualITCase {
       import io.qwp.client.journal.*;
       import io.qwp.client.transport.*;
       import io.qwp.client.types.*;
+      import io.qwp.testkit.*;
       import java.math.*;
       import java.net.*;
       import java.nio.file.*;
       import java.time.*;
       import java.util.*;
+      import java.util.concurrent.*;
+      import static org.assertj.core.api.Assertions.*;
       public class Examples {
         record Order(long id, Instant time) {}
         record Trade(String symbol, long size, BigDecimal price, UUID id, Instant time) {}
@@ -47,6 +50,7 @@ class ManualITCase {
         Offsets offsets;
         Tokens tokens;
         QwpSender sender;
+        FaultProxy proxy;
         QwpQueryClient client;
         QueryResult result;
         DoubleSummaryStatistics statistics;
@@ -63,7 +67,8 @@ class ManualITCase {
   void everyExampleCompiles() throws Exception {
     List<String> examples = new ArrayList<>();
     try (DirectoryStream<Path> pages =
-        Files.newDirectoryStream(ManualPage.directory(), "{client*,connect-string}.md")) {
+        Files.newDirectoryStream(
+            ManualPage.directory(), "{client*,connect-string,test-server}.md")) {
       for (Path page : pages) {
         examples.addAll(ManualPage.read(page.getFileName().toString()).examples("java"));
       }

@@ -9,9 +9,15 @@ import io.qwp.testkit.QwpServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.junit.jupiter.api.Test;
@@ -19,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Keeps the README, the page on writing from Flink, and the DataStream examples true. */
 class ManualITCase {
+  private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
   private static final String EXAMPLES =
       """
       import io.qwp.client.table.schema.*;
@@ -50,8 +57,15 @@ class ManualITCase {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
 
     try (QwpServer server = QwpServer.start()) {
-      String script = input + writing + "DROP TABLE trades;" + readme;
+      String uses =
+          """
+    INSERT INTO volume SELECT sym, t, SUM(price) FROM (SELECT sym, price, CAST(FLOOR(ts TO MINUTE) AS TIMESTAMP(3)) t FROM input) GROUP BY sym, t;
+    INSERT INTO metrics SELECT 'routed', price, ts FROM input;
+    DROP TABLE trades;
+    """;
+      String script = input + writing + uses + readme;
       SqlRunner.run(script.replace("localhost:9000", server.address()), output);
+      assertThat(List.of(server.count("volume"), server.count("routed"))).containsOnly(1L);
     }
 
     assertThat(output.toString(UTF_8)).contains("BTC-USD", "ETH-USD", "2615.54");
@@ -89,5 +103,31 @@ class ManualITCase {
             .isEqualTo(option.defaultValue());
       }
     }
+  }
+
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws IOException {
+    List<Path> pages = new ArrayList<>(List.of(ManualPage.directory().resolve("../README.md")));
+    try (DirectoryStream<Path> docs = Files.newDirectoryStream(ManualPage.directory(), "*.md")) {
+      docs.forEach(pages::add);
+    }
+    for (Path page : pages) {
+      for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(target).as("%s in %s", link.group(), page).exists();
+        if (link.group(2) != null) {
+          assertThat(anchors(target)).as("%s in %s", link.group(), page).contains(link.group(2));
+        }
+      }
+    }
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            line ->
+                line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+        .toList();
   }
 }
