@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.write.BadRow;
+import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.testkit.QwpServer;
@@ -113,6 +114,14 @@ class ElementTypesITCase {
             .setType(samples.getType())
             .setColumnType("amount", ColumnType.decimal(10, 2))
             .build());
+    String letters = table + "letters";
+    samples.sinkTo(
+        this.<Sample>sink("refused")
+            .setType(samples.getType())
+            .setColumnType("amount", ColumnType.decimal(1, 0))
+            .setBadRows(BadRowPolicy.DEAD_LETTER)
+            .setDeadLetterTable(letters)
+            .build());
     TypeInformation<Row> rowType =
         Types.ROW_NAMED(
             new String[] {"k", "v", "ts"}, Types.STRING, Types.INT, Types.LOCAL_DATE_TIME);
@@ -155,6 +164,13 @@ class ElementTypesITCase {
                 table + "TOMBSTONE", "SELECT k, v, deleted FROM " + table + "TOMBSTONE ORDER BY k"))
         .containsExactly(List.of("a", 2L, false), List.of("b", 9L, true));
     assertThat(List.of(server.count(table + "even"), server.count(odd))).containsExactly(91L, 91L);
+    assertThat(server.rows(letters, "SELECT row_json FROM " + letters))
+        .hasSize(1000)
+        .doesNotHaveDuplicates()
+        .anySatisfy(
+            letter ->
+                assertThat((String) letter.get(0))
+                    .contains("\"text\":\"t7\",\"bytes\":\"Bw==\",\"grid\":[[0.0,7.0]]"));
     assertThat(BAD_ROWS)
         .hasSize(818)
         .first()

@@ -179,6 +179,60 @@ class QwpSinkITCase {
   }
 
   @Test
+  void aJobThatIsStoppedMidwayResumesExactly() throws Exception {
+    JobClient first = start(rescaled(null, 2));
+    tap.pour(5000);
+    String savepoint =
+        first
+            .stopWithSavepoint(false, directory.toUri().toString(), SavepointFormatType.CANONICAL)
+            .get();
+    first.getJobExecutionResult().get();
+    assertExact(server, table, 5000);
+
+    JobClient resumed = start(rescaled(savepoint, 2));
+    tap.pour(10_000);
+    resumed
+        .stopWithSavepoint(true, directory.toUri().toString(), SavepointFormatType.CANONICAL)
+        .get();
+    resumed.getJobExecutionResult().get();
+
+    assertExact(server, table, 10_000);
+  }
+
+  @Test
+  void aJobThatFailsAfterAnAbortedCheckpointIsExact() throws Exception {
+    StreamExecutionEnvironment env =
+        checkpointedByHand("execution.checkpointing.tolerable-failed-checkpoints", "9");
+    trades(env, 1000).sinkTo(sink().build());
+    JobClient job = start(env);
+    tap.pour(200);
+    checkpoint(job);
+    tap.pour(500);
+    tap.declineNextCheckpoint();
+    assertThatThrownBy(() -> checkpoint(job)).isInstanceOf(ExecutionException.class);
+
+    tap.crash();
+    tap.open(ENDLESS);
+    job.getJobExecutionResult().get();
+
+    assertExact(server, table, 1000);
+  }
+
+  @Test
+  void atLeastOnceShowsAnIdleStreamWithoutCheckpoints() throws Exception {
+    StreamExecutionEnvironment env = SinkCluster.env();
+    trades(env, ENDLESS)
+        .sinkTo(sink().setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE).build());
+    JobClient job = start(env);
+
+    tap.pour(3);
+
+    await().until(() -> server.count(table) == 3);
+    cancel(job);
+    assertExact(server, table, 3);
+  }
+
+  @Test
   void neitherARewoundJobNorAFreshOneMissesANewRow() throws Exception {
     JobClient first = start(rescaled(null, 1));
     tap.pour(600);

@@ -4,6 +4,7 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
+import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
 import java.net.URL;
 import java.time.Duration;
@@ -13,7 +14,6 @@ import java.util.Random;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.testframe.environment.MiniClusterTestEnvironment;
 import org.apache.flink.connector.testframe.external.ExternalContextFactory;
@@ -25,28 +25,17 @@ import org.apache.flink.connector.testframe.junit.annotations.TestEnv;
 import org.apache.flink.connector.testframe.junit.annotations.TestSemantics;
 import org.apache.flink.connector.testframe.testsuites.SinkTestSuiteBase;
 import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.runtime.minicluster.RpcServiceSharing;
-import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 
 /** Flink's own suite for sinks. */
 class QwpSinkSuiteITCase extends SinkTestSuiteBase<String> {
-  @TestEnv MiniClusterTestEnvironment flink = new MiniClusterTestEnvironment(cluster());
+  @TestEnv
+  MiniClusterTestEnvironment flink =
+      new MiniClusterTestEnvironment(SharedCluster.forSuite().build());
 
   @TestSemantics
   CheckpointingMode[] semantics = {CheckpointingMode.EXACTLY_ONCE, CheckpointingMode.AT_LEAST_ONCE};
 
   @TestContext ExternalContextFactory<TableOfWords> table = name -> new TableOfWords();
-
-  private static MiniClusterResourceConfiguration cluster() {
-    Configuration config = Configuration.fromMap(SinkCluster.LOOPBACK);
-    config.setString("metrics.fetcher.update-interval", "100 ms");
-    return new MiniClusterResourceConfiguration.Builder()
-        .setConfiguration(config)
-        .setNumberTaskManagers(1)
-        .setNumberSlotsPerTaskManager(6)
-        .setRpcServiceSharing(RpcServiceSharing.SHARED)
-        .build();
-  }
 
   private static final class Words implements RowSerializer<String> {
     private static final long serialVersionUID = 1L;

@@ -15,15 +15,6 @@ import org.awaitility.core.ConditionFactory;
 
 /** How the sink's tests run jobs on the shared cluster. */
 public final class SinkCluster {
-  /** For the few tests that need a cluster of their own. */
-  static final Map<String, String> LOOPBACK =
-      Map.of(
-          "rest.bind-address", "127.0.0.1",
-          "rest.address", "127.0.0.1",
-          "rest.bind-port", "0",
-          "jobmanager.bind-host", "127.0.0.1",
-          "taskmanager.bind-host", "127.0.0.1");
-
   /** A checkpoint interval that leaves every checkpoint to the test. */
   public static final String BY_HAND = "10000 d";
 

@@ -2,6 +2,7 @@ package io.qwp.flink.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.QwpServer;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ class SmallHeapITCase {
   /** Takes the URL, the table, a directory, and the numbers of rows and of symbols. */
   public static void main(String[] args) throws Exception {
     long symbols = Long.parseLong(args[4]);
-    Configuration config = Configuration.fromMap(SinkCluster.LOOPBACK);
+    Configuration config = SharedCluster.loopback();
     config.setString("execution.checkpointing.interval", SinkCluster.BY_HAND);
     config.setString("execution.checkpointing.min-pause", SinkCluster.BY_HAND);
     config.setString("execution.checkpointing.dir", args[2]);

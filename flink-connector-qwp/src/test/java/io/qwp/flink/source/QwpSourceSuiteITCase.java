@@ -12,7 +12,6 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.testframe.environment.MiniClusterTestEnvironment;
 import org.apache.flink.connector.testframe.external.ExternalContextFactory;
 import org.apache.flink.connector.testframe.external.ExternalSystemSplitDataWriter;
@@ -23,28 +22,16 @@ import org.apache.flink.connector.testframe.junit.annotations.TestEnv;
 import org.apache.flink.connector.testframe.junit.annotations.TestSemantics;
 import org.apache.flink.connector.testframe.testsuites.SourceTestSuiteBase;
 import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.runtime.minicluster.RpcServiceSharing;
-import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 
 /** Flink's own suite for sources. */
 class QwpSourceSuiteITCase extends SourceTestSuiteBase<String> {
-  @TestEnv MiniClusterTestEnvironment flink = new MiniClusterTestEnvironment(cluster());
+  @TestEnv
+  MiniClusterTestEnvironment flink =
+      new MiniClusterTestEnvironment(SharedCluster.forSuite().withHaLeadershipControl().build());
 
   @TestSemantics CheckpointingMode[] semantics = {CheckpointingMode.EXACTLY_ONCE};
 
   @TestContext ExternalContextFactory<TableOfWords> table = name -> new TableOfWords();
-
-  private static MiniClusterResourceConfiguration cluster() {
-    Configuration config = SharedCluster.loopback();
-    config.setString("metrics.fetcher.update-interval", "100 ms");
-    return new MiniClusterResourceConfiguration.Builder()
-        .setConfiguration(config)
-        .setNumberTaskManagers(1)
-        .setNumberSlotsPerTaskManager(6)
-        .setRpcServiceSharing(RpcServiceSharing.SHARED)
-        .withHaLeadershipControl()
-        .build();
-  }
 
   /** The suite wants each write back in order, so each gets a timestamp, which no split divides. */
   static final class TableOfWords implements DataStreamSourceExternalContext<String> {

@@ -11,7 +11,9 @@ import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.minicluster.RpcServiceSharing;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
+import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.util.TestStreamEnvironment;
 import org.apache.flink.table.api.EnvironmentSettings;
@@ -84,6 +86,17 @@ public final class SharedCluster {
       config.setString(key, "127.0.0.1");
     }
     return config;
+  }
+
+  /** Flink's connector suites start a cluster of their own, and poll its metrics. */
+  public static MiniClusterResourceConfiguration.Builder forSuite() {
+    Configuration config = loopback();
+    config.setString("metrics.fetcher.update-interval", "100 ms");
+    return new MiniClusterResourceConfiguration.Builder()
+        .setConfiguration(config)
+        .setNumberTaskManagers(1)
+        .setNumberSlotsPerTaskManager(6)
+        .setRpcServiceSharing(RpcServiceSharing.SHARED);
   }
 
   private static MiniCluster start() {

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.flink.sink.SinkCluster;
+import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,6 +16,7 @@ import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
 
 class QwpTableSinkITCase {
@@ -154,6 +157,31 @@ class QwpTableSinkITCase {
             "u33d",
             "0x1f");
     assertThat(rows.get(1).subList(2, 23)).isEqualTo(Collections.nCopies(21, null));
+  }
+
+  @Test
+  void decimalsComeBackEqualAtBothEndsOfTheirRange() throws Exception {
+    String wide = "9".repeat(28) + "." + "9".repeat(10);
+    List<List<String>> values =
+        List.of(
+            List.of("30.000", "30", "9999999999999999.99", wide),
+            List.of("-0.001", "-30", "-9999999999999999.99", "-" + wide));
+    create("a DECIMAL(10, 3), b DECIMAL(10, 0), c DECIMAL(18, 2), d DECIMAL(38, 10)", "");
+
+    insert(
+        values.stream()
+            .map(row -> "('" + String.join("', '", row) + "')")
+            .collect(
+                Collectors.joining(
+                    ", ",
+                    "SELECT CAST(a AS DECIMAL(10, 3)), CAST(b AS DECIMAL(10, 0)), CAST(c AS DECIMAL(18, 2)), CAST(d AS DECIMAL(38, 10)) FROM (VALUES ",
+                    ") AS v(a, b, c, d)")));
+
+    assertThat(SharedCluster.rows(tables, "SELECT * FROM " + table))
+        .containsExactlyInAnyOrderElementsOf(
+            values.stream()
+                .map(row -> Row.of(row.stream().map(BigDecimal::new).toArray()))
+                .toList());
   }
 
   @Test

@@ -55,6 +55,24 @@ class ServerFaultsITCase {
   }
 
   @Test
+  void aLogOutlivesItsTaskAndTheServerThatHeldItsTransaction() throws IOException {
+    try (QwpServer server = QwpServer.start()) {
+      PreparedLog log;
+      try (Subtask killed = new Subtask(Event.spec(server.url(), table), storage)) {
+        log = killed.prepare(0, 1000);
+      }
+      server.restart();
+      assertThat(server.count(table)).isZero();
+
+      try (Subtask restored = new Subtask(Event.spec(server.url(), table), storage)) {
+        restored.commit(log);
+      }
+
+      assertExact(server, table, 1000);
+    }
+  }
+
+  @Test
   void aTransactionCutForALargerCapStaysOffASmallerServer() throws Exception {
     try (QwpServer server = QwpServer.start();
         Subtask task = new Subtask(Event.spec(server.url(), table), storage, Subtask.FILES, 1)) {

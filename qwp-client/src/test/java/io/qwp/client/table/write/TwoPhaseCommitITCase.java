@@ -148,6 +148,38 @@ class TwoPhaseCommitITCase {
   }
 
   @Test
+  void aNewJobRepeatsACommitWhoseReplyNeverCame() throws Exception {
+    RowSerializer<Event> untimed = Fields.of("id LONG", (event, row) -> row.putLong(0, event.id()));
+    PreparedLog log;
+    try (FaultProxy proxy = FaultProxy.to(server);
+        Subtask task =
+            new Subtask(
+                WriteSpec.builder(QwpConfig.parse(proxy.url()), untimed).table(table), storage)) {
+      PreparedLog prepared = task.prepare(Event.of(0), Event.of(1), Event.of(2));
+      CompletableFuture<Void> dropped = proxy.dropNextCommitReply();
+      task.afterTableCheck =
+          () -> {
+            if (dropped.isDone()) {
+              throw new IllegalStateException("killed before its replay");
+            }
+          };
+      assertThatThrownBy(() -> task.commit(prepared)).hasMessage("killed before its replay");
+      log = prepared;
+    }
+    assertThat(server.count(table)).isEqualTo(3);
+
+    try (Subtask restored =
+        new Subtask(
+            WriteSpec.builder(QwpConfig.parse(server.url()), untimed).table(table), storage)) {
+      restored.commit(log);
+      assertThat(restored.replays).isEqualTo(1);
+    }
+
+    assertThat(Stored.column(server, table, "SELECT id FROM " + table + " ORDER BY id"))
+        .containsExactly(0L, 1L, 2L);
+  }
+
+  @Test
   void aZombieThatCommitsLateStoresNothingTwice() throws IOException {
     LogOptions noReceipts = new LogOptions(null, 1 << 20, false);
     try (Subtask zombie = new Subtask(spec(), storage, noReceipts, 8);
