@@ -1,5 +1,7 @@
 package io.qwp.flink.sink.internal;
 
+import static io.qwp.flink.common.OptionRanges.checkAtLeast;
+
 import io.qwp.client.table.write.LogOptions;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.flink.sink.Deletes;
@@ -8,7 +10,6 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.UUID;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.jspecify.annotations.Nullable;
@@ -78,14 +79,5 @@ public record SinkSettings<T>(
     return maxOpenTransactions != null
         ? maxOpenTransactions
         : Math.max(2, DEFAULT_OPEN_TRANSACTIONS_IN_ALL / parallelism);
-  }
-
-  private static <V extends Comparable<V>> void checkAtLeast(
-      ReadableConfig options, ConfigOption<V> option, V least) {
-    V value = options.getOptional(option).orElse(least);
-    if (value.compareTo(least) < 0) {
-      throw new IllegalArgumentException(
-          "Option '%s' must be at least %s, but is %s.".formatted(option.key(), least, value));
-    }
   }
 }

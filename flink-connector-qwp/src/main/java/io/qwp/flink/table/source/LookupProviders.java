@@ -5,6 +5,7 @@ import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_CONNECTIONS;
 import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_NEWEST;
 
 import io.qwp.client.table.scan.Scan;
+import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.source.lookup.FullScanFormat;
 import io.qwp.flink.source.lookup.LookupSpec;
 import io.qwp.flink.source.lookup.QwpAsyncLookupFunction;
@@ -52,8 +53,8 @@ final class LookupProviders {
   private LookupProviders() {}
 
   static void validate(ReadableConfig options) {
-    OptionRanges.check(options, LOOKUP_CONNECTIONS, 1, MAX_CONNECTIONS);
-    OptionRanges.check(options, LookupOptions.MAX_RETRIES, 0, Integer.MAX_VALUE);
+    OptionRanges.checkBetween(options, LOOKUP_CONNECTIONS, 1, MAX_CONNECTIONS);
+    OptionRanges.checkAtLeast(options, LookupOptions.MAX_RETRIES, 0);
   }
 
   static LookupRuntimeProvider create(

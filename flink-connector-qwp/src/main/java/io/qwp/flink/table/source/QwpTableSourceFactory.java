@@ -13,6 +13,7 @@ import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_TIME;
 
 import io.qwp.client.error.QwpException;
 import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.source.QwpSource;
 import io.qwp.flink.source.QwpSourceBuilder;
@@ -103,7 +104,7 @@ public final class QwpTableSourceFactory {
           "Option '%s' = 'latest' needs '%s' = 'continuous'."
               .formatted(STARTUP_MODE.key(), MODE.key()));
     }
-    OptionRanges.check(options, SPLITS, 1, SplitPlanner.MAX_SPLITS);
+    OptionRanges.checkBetween(options, SPLITS, 1, SplitPlanner.MAX_SPLITS);
     LookupProviders.validate(options);
   }
 }

@@ -7,8 +7,8 @@ import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.write.internal.KeyHasher;
+import io.qwp.client.table.write.internal.NewTable;
 import io.qwp.client.table.write.internal.RowShape;
-import io.qwp.client.table.write.internal.TableResolver;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ public record WriteSpec<T>(
 
   /** The table that a writer creates if none has the name. */
   public TableDefinition newTable(String name) {
-    return new TableResolver(this).newTable(name);
+    return NewTable.of(this, name);
   }
 
   /** A function for one thread that hashes the primary key's values alike on every machine. */

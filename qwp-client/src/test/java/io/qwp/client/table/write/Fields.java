@@ -2,6 +2,7 @@ package io.qwp.client.table.write;
 
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnTypeList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;

@@ -115,7 +115,7 @@ public record RowShape(
     if (timestamps.size() == 1) {
       return timestamps.get(0);
     }
-    int conventional = indexOf(fields, TableResolver.CLOCK_COLUMN);
+    int conventional = indexOf(fields, NewTable.CLOCK_COLUMN);
     if (timestamps.contains(conventional)) {
       return conventional;
     }

@@ -25,22 +25,20 @@ import org.jspecify.annotations.Nullable;
  * Finds or creates a table for a stream, and settles what identifies a row in it. It adds columns,
  * but only to a table that passed every check, and it never changes a table's keys.
  */
-public final class TableResolver {
-  /** The designated timestamp of a new table whose rows bring none. */
-  static final String CLOCK_COLUMN = "timestamp";
-
+final class TableResolver {
   private static final Duration APPLY_TIMEOUT = Duration.ofSeconds(30);
 
   private final WriteSpec<?> spec;
   private final RowShape shape;
 
-  public TableResolver(WriteSpec<?> spec) {
+  TableResolver(WriteSpec<?> spec) {
     this.spec = spec;
     this.shape = spec.shape();
   }
 
   Target resolve(Tables tables, String name) {
-    TableSchema table = tables.describe(name).orElseGet(() -> tables.create(newTable(name)));
+    TableSchema table =
+        tables.describe(name).orElseGet(() -> tables.create(NewTable.of(spec, name)));
     checkWritable(table);
     if (table.dedupKeys().isEmpty() && (spec.exactlyOnce() || !shape.keyFields().isEmpty())) {
       // The ALTER TABLE that an earlier refusal asked for may still be on its way.
@@ -60,7 +58,7 @@ public final class TableResolver {
 
   /** The target as it would be if the table were created for these rows. */
   Target assume(String name) {
-    TableDefinition table = newTable(name);
+    TableDefinition table = NewTable.of(spec, name);
     return target(
         new TableSchema(
             name,
@@ -106,43 +104,6 @@ public final class TableResolver {
     return new TableMismatchException("Cannot write to table '" + table + "': " + reason + ".");
   }
 
-  /** The table that is created if none has the name. */
-  public TableDefinition newTable(String name) {
-    List<Column> columns = new ArrayList<>(shape.newColumns());
-    int timestamp = shape.timestampField();
-    if (timestamp < 0) {
-      timestamp = columns.size();
-      String clock = shape.indexOf(CLOCK_COLUMN) < 0 ? CLOCK_COLUMN : "_qwp_" + CLOCK_COLUMN;
-      columns.add(new Column(clock, ColumnType.TIMESTAMP));
-    } else if (!columns.get(timestamp).type().isTimestamp()) {
-      columns.set(timestamp, new Column(columns.get(timestamp).name(), ColumnType.TIMESTAMP));
-    }
-    String timestampName = columns.get(timestamp).name();
-    List<String> keys = shape.keyFields().stream().map(key -> columns.get(key).name()).toList();
-    if (keys.isEmpty() && spec.exactlyOnce()) {
-      keys = rowIdKeys(columns, timestampName);
-      if (shape.indexOf(ROW_ID) < 0) {
-        columns.add(new Column(ROW_ID, ColumnType.LONG));
-      }
-    }
-    return new TableDefinition(name, columns, timestampName, keys, spec.layout());
-  }
-
-  /**
-   * The row id alone would do for this writer. But others leave it NULL, and their rows that share
-   * a timestamp would then collapse into one.
-   */
-  private static List<String> rowIdKeys(List<Column> columns, String timestamp) {
-    List<String> keys = new ArrayList<>(List.of(timestamp, ROW_ID));
-    for (Column column : columns) {
-      if (ValueKind.of(column.type()) != ValueKind.ARRAY
-          && !Sql.containsName(keys, column.name())) {
-        keys.add(column.name());
-      }
-    }
-    return keys;
-  }
-
   private int timestampField(TableSchema table, Column timestamp) {
     int sameName = shape.indexOf(timestamp.name());
     int preferred = shape.timestampField();
@@ -184,7 +145,8 @@ public final class TableResolver {
               .formatted(
                   Ddl.addColumn(
                       table.name(), new Column(ROW_ID, ColumnType.LONG), TableLayout.DEFAULT),
-                  Ddl.enableDedup(table.name(), rowIdKeys(table.columns(), timestamp.name())),
+                  Ddl.enableDedup(
+                      table.name(), NewTable.rowIdKeys(table.columns(), timestamp.name())),
                   spec.nameOf(Setting.AT_LEAST_ONCE)));
     }
   }

@@ -1,4 +1,4 @@
-package io.qwp.client.table.write;
+package io.qwp.client.table.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

@@ -1,8 +1,5 @@
-package io.qwp.client.table.write;
+package io.qwp.client.table.schema;
 
-import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.NameList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
