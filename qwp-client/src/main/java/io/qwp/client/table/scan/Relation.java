@@ -48,15 +48,23 @@ public final class Relation implements Serializable {
   /**
    * A table, view or materialized view.
    *
-   * @param timeColumn stands in where there is no designated timestamp
+   * @param timeColumn times a view, or a table that has no designated timestamp
    */
   public static Relation of(TableSchema table, @Nullable String timeColumn) {
     Kind kind = table.kind() == TableSchema.Kind.VIEW ? Kind.VIEW : Kind.STORED;
     String designated = table.timestampColumn();
+    if (kind == Kind.STORED
+        && designated != null
+        && timeColumn != null
+        && !Sql.sameName(timeColumn, designated)) {
+      throw new IllegalArgumentException(
+          "Table '%s' is read by its designated timestamp '%s', but the timestamp column is set to '%s'. Leave the setting out, or read a query."
+              .formatted(table.name(), designated, timeColumn));
+    }
     return new Relation(
             table.name(), Sql.identifier(table.name()), kind, table.columns(), null, List.of())
         .timedBy(
-            designated != null ? designated : timeColumn,
+            timeColumn != null ? timeColumn : designated,
             designated != null && kind == Kind.STORED);
   }
 
