@@ -1,5 +1,6 @@
 package io.qwp.beam.providers;
 
+import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.table.scan.TimeText;
 import io.qwp.client.table.schema.NameList;
 import java.time.Duration;
@@ -66,7 +67,7 @@ record Option<T>(Field field, BiFunction<T, String, T> setter) {
   T apply(T transform, String text) {
     try {
       return setter.apply(transform, text);
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | QwpConfigException e) {
       throw new IllegalArgumentException(
           "Option '%s' is not valid: %s".formatted(field.getName(), e.getMessage()), e);
     }

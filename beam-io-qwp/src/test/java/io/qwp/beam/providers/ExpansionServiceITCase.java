@@ -34,6 +34,7 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaTranslation;
 import org.apache.beam.sdk.transforms.Impulse;
 import org.apache.beam.sdk.transforms.MapElements;
+import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.util.construction.BeamUrns;
 import org.apache.beam.sdk.util.construction.PipelineTranslation;
@@ -138,6 +139,31 @@ class ExpansionServiceITCase {
     assertThat(
             server.queryLong("SELECT count() FROM table_columns('" + table + "') WHERE upsertKey"))
         .isEqualTo(2);
+  }
+
+  @Test
+  void optionsAreTakenAsTheyAreTyped() {
+    Map<String, String> typed =
+        Map.of(
+            "url", " WS::addr=127.0.0.1:1 ",
+            "table", " `my table` ",
+            "start_time", "2027-01-02",
+            "end_time", " 2027-01-02 10:00:00 +02:00",
+            "primary_key", "\"id\"; ts,",
+            "partition_by", " Hour ",
+            "at_least_once", " TRUE");
+
+    assertThat(DisplayData.from(Options.READ.configure(typed)).items())
+        .map(DisplayData.Item::getValue)
+        .contains(
+            "ws::addr=127.0.0.1:1;", "my table", "2027-01-02T00:00:00Z", "2027-01-02T08:00:00Z");
+    assertThat(DisplayData.from(Options.WRITE.configure(typed)).items())
+        .map(DisplayData.Item::getValue)
+        .contains("id, ts", "HOUR", "at-least-once");
+    for (String url : List.of("http::addr=127.0.0.1:1;", "jdbc:postgresql://127.0.0.1:1/qdb")) {
+      assertThatThrownBy(() -> Options.WRITE.configure(Map.of("url", url)))
+          .hasMessageContainingAll("Option 'url'", "ws::addr=");
+    }
   }
 
   @Test

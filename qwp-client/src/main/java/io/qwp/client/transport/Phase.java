@@ -1,5 +1,6 @@
 package io.qwp.client.transport;
 
+import io.netty.handler.ssl.NotSslRecordException;
 import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
@@ -67,6 +68,10 @@ enum Phase {
   static String describe(Throwable cause) {
     if (cause instanceof ClosedChannelException) {
       return "the connection was closed";
+    }
+    if (isCausedBy(cause, NotSslRecordException.class)) {
+      // Netty's message is the whole answer in hexadecimal.
+      return "the answer is not TLS";
     }
     return cause.getMessage() == null ? cause.toString() : cause.getMessage();
   }
