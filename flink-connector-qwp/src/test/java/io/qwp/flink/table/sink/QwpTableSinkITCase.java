@@ -232,6 +232,21 @@ class QwpTableSinkITCase {
   }
 
   @Test
+  void aFilterThatNoRowLeavesIsRightWhenDeletesAreIgnored() throws Exception {
+    createInput(20);
+    create(
+        "k STRING, ts TIMESTAMP(3), n BIGINT, PRIMARY KEY (k, ts) NOT ENFORCED",
+        ", 'sink.deletes' = 'ignore'");
+
+    insert(
+        "SELECT k, %s, count(*) FROM input GROUP BY k, %1$s HAVING count(*) > 5"
+            .formatted("FLOOR(CAST(ts AS TIMESTAMP(3)) TO DAY)"));
+
+    assertThat(rows("k, n", "k"))
+        .containsExactly(List.of("k0", 7L), List.of("k1", 7L), List.of("k2", 6L));
+  }
+
+  @Test
   void aPartialInsertRoutesByMetadataInBatchMode() throws Exception {
     tables = StreamTableEnvironment.create(SinkCluster.env(), EnvironmentSettings.inBatchMode());
     create(

@@ -9,6 +9,7 @@ import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is refused before a job starts. No server listens at the address. */
@@ -65,6 +66,20 @@ class QwpTableSinkPlanningTest {
     assertThat(explain(COUNTS + KEY, ", 'sink.parallelism' = '13'", GROUPED))
         .contains("\"parallelism\" : 13")
         .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TABLE, ALL, true", "TEMPORARY TABLE, ALL, false", "TABLE, SCHEMA, false"})
+  void aCompiledPlanHoldsThePasswordOnlyWhereTheManualSays(
+      String kind, String objects, boolean holds) {
+    tables.getConfig().set("table.plan.compile.catalog-objects", objects);
+    tables.executeSql(
+        "CREATE "
+            + kind
+            + " t (n INT) WITH ('connector' = 'qwp', 'url' = 'ws://127.0.0.1:1', 'username' = 'u', 'password' = 'hunter2')");
+
+    assertThat(tables.compilePlanSql("INSERT INTO t VALUES (1)").asJsonString().contains("hunter2"))
+        .isEqualTo(holds);
   }
 
   @Test
