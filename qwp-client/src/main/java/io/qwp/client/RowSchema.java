@@ -33,11 +33,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowSchema<T> {
   private final List<String> columnNames;
-  private final List<BiConsumer<T, SessionSender>> steps;
+  private final List<WriteStep<T>> steps;
+  private final BiConsumer<T, SessionSender> ending;
 
-  private RowSchema(List<String> columnNames, List<BiConsumer<T, SessionSender>> steps) {
+  private RowSchema(
+      List<String> columnNames, List<WriteStep<T>> steps, BiConsumer<T, SessionSender> ending) {
     this.columnNames = List.copyOf(columnNames);
     this.steps = List.copyOf(steps);
+    this.ending = ending;
   }
 
   public static <T> Builder<T> builder() {
@@ -52,18 +55,20 @@ public final class RowSchema<T> {
     return columnNames;
   }
 
-  /** Sets the columns of the sender's open row, and ends it. */
-  void write(T row, SessionSender sender) {
-    for (int i = 0; i < steps.size(); i++) {
-      steps.get(i).accept(row, sender);
-    }
+  List<WriteStep<T>> steps() {
+    return steps;
+  }
+
+  /** Ends the sender's open row. */
+  void end(T row, SessionSender sender) {
+    ending.accept(row, sender);
   }
 
   /** Lists the columns. A bad or repeated name is an {@link IllegalArgumentException} at once. */
   public static final class Builder<T> {
     private final List<String> columnNames = new ArrayList<>();
     private final Set<String> foldedNames = new HashSet<>();
-    private final List<BiConsumer<T, SessionSender>> steps = new ArrayList<>();
+    private final List<WriteStep<T>> steps = new ArrayList<>();
     private @Nullable BiConsumer<T, SessionSender> ending;
 
     private Builder() {}
@@ -84,12 +89,12 @@ public final class RowSchema<T> {
 
     public Builder<T> symbol(
         String name, Function<? super T, ? extends @Nullable CharSequence> getter) {
-      return add(name, (row, sender) -> sender.symbol(name, getter.apply(row)));
+      return add(name, new WriteStep.OfText<>(name, QwpType.SYMBOL, getter));
     }
 
     public Builder<T> stringColumn(
         String name, Function<? super T, ? extends @Nullable CharSequence> getter) {
-      return add(name, (row, sender) -> sender.stringColumn(name, getter.apply(row)));
+      return add(name, new WriteStep.OfText<>(name, QwpType.VARCHAR, getter));
     }
 
     public Builder<T> booleanColumn(String name, Predicate<? super T> getter) {
@@ -101,11 +106,11 @@ public final class RowSchema<T> {
     }
 
     public Builder<T> longColumn(String name, ToLongFunction<? super T> getter) {
-      return add(name, (row, sender) -> sender.longColumn(name, getter.applyAsLong(row)));
+      return add(name, new WriteStep.OfLong<>(name, getter));
     }
 
     public Builder<T> doubleColumn(String name, ToDoubleFunction<? super T> getter) {
-      return add(name, (row, sender) -> sender.doubleColumn(name, getter.applyAsDouble(row)));
+      return add(name, new WriteStep.OfDouble<>(name, getter));
     }
 
     public Builder<T> timestampColumn(
@@ -144,14 +149,13 @@ public final class RowSchema<T> {
     }
 
     public RowSchema<T> build() {
-      List<BiConsumer<T, SessionSender>> all = new ArrayList<>(steps);
-      all.add(ending != null ? ending : (row, sender) -> sender.atNow());
-      return new RowSchema<>(columnNames, all);
+      return new RowSchema<>(
+          columnNames, steps, ending != null ? ending : (row, sender) -> sender.atNow());
     }
 
     /** Adds a step that sets no column. */
     Builder<T> check(BiConsumer<T, SessionSender> step) {
-      steps.add(step);
+      steps.add(new WriteStep.ByName<>(step));
       return this;
     }
 
@@ -168,13 +172,14 @@ public final class RowSchema<T> {
         QwpType type,
         int parameter,
         Function<? super T, ? extends @Nullable Object> getter) {
-      return add(
-          name,
-          (row, sender) ->
-              ObjectAppender.set(sender.session(), name, type, parameter, getter.apply(row)));
+      return add(name, new WriteStep.OfObject<>(name, type, parameter, getter));
     }
 
-    private Builder<T> add(String name, BiConsumer<T, SessionSender> step) {
+    private Builder<T> add(String name, BiConsumer<T, SessionSender> setter) {
+      return add(name, new WriteStep.ByName<>(setter));
+    }
+
+    private Builder<T> add(String name, WriteStep<T> step) {
       Names.checkColumn(name);
       if (!foldedNames.add(Names.fold(name))) {
         throw new IllegalArgumentException("column '" + name + "' is in the schema twice");

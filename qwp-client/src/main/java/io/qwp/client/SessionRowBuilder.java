@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The setters of a sender. Primitives and text go straight to their column, with no boxing. */
 abstract class SessionRowBuilder implements QwpSender {
-  private final int[] vectorShape = new int[1];
 
   /** The session, or an exception if the sender is closed. */
   abstract SenderSession session();
@@ -148,17 +147,7 @@ abstract class SessionRowBuilder implements QwpSender {
 
   @Override
   public final QwpSender doubleArrayColumn(String name, double @Nullable [] value) {
-    if (value == null) {
-      return column(name, QwpType.DOUBLE_ARRAY, null);
-    }
-    ColumnBuffer column = session().column(name, QwpType.DOUBLE_ARRAY);
-    try {
-      vectorShape[0] = value.length;
-      column.appendDoubleArray(vectorShape, value);
-    } catch (RuntimeException e) {
-      throw session().refuse(name, e);
-    }
-    return this;
+    return column(name, QwpType.DOUBLE_ARRAY, value);
   }
 
   @Override

@@ -1,8 +1,11 @@
 package io.qwp.client;
 
+import io.qwp.client.codec.ColumnBuffer;
 import io.qwp.client.error.RowException;
+import io.qwp.client.ingress.internal.SenderSession;
 import java.util.Iterator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes objects to one table through a sender, under its triggers, limits and transaction.
@@ -14,11 +17,18 @@ public final class TableWriter<T> {
   private final SessionSender sender;
   private final String table;
   private final RowSchema<T> schema;
+  private final WriteStep<T>[] steps;
 
+  /** The buffer that each step wrote to last. */
+  private final @Nullable ColumnBuffer[] columns;
+
+  @SuppressWarnings("unchecked") // The array holds only the steps of this schema.
   TableWriter(SessionSender sender, String table, RowSchema<T> schema) {
     this.sender = sender;
     this.table = table;
     this.schema = schema;
+    steps = schema.steps().toArray(WriteStep[]::new);
+    columns = new ColumnBuffer[steps.length];
   }
 
   public void write(T row) {
@@ -41,14 +51,21 @@ public final class TableWriter<T> {
   }
 
   private void write(T row, long index) {
-    sender.table(table);
+    SenderSession session = sender.session();
+    session.beginRow(table);
     try {
-      schema.write(row, sender);
+      for (int i = 0; i < steps.length; i++) {
+        ColumnBuffer column = steps[i].write(row, sender, session, columns[i]);
+        if (column != columns[i]) {
+          columns[i] = column;
+        }
+      }
+      schema.end(row, sender);
     } catch (RowException e) {
       throw e.atIndex(index);
     } finally {
       // A getter may have thrown in the middle of the row.
-      sender.cancelRow();
+      session.cancelRow();
     }
   }
 }

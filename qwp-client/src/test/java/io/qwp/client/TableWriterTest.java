@@ -77,6 +77,32 @@ class TableWriterTest extends SenderTestBase {
   }
 
   @Test
+  void findsAColumnAgainThatARefusedRowTookAway() {
+    try (QwpSender sender = sender("")) {
+      sender.table("t").longColumn("other", 0).at(0, MILLIS);
+      TableWriter<Long> writer = sender.writer("t", IDS);
+      assertThatExceptionOfType(RowException.class).isThrownBy(() -> writer.write(-1L));
+      writer.write(7L);
+    }
+
+    assertThat(server.rows("t").get(1)).containsEntry("id", 7L);
+  }
+
+  @Test
+  void findsAColumnAgainThatAnotherTypeHasReplaced() {
+    try (QwpSender sender = sender("")) {
+      TableWriter<Long> writer = sender.writer("t", IDS);
+      writer.write(1L);
+      sender.flush();
+      sender.table("t").doubleColumn("id", 2).at(2, MILLIS);
+      sender.flush();
+      writer.write(3L);
+    }
+
+    assertThat(server.rows("t")).extracting(row -> row.get("id")).containsExactly(1L, 2.0, 3L);
+  }
+
+  @Test
   void coversEveryType() {
     MapSchemaBuilder schema = RowSchema.mapBuilder();
     Map<String, Object> row = new HashMap<>();

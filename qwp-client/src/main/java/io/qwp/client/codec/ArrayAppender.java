@@ -5,6 +5,8 @@ import io.qwp.client.types.QwpType;
 
 /** A DOUBLE_ARRAY or LONG_ARRAY column. The server wants one dimension count in a block. */
 final class ArrayAppender extends VariableWidthAppender {
+  private final int[] vectorShape = new int[1];
+
   ArrayAppender(TableBuffer table, String name, QwpType type) {
     super(table, name, type);
   }
@@ -16,10 +18,18 @@ final class ArrayAppender extends VariableWidthAppender {
     }
     int start = values.size();
     int count = writeShape(shape, elements.length);
+    int at = values.claim(count * Long.BYTES);
+    byte[] target = values.array();
     for (int i = 0; i < count; i++) {
-      values.writeLong(Double.doubleToRawLongBits(elements[i]));
+      LittleEndian.putLong(target, at + i * Long.BYTES, Double.doubleToRawLongBits(elements[i]));
     }
     endValue(start, 0);
+  }
+
+  @Override
+  public void appendDoubleVector(double[] elements) {
+    vectorShape[0] = elements.length;
+    appendDoubleArray(vectorShape, elements);
   }
 
   @Override

@@ -102,6 +102,31 @@ public final class ByteReader {
     return (int) value;
   }
 
+  /** Reads varints that may not exceed {@code max}, and stores them as 32-bit numbers. */
+  void readSymbolIds(byte[] target, int count, int max) {
+    int at = position;
+    for (int i = 0; i < count; i++) {
+      int id = Integer.MAX_VALUE;
+      int length = 1;
+      if (at < limit && array[at] >= 0) {
+        id = array[at];
+      } else if (at + 1 < limit && array[at + 1] >= 0) {
+        id = (array[at] & 0x7F) | array[at + 1] << 7;
+        length = 2;
+      }
+      if (id <= max) {
+        at += length;
+      } else {
+        // A long id, or a fault that this reports.
+        position = at;
+        id = readCount("a symbol id", max);
+        at = position;
+      }
+      LittleEndian.putInt(target, i * Integer.BYTES, id);
+    }
+    position = at;
+  }
+
   /** Copies bytes that follow a varint length. */
   public byte[] readBytes() {
     int start = skip(readVarint());

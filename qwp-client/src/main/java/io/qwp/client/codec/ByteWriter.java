@@ -6,6 +6,7 @@ import java.util.Objects;
 /** A growable heap array, written in QWP's little-endian order. Not thread-safe. */
 public final class ByteWriter {
   private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
+  private static final int MAX_UNMEASURED_CHARS = 1 << 16;
 
   private byte[] array;
   private int size;
@@ -103,12 +104,19 @@ public final class ByteWriter {
       char unit = text.charAt(i);
       if (unit >= 0x80) {
         size = start;
-        claim(Utf8.length(text));
-        Utf8.encode(text, array, start);
-        break;
+        return writeBeyondAscii(text);
       }
       target[start + i] = (byte) unit;
     }
+    return length;
+  }
+
+  private int writeBeyondAscii(CharSequence text) {
+    int length = text.length();
+    // Room for the worst case spares a pass over the text, but must not triple a huge one.
+    int start = claim(length <= MAX_UNMEASURED_CHARS ? 3 * length : Utf8.length(text));
+    size = start;
+    size = Utf8.encode(text, array, start);
     return size - start;
   }
 

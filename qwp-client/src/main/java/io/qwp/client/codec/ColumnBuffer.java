@@ -22,6 +22,9 @@ public abstract class ColumnBuffer {
   /** The column that was set after this one last time, and so probably is again. */
   @Nullable ColumnBuffer successor;
 
+  /** The table, until it drops or replaces this column. */
+  @Nullable TableBuffer holder;
+
   private final String name;
   private final NullBitmap nulls = new NullBitmap();
 
@@ -32,6 +35,7 @@ public abstract class ColumnBuffer {
 
   ColumnBuffer(TableBuffer table, String name, QwpType type) {
     this.table = table;
+    this.holder = table;
     this.name = name;
     this.type = type;
   }
@@ -56,6 +60,11 @@ public abstract class ColumnBuffer {
 
   public final QwpType type() {
     return type;
+  }
+
+  /** Whether this is a column of that table, and has not been dropped or replaced. */
+  public final boolean belongsTo(TableBuffer buffer) {
+    return holder == buffer;
   }
 
   /** Whether no staged row has a value here. */
@@ -144,6 +153,11 @@ public abstract class ColumnBuffer {
 
   /** Copies as many leading elements, row-major, as the shape calls for. */
   public void appendDoubleArray(int[] shape, double[] elements) {
+    throw wrongType("an array of double");
+  }
+
+  /** Copies an array of one dimension. */
+  public void appendDoubleVector(double[] elements) {
     throw wrongType("an array of double");
   }
 

@@ -103,10 +103,7 @@ final class ColumnDecoder {
     }
     in.require(count);
     byte[] ids = scratch.take(count * Integer.BYTES);
-    int maxId = dictionary.size() - 1;
-    for (int i = 0; i < count; i++) {
-      LittleEndian.putInt(ids, i * Integer.BYTES, in.readCount("a symbol id", maxId));
-    }
+    in.readSymbolIds(ids, count, dictionary.size() - 1);
     return ColumnValues.symbols(ids, count * Integer.BYTES, dictionary);
   }
 

@@ -37,11 +37,17 @@ public final class ColumnView {
   /** Drops to 0 when the memory is handed back, so that a late read fails the range check. */
   private int readableRows;
 
+  /**
+   * The same for a column with no NULL, and otherwise 0, so that one test serves the usual read.
+   */
+  private int denseRows;
+
   ColumnView(ResultColumn column, int rowCount, @Nullable NullMap nulls, ColumnValues values) {
     this.name = column.name();
     this.type = column.type();
     this.rowCount = rowCount;
     this.readableRows = rowCount;
+    this.denseRows = nulls == null ? rowCount : 0;
     this.nulls = nulls;
     this.values = values;
     this.array = values.array;
@@ -207,6 +213,10 @@ public final class ColumnView {
 
   /** Reads VARCHAR, SYMBOL or CHAR, or the usual text of a UUID, LONG256, GEOHASH or IPv4. */
   public @Nullable String getString(int row) {
+    SymbolDictionary symbols = values.dictionary;
+    if (symbols != null && isDense(row)) {
+      return symbols.getString(intAt(row));
+    }
     if (isNull(row)) {
       return null;
     }
@@ -299,6 +309,7 @@ public final class ColumnView {
 
   void invalidate() {
     readableRows = 0;
+    denseRows = 0;
   }
 
   private int intAt(int row) {
@@ -315,6 +326,14 @@ public final class ColumnView {
   }
 
   private int index(int row) {
+    return isDense(row) ? row : indexAmongNulls(row);
+  }
+
+  private boolean isDense(int row) {
+    return row >= 0 && row < denseRows;
+  }
+
+  private int indexAmongNulls(int row) {
     checkRow(row);
     int index = nulls == null ? row : nulls.valueIndex(row);
     if (index < 0) {

@@ -19,8 +19,11 @@ final class DecimalAppender extends ColumnBuffer {
 
   @Override
   public void setParameter(int newScale) {
+    if (newScale == scale) {
+      return;
+    }
     Decimals.checkScale(type, newScale);
-    if (newScale != scale && !isEmpty()) {
+    if (!isEmpty()) {
       throw new IllegalArgumentException(
           "the staged decimals have scale %d, but this one has %d".formatted(scale, newScale));
     }
@@ -51,6 +54,10 @@ final class DecimalAppender extends ColumnBuffer {
 
   @Override
   public void appendDecimal(BigDecimal value) {
+    if (value.scale() == scale && value.precision() <= QwpType.DECIMAL64.maxPrecision()) {
+      appendLong(value.scaleByPowerOfTen(scale).longValue());
+      return;
+    }
     BigInteger unscaled = Decimals.unscaled(value, type, scale);
     if (unscaled.bitLength() < Long.SIZE) {
       appendLong(unscaled.longValue());

@@ -29,6 +29,13 @@ final class LittleEndian {
     if (position <= array.length - Long.BYTES) {
       return getLong(array, position);
     }
+    int left = array.length - position;
+    if (left >= Integer.BYTES) {
+      // Two reads that overlap.
+      long high = Integer.toUnsignedLong(getInt(array, array.length - Integer.BYTES));
+      return Integer.toUnsignedLong(getInt(array, position))
+          | high << ((left - Integer.BYTES) * Byte.SIZE);
+    }
     long value = 0;
     for (int i = array.length - 1; i >= position; i--) {
       value = (value << Byte.SIZE) | (array[i] & 0xFF);

@@ -12,9 +12,11 @@ final class NullBitmap {
     if (to >>> 6 >= words.length) {
       words = Arrays.copyOf(words, 2 * (to >>> 6) + 1);
     }
-    for (int row = from; row < to; row++) {
-      words[row >>> 6] |= 1L << row;
+    long marks = -1L << from;
+    for (int word = from >>> 6; word < to >>> 6; word++, marks = -1L) {
+      words[word] |= marks;
     }
+    words[to >>> 6] |= marks & ((1L << to) - 1);
     count += to - from;
   }
 

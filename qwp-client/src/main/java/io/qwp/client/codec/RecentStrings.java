@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,45 +10,68 @@ import org.jspecify.annotations.Nullable;
 final class RecentStrings {
   static final int MISSING = -1;
 
-  private static final int SLOTS_PER_SYMBOL = 16;
-  private static final int MAX_SLOTS = 1 << 15;
+  private static final int FIRST_SLOTS = 64;
+  private static final int SLOTS_PER_STRING = 8;
+  private static final int MAX_SLOTS = 1 << 14;
 
-  private @Nullable String[] strings = new String[512];
-  private int[] ids = new int[512];
+  private @Nullable String[] strings = new String[FIRST_SLOTS];
 
+  /** Each string's hash above its id, so that a miss need not follow the string's pointer. */
+  private long[] tags = new long[FIRST_SLOTS];
+
+  private int puts;
+  private int highestId = MISSING;
+
+  @SuppressWarnings("ReferenceEquality") // Only a shortcut: equal strings are found below.
   int idOf(String string) {
-    int slot = slotOf(string);
-    if (string.equals(strings[slot])) {
-      return ids[slot];
+    int hash = string.hashCode();
+    int slot = slotOf(hash);
+    if (strings[slot] == string || holds(slot, string, hash)) {
+      return (int) tags[slot];
     }
-    return string.equals(strings[slot ^ 1]) ? ids[slot ^ 1] : MISSING;
+    return holds(slot ^ 1, string, hash) ? (int) tags[slot ^ 1] : MISSING;
   }
 
   void put(String string, int id) {
-    if (id >= strings.length / SLOTS_PER_SYMBOL && strings.length < MAX_SLOTS) {
+    if (strings.length < MAX_SLOTS && ++puts > strings.length / SLOTS_PER_STRING) {
       strings = new String[strings.length * 4];
-      ids = new int[strings.length];
+      tags = new long[strings.length];
+      puts = 0;
     }
-    int slot = slotOf(string);
+    int slot = slotOf(string.hashCode());
     if (strings[slot] != null) {
       strings[slot ^ 1] = strings[slot];
-      ids[slot ^ 1] = ids[slot];
+      tags[slot ^ 1] = tags[slot];
     }
     strings[slot] = string;
-    ids[slot] = id;
+    tags[slot] = (long) string.hashCode() << Integer.SIZE | id;
+    highestId = Math.max(highestId, id);
   }
 
   /** Forgets the strings with this id or a later one. */
   void forgetFrom(int firstId) {
-    for (int slot = 0; slot < ids.length; slot++) {
-      if (ids[slot] >= firstId) {
+    if (firstId > highestId) {
+      return;
+    }
+    highestId = firstId - 1;
+    if (firstId == 0) {
+      Arrays.fill(strings, null);
+      puts = 0;
+      return;
+    }
+    for (int slot = 0; slot < tags.length; slot++) {
+      if ((int) tags[slot] >= firstId) {
         strings[slot] = null;
       }
     }
   }
 
-  /** Numbered names have hashes that crowd together, so these are spread. */
-  private int slotOf(String string) {
-    return ((string.hashCode() * 0x9E3779B9) >>> 16) & (strings.length - 1);
+  private boolean holds(int slot, String string, int hash) {
+    return (int) (tags[slot] >> Integer.SIZE) == hash && string.equals(strings[slot]);
+  }
+
+  /** Numbered names have hashes that crowd together. The top bits of a product spread them. */
+  private int slotOf(int hash) {
+    return (hash * 0x9E3779B9) >>> (Integer.numberOfLeadingZeros(strings.length) + 1);
   }
 }

@@ -7,10 +7,12 @@ final class SymbolAppender extends ColumnBuffer {
   private static final int MAX_ID_BYTES = ByteWriter.varintSize(SymbolList.MAX_SIZE);
 
   private final SymbolInterner symbols;
+  private final RecentStrings recent;
 
   SymbolAppender(TableBuffer table, String name) {
     super(table, name, QwpType.SYMBOL);
     symbols = table.symbols();
+    recent = symbols.cacheForColumn();
   }
 
   @Override
@@ -23,7 +25,7 @@ final class SymbolAppender extends ColumnBuffer {
   @Override
   public void appendText(CharSequence text) {
     if (!isSet()) {
-      appendId(symbols.idOf(text));
+      appendId(symbols.idOf(text, recent));
     }
   }
 
@@ -51,6 +53,13 @@ final class SymbolAppender extends ColumnBuffer {
   static void writeIds(byte[] ids, int from, int to, ByteWriter out) {
     int at = out.claim((to - from) * MAX_ID_BYTES + 1);
     byte[] target = out.array();
+    if (areAllOneByte(ids, from, to)) {
+      for (int i = from; i < to; i++) {
+        target[at + i - from] = ids[i * Integer.BYTES];
+      }
+      out.truncate(at + to - from);
+      return;
+    }
     for (int i = from; i < to; i++) {
       int id = LittleEndian.getInt(ids, i * Integer.BYTES);
       // No branches, because ids on both sides of a length boundary come in any order.
@@ -61,5 +70,14 @@ final class SymbolAppender extends ColumnBuffer {
       at += 1 + hasSecond + hasThird;
     }
     out.truncate(at);
+  }
+
+  private static boolean areAllOneByte(byte[] ids, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (LittleEndian.getInt(ids, i * Integer.BYTES) >= 0x80) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
  * dictionary's identity and the id.
  */
 public final class SymbolDictionary {
-  private volatile Entry[] entries = new Entry[16];
+  private volatile byte[][] entries = new byte[16][];
   private volatile int size;
+
+  /** Filled by readers as they need it. A race only decodes twice. */
+  private @Nullable String[] texts = new String[0];
 
   public int size() {
     return size;
@@ -24,19 +27,15 @@ public final class SymbolDictionary {
 
   /** The entry's UTF-8. The array is shared and must not be changed. */
   public byte[] getBytes(int id) {
-    return entry(id).utf8;
+    Objects.checkIndex(id, size);
+    return entries[id];
   }
 
   /** The entry's text, which is decoded on first use. */
   public String getString(int id) {
-    Entry entry = entry(id);
-    // A race only decodes twice.
-    String text = entry.text;
-    if (text == null) {
-      text = new String(entry.utf8, UTF_8);
-      entry.text = text;
-    }
-    return text;
+    @Nullable String[] known = texts;
+    String text = id < known.length ? known[id] : null;
+    return text != null ? text : decode(id);
   }
 
   /** Gives the next id to {@code utf8}, which is kept rather than copied. */
@@ -45,7 +44,7 @@ public final class SymbolDictionary {
     if (id == entries.length) {
       entries = Arrays.copyOf(entries, 2 * id);
     }
-    entries[id] = new Entry(utf8);
+    entries[id] = utf8;
     size = id + 1;
   }
 
@@ -59,7 +58,8 @@ public final class SymbolDictionary {
     int id = delta.start();
     for (byte[] utf8 : delta.entries()) {
       if (id < size) {
-        entries[id] = new Entry(utf8);
+        entries[id] = utf8;
+        texts = new String[0];
       } else {
         add(utf8);
       }
@@ -67,17 +67,14 @@ public final class SymbolDictionary {
     }
   }
 
-  private Entry entry(int id) {
-    Objects.checkIndex(id, size);
-    return entries[id];
-  }
-
-  private static final class Entry {
-    final byte[] utf8;
-    @Nullable String text;
-
-    Entry(byte[] utf8) {
-      this.utf8 = utf8;
+  private String decode(int id) {
+    String text = new String(getBytes(id), UTF_8);
+    @Nullable String[] known = texts;
+    if (id >= known.length) {
+      known = Arrays.copyOf(known, entries.length);
+      texts = known;
     }
+    known[id] = text;
+    return text;
   }
 }

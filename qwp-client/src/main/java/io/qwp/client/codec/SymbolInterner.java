@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -14,13 +16,14 @@ public final class SymbolInterner {
   private static final int SPARSE_SLOTS = 1 << 14;
   private static final int INLINE_BYTES = 16;
   private static final int WORDS_PER_SLOT = 3;
+  private static final int MAX_STRING_CACHES = 16;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   /** Keeps input from being chosen to collide. */
   private final long seed = ThreadLocalRandom.current().nextLong();
 
   private final ByteWriter scratch = new ByteWriter();
-  private final RecentStrings recent = new RecentStrings();
+  private final List<RecentStrings> recent = new ArrayList<>();
   private SymbolList entries = new SymbolList();
 
   /** Open addressing. A slot is (length, id + 1), the first word and the last; 0 is free. */
@@ -30,6 +33,7 @@ public final class SymbolInterner {
   private int size;
   private int keptSize;
   private int longest;
+  private int columns;
 
   public int size() {
     return size;
@@ -65,16 +69,24 @@ public final class SymbolInterner {
   }
 
   /** Returns the id of a symbol, the same as for its UTF-8 bytes. */
-  public int idOf(CharSequence text) {
+  int idOf(CharSequence text, RecentStrings cache) {
     if (!(text instanceof String string)) {
       return idOfEncoded(text);
     }
-    int id = recent.idOf(string);
+    int id = cache.idOf(string);
     if (id == RecentStrings.MISSING) {
       id = idOfEncoded(string);
-      recent.put(string, id);
+      cache.put(string, id);
     }
     return id;
+  }
+
+  /** A cache for one column, so that a few values are not scattered among another's thousands. */
+  RecentStrings cacheForColumn() {
+    if (recent.size() < MAX_STRING_CACHES) {
+      recent.add(new RecentStrings());
+    }
+    return recent.get(Math.floorMod(columns++, MAX_STRING_CACHES));
   }
 
   /** Takes over the symbols of {@code source} from id {@link #size()} on, keeping their ids. */
@@ -100,7 +112,7 @@ public final class SymbolInterner {
     }
     entries.truncate(newSize);
     keptSize = Math.min(keptSize, newSize);
-    recent.forgetFrom(newSize);
+    recent.forEach(cache -> cache.forgetFrom(newSize));
   }
 
   /** Starts again from id 0. Clear the table buffers that hold the old ids too. */
@@ -111,7 +123,7 @@ public final class SymbolInterner {
     size = 0;
     keptSize = 0;
     longest = 0;
-    recent.forgetFrom(0);
+    recent.forEach(cache -> cache.forgetFrom(0));
   }
 
   /** Marks the end of a committed row. */

@@ -105,8 +105,9 @@ public final class TableBuffer {
   }
 
   /**
-   * Finds or adds a column for the open row only; do not keep the result. A column with no staged
-   * value takes the new type. Rows that name their columns in a steady order hash nothing.
+   * Finds or adds a column, which is valid while it {@linkplain ColumnBuffer#belongsTo belongs}
+   * here. A column with no staged value takes the new type. Rows that name their columns in a
+   * steady order hash nothing.
    */
   public ColumnBuffer rowColumn(String columnName, QwpType type) {
     ColumnBuffer column = lastInRow == null ? firstInRow : lastInRow.successor;
@@ -135,6 +136,7 @@ public final class TableBuffer {
   public void cancelRow() {
     while (columns.size() > keptColumns) {
       ColumnBuffer dropped = columns.remove(columns.size() - 1);
+      dropped.holder = null;
       byName.remove(dropped.name());
       byName.remove(Names.fold(dropped.name()));
       schemaBytes -= COLUMN_OVERHEAD + Utf8.length(dropped.name());
@@ -197,6 +199,7 @@ public final class TableBuffer {
       throw typeClash(column, type);
     }
     ColumnBuffer replacement = register(column.name(), type);
+    column.holder = null;
     columns.set(columns.indexOf(column), replacement);
     forgetOrder();
     return replacement;

@@ -18,8 +18,7 @@ public final class Utf8 {
     for (int i = 0; i < text.length(); ) {
       int codePoint = Character.codePointAt(text, i);
       if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-        throw new IllegalArgumentException(
-            "the text has half a surrogate pair at index " + i + ", which UTF-8 cannot hold");
+        throw halfPair(i);
       }
       length += length(codePoint);
       i += Character.charCount(codePoint);
@@ -51,18 +50,40 @@ public final class Utf8 {
     }
   }
 
-  /** Encodes text that {@link #length(CharSequence)} has accepted. */
-  static void encode(CharSequence text, byte[] target, int offset) {
+  /** Encodes text into an array that has room, and returns where it ends. */
+  static int encode(CharSequence text, byte[] target, int offset) {
     int at = offset;
-    for (int i = 0; i < text.length(); ) {
-      int codePoint = Character.codePointAt(text, i);
-      int trailing = length(codePoint) - 1;
-      int leadMarker = trailing == 0 ? 0 : 0xFF80 >> trailing;
-      target[at++] = (byte) (leadMarker | (codePoint >> (6 * trailing)));
-      for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-        target[at++] = (byte) (0x80 | (codePoint >> shift & 0x3F));
+    for (int i = 0, length = text.length(); i < length; i++) {
+      char unit = text.charAt(i);
+      if (unit < 0x80) {
+        target[at++] = (byte) unit;
+      } else if (unit < 0x800) {
+        target[at++] = (byte) (0xC0 | unit >> 6);
+        target[at++] = trailer(unit);
+      } else if (!Character.isSurrogate(unit)) {
+        target[at++] = (byte) (0xE0 | unit >> 12);
+        target[at++] = trailer(unit >> 6);
+        target[at++] = trailer(unit);
+      } else {
+        int codePoint = Character.codePointAt(text, i++);
+        if (codePoint == unit) {
+          throw halfPair(i - 1);
+        }
+        target[at++] = (byte) (0xF0 | codePoint >> 18);
+        target[at++] = trailer(codePoint >> 12);
+        target[at++] = trailer(codePoint >> 6);
+        target[at++] = trailer(codePoint);
       }
-      i += Character.charCount(codePoint);
     }
+    return at;
+  }
+
+  private static byte trailer(int bits) {
+    return (byte) (0x80 | (bits & 0x3F));
+  }
+
+  private static IllegalArgumentException halfPair(int index) {
+    return new IllegalArgumentException(
+        "the text has half a surrogate pair at index " + index + ", which UTF-8 cannot hold");
   }
 }

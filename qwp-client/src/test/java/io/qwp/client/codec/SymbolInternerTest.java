@@ -21,6 +21,7 @@ class SymbolInternerTest {
   void behavesLikeAMapWhicheverWayASymbolIsGiven(@ForAll long seed) {
     Random random = new Random(seed);
     SymbolInterner symbols = new SymbolInterner();
+    RecentStrings cache = symbols.cacheForColumn();
     Map<String, Integer> model = new HashMap<>();
     for (int step = 0; step < 5000; step++) {
       char[] units = new char[random.nextInt(40)];
@@ -31,8 +32,8 @@ class SymbolInternerTest {
       byte[] framed = ("<" + key + ">".repeat(random.nextInt(9))).getBytes(UTF_8);
       int id =
           switch (random.nextInt(3)) {
-            case 0 -> symbols.idOf(key);
-            case 1 -> symbols.idOf(new StringBuilder(key));
+            case 0 -> symbols.idOf(key, cache);
+            case 1 -> symbols.idOf(new StringBuilder(key), cache);
             default -> symbols.idOf(framed, 1, key.getBytes(UTF_8).length);
           };
       assertThat(id).isEqualTo(model.computeIfAbsent(key, unused -> model.size()));
@@ -47,12 +48,13 @@ class SymbolInternerTest {
   @Test
   void refusesTextThatIsNotUnicode() {
     SymbolInterner symbols = new SymbolInterner();
+    RecentStrings cache = symbols.cacheForColumn();
 
     assertThatIllegalArgumentException()
         .isThrownBy(() -> symbols.idOf(new byte[] {(byte) 0xC3}, 0, 1))
         .withMessageContaining("UTF-8");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> symbols.idOf("a\uD83D"))
+        .isThrownBy(() -> symbols.idOf("a\uD83D", cache))
         .withMessageContaining("surrogate");
     assertThat(symbols.size()).isZero();
   }
@@ -74,8 +76,9 @@ class SymbolInternerTest {
 
   private static Frame delta(int from, String... all) {
     SymbolInterner symbols = new SymbolInterner();
+    RecentStrings cache = symbols.cacheForColumn();
     for (String symbol : all) {
-      symbols.idOf(symbol);
+      symbols.idOf(symbol, cache);
     }
     FrameEncoder encoder = new FrameEncoder();
     encoder.begin(true, symbols.entries(), from, all.length);

@@ -29,7 +29,17 @@ public final class ObjectAppender {
       session.checkRowOpen();
       return;
     }
-    ColumnBuffer column = session.column(name, type);
+    set(session, session.column(name, type), name, type, parameter, value);
+  }
+
+  /** As above, for a column of the open row that has been found. */
+  public static void set(
+      SenderSession session,
+      ColumnBuffer column,
+      String name,
+      QwpType type,
+      int parameter,
+      Object value) {
     try {
       if (!column.isSet()) {
         append(column, type, parameter, value);
@@ -77,10 +87,7 @@ public final class ObjectAppender {
       }
       case DECIMAL64, DECIMAL128, DECIMAL256 ->
           appendDecimal(column, parameter, ValueForms.decimal(value, type));
-      case DOUBLE_ARRAY -> {
-        DoubleArray array = ValueForms.doubleArray(value);
-        column.appendDoubleArray(array.shape(), array.values());
-      }
+      case DOUBLE_ARRAY -> appendDoubles(column, value);
       case LONG_ARRAY -> {
         LongArray array = ValueForms.longArray(value);
         column.appendLongArray(array.shape(), array.values());
@@ -102,6 +109,15 @@ public final class ObjectAppender {
   public static void appendLong(ColumnBuffer column, long value) {
     if (value != Long.MIN_VALUE) {
       column.appendLong(value);
+    }
+  }
+
+  private static void appendDoubles(ColumnBuffer column, Object value) {
+    if (value instanceof double[] vector) {
+      column.appendDoubleVector(vector);
+    } else {
+      DoubleArray array = ValueForms.doubleArray(value);
+      column.appendDoubleArray(array.shape(), array.values());
     }
   }
 

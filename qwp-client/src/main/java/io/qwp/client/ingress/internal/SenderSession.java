@@ -78,6 +78,11 @@ public final class SenderSession implements AutoCloseable {
     }
   }
 
+  /** As {@link #column(String, QwpType)}, with no search if the one found last time still holds. */
+  public ColumnBuffer column(@Nullable ColumnBuffer known, String name, QwpType type) {
+    return known != null && known.belongsTo(openTable().buffer) ? known : column(name, type);
+  }
+
   /** Discards the open row because of a column's fault, and returns the exception to throw. */
   public RuntimeException refuse(@Nullable String column, RuntimeException fault) {
     StagedTable table = open;

@@ -122,15 +122,19 @@ final class ValueForms {
   }
 
   static BigDecimal decimal(Object value, QwpType type) {
+    if (value instanceof BigDecimal decimal) {
+      return decimal;
+    }
     if (value instanceof BigInteger whole) {
       return new BigDecimal(whole);
     }
     if (isInteger(value)) {
       return BigDecimal.valueOf(((Number) value).longValue());
     }
-    return value instanceof CharSequence || value instanceof Double || value instanceof Float
-        ? Decimals.parse(value.toString())
-        : as(BigDecimal.class, value, type);
+    if (value instanceof CharSequence || value instanceof Double || value instanceof Float) {
+      return Decimals.parse(value.toString());
+    }
+    throw unfit(value, type);
   }
 
   static DoubleArray doubleArray(Object value) {
