@@ -3,6 +3,7 @@ package io.qwp.server.egress;
 import com.github.luben.zstd.Zstd;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.qwp.server.wire.Header;
 import io.qwp.server.wire.Memory;
 import io.qwp.server.wire.Status;
@@ -13,10 +14,13 @@ record BatchEncoder(int maxRows, int maxBytes, int zstdLevel) {
   private static final int WEBSOCKET_HEADER_BYTES = 10;
   private static final int PLAIN = Header.GORILLA | Header.DELTA_DICTIONARY;
 
+  /** The default allocator does not pool buffers as large as a batch. */
+  private static final ByteBufAllocator BUFFERS = PooledByteBufAllocator.DEFAULT;
+
   /** Encodes as many staged rows as fit the send buffer, and removes them. */
   ByteBuf encode(long requestId, long batch, StagedRows staged, ResultDictionary dictionary) {
-    ByteBuf message = ByteBufAllocator.DEFAULT.directBuffer();
-    ByteBuf table = ByteBufAllocator.DEFAULT.directBuffer(sizeHint(staged));
+    ByteBuf message = BUFFERS.directBuffer();
+    ByteBuf table = BUFFERS.directBuffer(sizeHint(staged));
     try {
       Messages.start(message, Messages.RESULT_BATCH).writeLongLE(requestId);
       WireWriter.varint(message, batch);
@@ -47,8 +51,9 @@ record BatchEncoder(int maxRows, int maxBytes, int zstdLevel) {
     }
   }
 
-  private static int sizeHint(StagedRows staged) {
-    return Math.max(256, staged.count() * 32);
+  private int sizeHint(StagedRows staged) {
+    long bytes = staged.count() * (staged.fixedBytesPerRow() + 16L) + staged.variableBytes();
+    return (int) Math.min(maxBytes, 256 + bytes);
   }
 
   private static void writeTable(

@@ -11,6 +11,7 @@ import io.qwp.server.net.WebSocket;
 import io.qwp.server.wire.Rejection;
 import io.qwp.server.wire.Status;
 import io.qwp.server.wire.WireReader;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,7 +106,7 @@ final class EgressEndpoint implements Endpoint {
     }
     Outcome outcome = session.run(request.sql());
     if (outcome instanceof Rows rows) {
-      stream = new ResultStream(requestId, request.initialCredit(), rows.source(), encoder);
+      stream = new ResultStream(requestId, request.initialCredit(), rows, encoder);
       node.counters().activeQueries.incrementAndGet();
     } else if (outcome instanceof Done done) {
       socket.send(
@@ -160,13 +161,17 @@ final class EgressEndpoint implements Endpoint {
       resetOwed = false;
       socket.send(Messages.cacheReset(socket.buffer()));
     }
-    if (result.prepareBatch()) {
-      socket.send(result.takeBatch(dictionary));
+    ByteBuf batch = result.prepareBatch() ? result.takeBatch(dictionary) : null;
+    if (!result.isFinished()) {
+      socket.send(Objects.requireNonNull(batch));
+      return;
     }
-    if (result.isFinished()) {
-      ByteBuf end = result.end(socket.buffer());
-      endStream();
+    ByteBuf end = result.end(socket.buffer());
+    endStream();
+    if (batch == null) {
       socket.send(end);
+    } else {
+      socket.send(batch, end);
     }
   }
 

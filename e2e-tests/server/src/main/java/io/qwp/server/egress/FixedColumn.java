@@ -36,8 +36,24 @@ class FixedColumn extends ResultColumn {
         };
     if (copyable) {
       values.putBlockOfBytes(start, (long) count * width);
+    } else if (type == WireType.DOUBLE || type == WireType.LONG) {
+      addWordsAmongNulls(start, count);
+    } else {
+      return false;
     }
-    return copyable;
+    return true;
+  }
+
+  private void addWordsAmongNulls(long start, int count) {
+    boolean doubles = type == WireType.DOUBLE;
+    for (int i = 0; i < count; i++) {
+      long word = Memory.getLong(start + (long) i * Long.BYTES);
+      if (doubles ? Double.isNaN(Double.longBitsToDouble(word)) : word == Long.MIN_VALUE) {
+        markNull(i);
+      } else {
+        values.putLong(word);
+      }
+    }
   }
 
   @Override

@@ -20,7 +20,6 @@ final class PageFrameSource implements RowSource {
   /** Few enough rows that long strings cannot run far past the byte limit. */
   private static final int ROWS_PER_STEP = 512;
 
-  private final RecordCursorFactory factory;
   private final PageFrameCursor cursor;
   private final StagedRows rows;
   private final PageFrameAddressCache addresses = new PageFrameAddressCache();
@@ -34,7 +33,6 @@ final class PageFrameSource implements RowSource {
   private long frameRows;
 
   private PageFrameSource(RecordCursorFactory factory, PageFrameCursor cursor, StagedRows rows) {
-    this.factory = factory;
     this.cursor = cursor;
     this.rows = rows;
     addresses.of(factory.getMetadata(), cursor.getColumnIndexes(), false);
@@ -101,7 +99,6 @@ final class PageFrameSource implements RowSource {
     memory.close();
     addresses.close();
     cursor.close();
-    factory.close();
   }
 
   private void enter(PageFrame next) {

@@ -7,14 +7,13 @@ import io.questdb.griffin.SqlException;
 import io.questdb.griffin.SqlExecutionContext;
 
 /** Reads any query, row by row. */
-record RecordSource(RecordCursorFactory factory, RecordCursor cursor, StagedRows rows)
-    implements RowSource {
+record RecordSource(RecordCursor cursor, StagedRows rows) implements RowSource {
 
   static RowSource open(RecordCursorFactory factory, SqlExecutionContext context)
       throws SqlException {
     RecordCursor cursor = factory.getCursor(context);
     try {
-      return new RecordSource(factory, cursor, new StagedRows(factory.getMetadata(), cursor));
+      return new RecordSource(cursor, new StagedRows(factory.getMetadata(), cursor));
     } catch (RuntimeException e) {
       cursor.close();
       throw e;
@@ -37,6 +36,5 @@ record RecordSource(RecordCursorFactory factory, RecordCursor cursor, StagedRows
   public void close() {
     rows.close();
     cursor.close();
-    factory.close();
   }
 }

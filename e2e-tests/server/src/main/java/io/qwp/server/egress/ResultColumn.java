@@ -30,6 +30,11 @@ abstract class ResultColumn implements AutoCloseable {
     return false;
   }
 
+  /** Marks a row of the range that {@link #addValues} is staging. */
+  final void markNull(int rowInRange) {
+    nulls.set(rows + rowInRange);
+  }
+
   /** Writes the type's prefix, and the values {@code from..to-1}. */
   abstract void writeValues(ByteBuf out, int from, int to, ResultDictionary dictionary);
 

@@ -141,7 +141,12 @@ final class ResultColumns {
     for (int dimension = 0; dimension < array.getDimCount(); dimension++) {
       out.putInt(array.getDimLen(dimension));
     }
-    if (!array.isEmpty()) {
+    if (array.isEmpty()) {
+      return true;
+    }
+    if (array.isVanilla()) {
+      array.appendDataToMem(out);
+    } else {
       putElements(out, array, 0, 0);
     }
     return true;

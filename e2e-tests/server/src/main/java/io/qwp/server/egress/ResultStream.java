@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBuf;
 /** The progress of one result: its batches, its credit and its cancel flag. */
 final class ResultStream implements AutoCloseable {
   private final long requestId;
+  private final SqlSession.Rows result;
   private final RowSource source;
   private final BatchEncoder encoder;
   private final boolean metered;
@@ -15,13 +16,16 @@ final class ResultStream implements AutoCloseable {
   private long batches;
   private long rows;
 
-  ResultStream(long requestId, long initialCredit, RowSource source, BatchEncoder encoder) {
+  ResultStream(long requestId, long initialCredit, SqlSession.Rows result, BatchEncoder encoder) {
     this.requestId = requestId;
-    this.source = source;
+    this.result = result;
+    this.source = result.source();
     this.encoder = encoder;
     this.metered = initialCredit > 0;
     this.balance = initialCredit;
-    this.rowsPerBatch = encoder.maxRows();
+    this.rowsPerBatch =
+        Math.max(
+            1, Math.min(encoder.maxRows(), encoder.maxBytes() / source.rows().fixedBytesPerRow()));
   }
 
   long requestId() {
@@ -79,6 +83,6 @@ final class ResultStream implements AutoCloseable {
 
   @Override
   public void close() {
-    source.close();
+    result.close();
   }
 }

@@ -6,7 +6,7 @@ import io.questdb.griffin.SqlExecutionContext;
 
 /** An open cursor, and the columns in which its rows wait to be sent. */
 interface RowSource extends AutoCloseable {
-  /** Opens a compiled query, which the source then owns. */
+  /** Opens a compiled query, and closes it if that fails. Otherwise it outlives the source. */
   static RowSource open(RecordCursorFactory factory, SqlExecutionContext context)
       throws SqlException {
     try {

@@ -33,7 +33,13 @@ final class SqlSession implements AutoCloseable {
   sealed interface Outcome permits Rows, Done {}
 
   /** A result, which the receiver must close. */
-  record Rows(RowSource source) implements Outcome {}
+  record Rows(RowSource source, Runnable releasePlan) implements Outcome, AutoCloseable {
+    @Override
+    public void close() {
+      source.close();
+      releasePlan.run();
+    }
+  }
 
   /** The end of a statement that has no result. */
   record Done(int operation, long rowsAffected) implements Outcome {}
@@ -44,6 +50,7 @@ final class SqlSession implements AutoCloseable {
   private final Breaker breaker;
   private final SqlExecutionContextImpl context;
   private final SCSequence writerEvents = new SCSequence();
+  private final Plans plans = new Plans();
 
   SqlSession(Node node, BooleanSupplier peerHasGone) {
     this.node = node;
@@ -86,8 +93,8 @@ final class SqlSession implements AutoCloseable {
     context.initNow();
     breaker.resetTimer();
     for (int attempt = 1; ; attempt++) {
-      try (SqlCompiler compiler = engine.getSqlCompiler()) {
-        return execute(compiler.compile(sql, context));
+      try {
+        return runOnce(Plans.Key.of(sql, binds));
       } catch (TableReferenceOutOfDateException e) {
         if (attempt == MAX_RECOMPILES) {
           throw e;
@@ -103,16 +110,32 @@ final class SqlSession implements AutoCloseable {
 
   @Override
   public void close() {
+    plans.close();
     context.close();
     breaker.close();
   }
 
-  private Outcome execute(CompiledQuery query) throws SqlException {
+  private Outcome runOnce(Plans.Key key) throws SqlException {
+    RecordCursorFactory plan = plans.take(key);
+    if (plan != null) {
+      return new Rows(RowSource.open(plan, context), () -> plans.keep(key, plan));
+    }
+    try (SqlCompiler compiler = engine.getSqlCompiler()) {
+      return execute(compiler.compile(key.sql(), context), key);
+    }
+  }
+
+  private Outcome execute(CompiledQuery query, Plans.Key key) throws SqlException {
     short type = query.getType();
     switch (type) {
       case CompiledQuery.SELECT, CompiledQuery.EXPLAIN, CompiledQuery.PSEUDO_SELECT -> {
         RecordCursorFactory factory = query.getRecordCursorFactory();
-        return factory == null ? new Done(type, 0) : new Rows(RowSource.open(factory, context));
+        if (factory == null) {
+          return new Done(type, 0);
+        }
+        Runnable release =
+            type == CompiledQuery.SELECT ? () -> plans.keep(key, factory) : factory::close;
+        return new Rows(RowSource.open(factory, context), release);
       }
       case CompiledQuery.INSERT, CompiledQuery.INSERT_AS_SELECT -> {
         try (InsertOperation insert = query.popInsertOperation()) {

@@ -8,6 +8,7 @@ import io.questdb.cairo.sql.RecordMetadata;
 import io.questdb.cairo.sql.SymbolTableSource;
 import io.qwp.server.wire.WireWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Rows that have been read from a cursor and not yet sent. Batches take them from the front. */
@@ -36,6 +37,16 @@ final class StagedRows implements AutoCloseable {
 
   int count() {
     return end - first;
+  }
+
+  /** Returns about how many bytes a row takes without its large values, and at least 1. */
+  int fixedBytesPerRow() {
+    return Math.max(
+        1,
+        Arrays.stream(columns)
+            .mapToInt(column -> column.type.width())
+            .filter(width -> width > 0)
+            .sum());
   }
 
   /** Returns the bytes staged in the columns whose values can be large. */

@@ -11,7 +11,7 @@ import io.questdb.std.MemoryTag;
 /** Appends runs of finished values to column files, and lends the memory to finish them in. */
 final class BulkWriter implements AutoCloseable {
   /** From here on a system call is cheaper than the page faults of the file's mapping. */
-  private static final int MIN_WRITE_BYTES = 16 * 1024;
+  private static final int MIN_WRITE_BYTES = 4 * 1024;
 
   private final MemoryCARWImpl scratch =
       new MemoryCARWImpl(MIN_WRITE_BYTES, Integer.MAX_VALUE, MemoryTag.NATIVE_DEFAULT);

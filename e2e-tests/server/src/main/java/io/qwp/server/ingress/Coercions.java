@@ -5,6 +5,7 @@ import io.qwp.server.wire.Rejection;
 import io.qwp.server.wire.Status;
 import io.qwp.server.wire.WireType;
 import java.math.BigDecimal;
+import java.util.UUID;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,11 @@ final class Coercions {
       throw mismatch(source, target);
     }
     return appender;
+  }
+
+  /** Returns whether both columns hold the same 64-bit words. */
+  static boolean copiesWords(WireColumn source, WalColumn target) {
+    return source.type().width() == Long.BYTES && new Coercions(source, target).isStoredAsSent();
   }
 
   static Rejection mismatch(WireColumn source, WalColumn target) {

@@ -192,6 +192,10 @@ final class TableAppender implements AutoCloseable {
       return;
     }
     Appender appender = Coercions.appender(source, target);
+    if (source.valueCount() < rows && Coercions.copiesWords(source, target)) {
+      target.putWordsAmongNulls(source, rows);
+      return;
+    }
     int index = 0;
     for (int row = 0; row < rows; ) {
       int run = source.valuesFrom(row);

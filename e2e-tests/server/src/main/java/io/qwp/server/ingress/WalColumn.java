@@ -174,6 +174,19 @@ final class WalColumn {
     putRun(run, bytes);
   }
 
+  /** Appends a whole column of 64-bit values that need no conversion. */
+  void putWordsAmongNulls(WireColumn source, int rows) {
+    long nullWord =
+        tag() == ColumnType.DOUBLE ? Double.doubleToRawLongBits(Double.NaN) : Long.MIN_VALUE;
+    long bytes = (long) rows * Long.BYTES;
+    long run = scratch(bytes);
+    for (int i = 0, value = 0; i < rows; i++) {
+      Memory.putLong(
+          run + (long) i * Long.BYTES, source.isNull(i) ? nullWord : source.word(value++, 0));
+    }
+    putRun(run, bytes);
+  }
+
   /** Returns memory in which to prepare a run. */
   long scratch(long bytes) {
     return bulk.scratch(bytes);

@@ -30,6 +30,13 @@ public final class WebSocket {
     sendFrame(FrameDecoder.BINARY, message);
   }
 
+  /** Sends two binary messages in one write, and releases them. */
+  public void send(ByteBuf first, ByteBuf second) {
+    channel.write(header(FrameDecoder.BINARY, first));
+    channel.write(first);
+    send(second);
+  }
+
   /** Returns whether frames are still being exchanged. */
   public boolean isOpen() {
     return !closing && channel.isActive();
@@ -73,6 +80,11 @@ public final class WebSocket {
   }
 
   private ChannelFuture sendFrame(int opcode, ByteBuf payload) {
+    channel.write(header(opcode, payload));
+    return channel.writeAndFlush(payload);
+  }
+
+  private ByteBuf header(int opcode, ByteBuf payload) {
     int length = payload.readableBytes();
     ByteBuf header = buffer().writeByte(0x80 | opcode);
     if (length < 126) {
@@ -82,7 +94,6 @@ public final class WebSocket {
     } else {
       header.writeByte(127).writeLong(length);
     }
-    channel.write(header);
-    return channel.writeAndFlush(payload);
+    return header;
   }
 }

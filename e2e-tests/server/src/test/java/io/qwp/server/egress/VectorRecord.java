@@ -209,11 +209,11 @@ record VectorRecord(JsonNode row) implements Record {
         setDimLen(d, lengths.get(d).asInt());
       }
       resetToDefaultStrides();
-      flatView = new Elements(array.get("values"));
+      flatView = new Elements(array.get("values"), getElemType() == ColumnType.DOUBLE);
     }
   }
 
-  private record Elements(JsonNode values) implements FlatArrayView {
+  private record Elements(JsonNode values, boolean doubles) implements FlatArrayView {
     @Override
     public double getDoubleAtAbsIndex(int index) {
       return Double.parseDouble(values.get(index).asText());
@@ -231,7 +231,13 @@ record VectorRecord(JsonNode row) implements Record {
 
     @Override
     public void appendToMemFlat(MemoryA memory, int offset, int length) {
-      throw new UnsupportedOperationException();
+      for (int index = offset; index < offset + length; index++) {
+        if (doubles) {
+          memory.putDouble(getDoubleAtAbsIndex(index));
+        } else {
+          memory.putLong(getLongAtAbsIndex(index));
+        }
+      }
     }
   }
 }
