@@ -8,7 +8,9 @@ import io.qwp.client.table.scan.AppliedWrites;
 import io.qwp.client.transport.Backoff;
 import io.qwp.flink.source.mapper.RowDataMapper;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
@@ -32,7 +34,24 @@ final class KeyReader implements AutoCloseable {
     AppliedWrites.await(client, spec.read().scan().relation());
   }
 
-  List<RowData> read(Query query) {
+  List<RowData> read(List<Object> key) {
+    return spec.query(key).map(this::run).orElse(List.of());
+  }
+
+  /** The rows of keys that can share a query. A key with none is left out. */
+  Map<List<Object>, List<RowData>> readAll(List<List<Object>> keys) {
+    if (keys.size() == 1) {
+      return Map.of(keys.get(0), read(keys.get(0)));
+    }
+    Map<List<Object>, List<RowData>> found = new HashMap<>();
+    for (RowData row : spec.sharedQuery(keys).map(this::run).orElse(List.of())) {
+      spec.sharedKeyOf(row)
+          .ifPresent(key -> found.computeIfAbsent(key, unused -> new ArrayList<>()).add(row));
+    }
+    return found;
+  }
+
+  private List<RowData> run(Query query) {
     Backoff backoff = new Backoff(200, 5_000, 0, 0);
     for (int retries = 0; ; retries++) {
       try {

@@ -45,32 +45,68 @@ public record LookupSpec(
     }
   }
 
-  /** Empty if no row can match. */
-  Optional<Query> query(RowData key) {
-    Scan scan = read.scan();
-    List<Filter> filters = new ArrayList<>();
+  /** The values of a lookup's key, which outlive its row. Empty if one is NULL. */
+  Optional<List<Object>> keyOf(RowData key) {
+    List<Object> values = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       if (key.isNullAt(i)) {
         return Optional.empty();
       }
-      Column column = scan.columns().get(keys.get(i));
-      Filter filter = equalTo(scan, column, value(key, i, type.getTypeAt(keys.get(i))));
-      if (!filter.exact()) {
-        throw new IllegalArgumentException(
-            "A lookup key for column '%s' holds a NUL character, which QuestDB's SQL cannot carry."
-                .formatted(column.name()));
-      }
-      filters.add(filter);
+      values.add(value(key, i, type.getTypeAt(keys.get(i))));
     }
-    Scan matches = scan.where(Filter.allOf(filters));
+    return Optional.of(values);
+  }
+
+  /** Empty if no row can match. */
+  Optional<Query> query(List<Object> key) {
+    Scan matches = read.scan();
+    for (int i = 0; i < keys.size(); i++) {
+      matches = matches.whereEqual(column(i).name(), key.get(i));
+    }
+    return toQuery(matches);
+  }
+
+  /**
+   * Whether one query for many keys costs no more than one for each. With a key of several columns
+   * or of time, it would lose the index that each can use.
+   */
+  boolean canShareQueries() {
+    return keys.size() == 1 && !newest && !column(0).type().isTimestamp();
+  }
+
+  /** Passes at least the rows of all these keys, if they {@link #canShareQueries}. */
+  Optional<Query> sharedQuery(List<List<Object>> singleColumnKeys) {
+    String name = column(0).name();
+    List<Condition> equalities =
+        singleColumnKeys.stream().distinct().map(key -> equality(name, key.get(0))).toList();
+    Scan scan = read.scan();
+    return toQuery(scan.where(Filter.of(new Condition.Or(equalities), scan.relation())));
+  }
+
+  /** The key of a row that a shared query found. */
+  Optional<List<Object>> sharedKeyOf(RowData row) {
+    int field = keys.get(0);
+    return row.isNullAt(field)
+        ? Optional.empty()
+        : Optional.of(List.of(value(row, field, type.getTypeAt(field))));
+  }
+
+  private Optional<Query> toQuery(Scan matches) {
     return matches.range().isEmpty()
         ? Optional.empty()
         : Optional.of(newest ? matches.newestRow() : matches.query(TimeRange.ALL));
   }
 
+  private Column column(int keyIndex) {
+    return read.scan().columns().get(keys.get(keyIndex));
+  }
+
+  private static Condition equality(String column, Object value) {
+    return new Condition.Comparison(column, Condition.Operator.EQUAL, value);
+  }
+
   private static Filter equalTo(Scan scan, Column column, Object value) {
-    return Filter.of(
-        new Condition.Comparison(column.name(), Condition.Operator.EQUAL, value), scan.relation());
+    return Filter.of(equality(column.name(), value), scan.relation());
   }
 
   private static Optional<Object> sample(LogicalType type) {

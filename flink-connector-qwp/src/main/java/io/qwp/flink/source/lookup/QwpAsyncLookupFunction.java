@@ -1,14 +1,17 @@
 package io.qwp.flink.source.lookup;
 
-import io.qwp.client.egress.Query;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.RowData;
@@ -17,21 +20,40 @@ import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Looks keys up over several connections, with a thread for each. Flink bounds how many wait. */
+/**
+ * Looks keys up over several connections, with a thread for each. Keys that wait for a thread share
+ * one query where they can. Flink bounds how many wait.
+ */
 @Internal
 public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
   private static final long serialVersionUID = 1L;
+  private static final int MAX_KEYS_IN_QUERY = 200;
 
   private final LookupSpec spec;
   private final int connections;
   private transient @Nullable Readers readers;
 
-  private record Readers(List<KeyReader> all, Deque<KeyReader> free, ExecutorService threads) {
+  private record Lookup(List<Object> key, CompletableFuture<Collection<RowData>> rows) {}
+
+  private record Readers(
+      List<KeyReader> all,
+      Deque<KeyReader> free,
+      BlockingQueue<Lookup> waiting,
+      ExecutorService threads) {
+
     /** There are as many readers as threads, so one is always free. */
-    Collection<RowData> read(Query query) {
+    void answer(int maxLookups) {
+      List<Lookup> lookups = new ArrayList<>();
+      if (waiting.drainTo(lookups, maxLookups) == 0) {
+        return;
+      }
       KeyReader reader = free.removeFirst();
       try {
-        return reader.read(query);
+        var found = reader.readAll(lookups.stream().map(Lookup::key).toList());
+        lookups.forEach(
+            lookup -> lookup.rows().complete(found.getOrDefault(lookup.key(), List.of())));
+      } catch (RuntimeException e) {
+        lookups.forEach(lookup -> lookup.rows().completeExceptionally(e));
       } finally {
         free.addFirst(reader);
       }
@@ -50,6 +72,7 @@ public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
         new Readers(
             all,
             new ConcurrentLinkedDeque<>(all),
+            new LinkedBlockingQueue<>(),
             Executors.newFixedThreadPool(connections, new ExecutorThreadFactory("qwp-lookup")));
     all.get(0).awaitWrites();
   }
@@ -57,10 +80,15 @@ public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
   @Override
   public CompletableFuture<Collection<RowData>> asyncLookup(RowData key) {
     Readers pool = Objects.requireNonNull(readers);
-    // The key may be reused after this call, so the query is made here.
-    return spec.query(key)
-        .map(query -> CompletableFuture.supplyAsync(() -> pool.read(query), pool.threads()))
-        .orElseGet(() -> CompletableFuture.completedFuture(List.of()));
+    Optional<List<Object>> values = spec.keyOf(key);
+    // A key that cannot be sent fails here, as it would widen a shared query to the whole table.
+    if (values.flatMap(spec::query).isEmpty()) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    Lookup lookup = new Lookup(values.orElseThrow(), new CompletableFuture<>());
+    pool.waiting().add(lookup);
+    pool.threads().execute(() -> pool.answer(spec.canShareQueries() ? MAX_KEYS_IN_QUERY : 1));
+    return lookup.rows();
   }
 
   @Override

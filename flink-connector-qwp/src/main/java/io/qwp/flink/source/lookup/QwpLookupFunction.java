@@ -29,7 +29,7 @@ public final class QwpLookupFunction extends LookupFunction {
 
   @Override
   public Collection<RowData> lookup(RowData key) {
-    return spec.query(key).map(Objects.requireNonNull(reader)::read).orElse(List.of());
+    return spec.keyOf(key).map(Objects.requireNonNull(reader)::read).orElse(List.of());
   }
 
   @Override

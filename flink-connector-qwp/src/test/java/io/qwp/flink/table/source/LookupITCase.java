@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.FaultProxy;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.table.api.TableEnvironment;
@@ -16,6 +18,7 @@ import org.apache.flink.types.Row;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LookupITCase {
@@ -87,6 +90,51 @@ class LookupITCase {
             Row.of("newest", 2, "only y"),
             Row.of("newest", 5, "new x"),
             Row.of("newest, if", 2, "only y"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "k, SYMBOL INDEX, false",
+    "k, SYMBOL INDEX, true",
+    "k, VARCHAR, true",
+    "n, SYMBOL, true"
+  })
+  void manyKeysOfOneColumnEachGetTheirOwnRows(String key, String textType, boolean async) {
+    List<String> texts = List.of("''", "'a''b'", "' é '", "'null'", "'$1'", "'x'");
+    List<String> stored = new ArrayList<>(List.of("NULL, NULL, -1, 0"));
+    List<String> probed = new ArrayList<>(List.of("-1, 'absent', -2147483647, 0"));
+    List<Row> expected = new ArrayList<>();
+    for (int id = 0; id < 300; id++) {
+      int n = id % texts.size();
+      probed.add("%d, %s, %d, %d".formatted(id, texts.get(n), n, id));
+      expected.addAll(List.of(Row.of(id, n), Row.of(id, n + 100)));
+    }
+    for (int n = 0; n < texts.size(); n++) {
+      stored.add("%s, %d, %d, 1".formatted(texts.get(n), n, n));
+      stored.add("%s, %d, %d, 1".formatted(texts.get(n), n, n + 100));
+    }
+    declare(
+        tables,
+        "pairs",
+        "k STRING, n INT, v INT",
+        "lookup.async=" + async,
+        "lookup.async.connections=1",
+        "table-name="
+            + create(
+                "k " + textType + ", n INT, v INT, ts TIMESTAMP", stored.toArray(String[]::new)));
+    declare(
+        tables,
+        "many",
+        "id INT, k STRING, n INT, seen AS PROCTIME()",
+        "table-name="
+            + create("id INT, k VARCHAR, n INT, ts TIMESTAMP", probed.toArray(String[]::new)));
+
+    assertThat(
+            rows(
+                tables,
+                "SELECT p.id, d.v FROM many p JOIN pairs FOR SYSTEM_TIME AS OF p.seen AS d ON d.%s = p.%s"
+                    .formatted(key, key)))
+        .containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableSchema;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +101,10 @@ public final class Relation implements Serializable {
   /** The same query with other values, of the same types, for its parameters. */
   public Relation withBinds(List<Object> values) {
     return new Relation(name, from, kind, columns, time, values);
+  }
+
+  List<Object> binds() {
+    return Collections.unmodifiableList(binds);
   }
 
   /** The newest row for each distinct value of the keys, as one piece. */

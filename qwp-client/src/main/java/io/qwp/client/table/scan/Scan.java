@@ -63,6 +63,41 @@ public final class Scan implements Serializable {
     return new Scan(relation, outputs, Filter.allOf(List.of(filter, another)), limit, groupBy);
   }
 
+  /**
+   * Reads only the rows whose column equals the value, which must be one that QuestDB compares
+   * exactly. The common types travel as binds, so that the server compiles one query for all
+   * values.
+   */
+  public Scan whereEqual(String columnName, Object value) {
+    Column column = relation.column(columnName);
+    Filter literal =
+        Filter.of(new Condition.Comparison(columnName, Condition.Operator.EQUAL, value), relation);
+    if (!literal.exact()) {
+      throw new IllegalArgumentException(
+          "A key for column '%s' holds a NUL character or half a surrogate pair, which QuestDB's SQL cannot carry."
+              .formatted(column.name()));
+    }
+    Object bind = literal.range().isEmpty() ? null : asBind(column.type(), value);
+    if (bind == null) {
+      return where(literal);
+    }
+    List<Object> binds = new ArrayList<>(relation.binds());
+    binds.add(bind);
+    return over(relation.withBinds(binds))
+        .where(Filter.exactly(Sql.identifier(column.name()) + " = $" + binds.size()));
+  }
+
+  private static @Nullable Object asBind(ColumnType type, Object value) {
+    if (value instanceof String text) {
+      // A search of a symbol index mistakes quotes.
+      return type.isText() && !text.contains("'") ? text : null;
+    }
+    boolean sameType =
+        (value instanceof Integer && type.equals(ColumnType.INT))
+            || (value instanceof Long && type.equals(ColumnType.LONG));
+    return sameType ? value : null;
+  }
+
   /** May stop after that many rows. A scan that was resumed or split gives more. */
   public Scan limit(long rows) {
     return new Scan(relation, outputs, filter, rows, groupBy);
