@@ -13,7 +13,17 @@
   <artifactId>qwp-benchmarks</artifactId>
   <name>QWP benchmarks</name>
 
+  <properties>
+    <jmh.version>1.37</jmh.version>
+    <errorprone.extra>-XepExcludedPaths:.*/generated-sources/.*</errorprone.extra>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.qwp</groupId>
       <artifactId>qwp-examples</artifactId>
@@ -55,6 +65,23 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

@@ -3,8 +3,12 @@ package io.qwp.benchmarks;
 import io.qwp.benchmarks.beam.BeamCases;
 import io.qwp.benchmarks.client.ClientReads;
 import io.qwp.benchmarks.client.ClientWrites;
-import io.qwp.benchmarks.flink.FlinkCases;
+import io.qwp.benchmarks.flink.CommitLatency;
+import io.qwp.benchmarks.flink.FlinkJobs;
+import io.qwp.benchmarks.flink.FlinkReads;
+import io.qwp.benchmarks.flink.FlinkWrites;
 import io.qwp.examples.Failures;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,23 +21,33 @@ import org.jspecify.annotations.Nullable;
 /** Measures each case beside its peers. Runs go to standard error, and the table to the output. */
 public final class Bench {
   private static final String USAGE =
-      "Usage: ./dev bench [--quick] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...]";
+      "Usage: ./dev bench [--quick] [--wide] [--growth] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...], or ./dev bench --commit-latency | --allocation";
 
   private static final List<BenchCase> HEADLINE =
       List.of(
-          FlinkCases.SINK,
-          FlinkCases.SOURCE,
-          BeamCases.WRITE,
-          BeamCases.READ,
+          FlinkWrites.CASE,
+          FlinkReads.CASE,
           ClientWrites.CASE,
-          ClientReads.CASE);
+          ClientReads.CASE,
+          BeamCases.WRITE,
+          BeamCases.READ);
 
   private static final List<BenchCase> ALL =
-      Stream.concat(HEADLINE.stream(), Stream.of(FlinkCases.GUARANTEE)).toList();
+      Stream.of(
+              HEADLINE,
+              FlinkWrites.VARIANTS,
+              FlinkReads.VARIANTS,
+              ClientWrites.VARIANTS,
+              ClientReads.VARIANTS,
+              BeamCases.VARIANTS)
+          .flatMap(List::stream)
+          .toList();
 
   private final List<BenchCase> cases = new ArrayList<>();
   private final List<Shape> shapes = new ArrayList<>();
   private boolean quick;
+  private boolean wide;
+  private boolean growth;
   private @Nullable Path json;
   private @Nullable Path chart;
 
@@ -42,18 +56,31 @@ public final class Bench {
       String arg = rest.next();
       switch (arg) {
         case "--quick" -> quick = true;
+        case "--wide" -> wide = true;
+        case "--growth" -> growth = true;
         case "--json" -> json = Path.of(valueOf(arg, rest));
         case "--chart" -> chart = Path.of(valueOf(arg, rest));
-        case "--shape" ->
-            shapes.add(pick(valueOf(arg, rest), List.of(Shape.values()), Shape::toString));
+        case "--shape" -> shapes.add(pick(valueOf(arg, rest), Shape.ALL, Shape::toString));
         default -> cases.add(pick(arg, ALL, BenchCase::name));
       }
+    }
+    if (cases.isEmpty()) {
+      cases.addAll(wide ? ALL : HEADLINE);
+    }
+    cases.removeIf(benchCase -> shapesOf(benchCase).isEmpty());
+    if (cases.isEmpty()) {
+      throw new IllegalArgumentException("None of these cases is measured in " + shapes + ".");
     }
   }
 
   public static void main(String[] args) {
     try {
-      new Bench(List.of(args)).run();
+      switch (String.join(" ", args)) {
+        case "--commit-latency" -> CommitLatency.print();
+        case "--allocation" -> Allocation.print();
+        default -> new Bench(List.of(args)).run();
+      }
+      FlinkJobs.stopCluster();
       System.exit(0);
     } catch (Exception e) {
       System.err.println(Failures.causeChain(e));
@@ -63,23 +90,54 @@ public final class Bench {
 
   private void run() throws Exception {
     List<Result> results = new ArrayList<>();
-    try (BenchServer server = new BenchServer()) {
-      for (BenchCase benchCase : cases.isEmpty() ? HEADLINE : cases) {
-        for (Shape shape : shapes.isEmpty() ? Shape.HEADLINE : shapes) {
-          results.add(new Race(server, benchCase, shape).run(quick ? 3 : 5, quick ? 1 : 2));
+    for (boolean tls : List.of(false, true)) {
+      List<BenchCase> group = cases.stream().filter(each -> each.needsTls() == tls).toList();
+      if (!group.isEmpty()) {
+        try (BenchServer server = new BenchServer(tls)) {
+          for (BenchCase benchCase : group) {
+            run(server, benchCase, results);
+          }
         }
       }
     }
-    System.out.print(Report.table(results));
-    System.out.println(
-        "\nCPU is per row; the server's is ours / the peer's. Our rows pass through this project's"
-            + "\nQWP front end on the QuestDB 9.3.4 engine, not through QuestDB 10.");
+    if (!results.isEmpty()) {
+      System.out.print(Report.table(results));
+      System.out.println(
+          "\nCPU is per row; the server's is ours / the peer's. Our rows pass through this project's"
+              + "\nQWP front end on the QuestDB 9.3.4 engine, not through QuestDB 10.");
+    }
+  }
+
+  private void run(BenchServer server, BenchCase benchCase, List<Result> results) throws Exception {
+    for (Shape shape : shapesOf(benchCase)) {
+      if (growth) {
+        Growth.print(server, benchCase, shape);
+      } else {
+        results.add(Race.run(server, benchCase, shape, quick ? 3 : 5, quick ? 1 : 2));
+        save(results);
+      }
+    }
+  }
+
+  /** After each result, so that a long run that is cut short keeps what it has. */
+  private void save(List<Result> results) throws IOException {
     if (json != null) {
       Files.writeString(json, Report.json(results).toPrettyString() + "\n");
     }
     if (chart != null) {
       Files.writeString(chart, Chart.svg(Report.json(results)));
     }
+  }
+
+  /** The shapes asked for; else the headline ones or, with {@code --wide}, all the others. */
+  private List<Shape> shapesOf(BenchCase benchCase) {
+    return benchCase.shapes().stream()
+        .filter(
+            shape ->
+                shapes.isEmpty()
+                    ? !HEADLINE.contains(benchCase) || Shape.HEADLINE.contains(shape) != wide
+                    : shapes.contains(shape))
+        .toList();
   }
 
   private static String valueOf(String flag, Iterator<String> rest) {

@@ -2,26 +2,41 @@ package io.qwp.benchmarks;
 
 import java.util.List;
 
-/** A job, the rows that it moves in the two headline shapes, and who does it. */
+/** A job, the shapes that it is measured in, the rows of a run in two of them, and who does it. */
 public record BenchCase(
     String name,
-    Direction direction,
+    Kind kind,
+    List<Shape> shapes,
     int tradesRows,
     int cpuRows,
     Contender ours,
     List<Contender> peers) {
 
-  /** Writers fill an empty table; readers share a full one. */
-  public enum Direction {
+  /** What is timed, and how it is checked. */
+  public enum Kind {
+    /** Fills empty tables, until queries see every row. */
     WRITE,
-    READ
+    /** Reads a full table, which must give its checksum. */
+    READ,
+    /** Hands rows to the operating system, which may drop them. */
+    SEND
+  }
+
+  /** The same job by another way of ours, in the headline shapes. */
+  public BenchCase variant(String suffix, Contender.Job job) {
+    return new BenchCase(
+        name + "-" + suffix, kind, Shape.HEADLINE, tradesRows, cpuRows, Contender.ours(job), peers);
+  }
+
+  boolean needsTls() {
+    return name.endsWith("-tls");
   }
 
   int rows(Shape shape) {
     return switch (shape) {
       case TRADES -> tradesRows;
-      case CPU, SYMBOLS, SHUFFLED -> cpuRows;
-      case TEXT -> cpuRows / 2;
+      case CPU, NULLS, SYMBOLS, DECIMALS, SHUFFLED, TABLES, UPSERTS -> cpuRows;
+      case TEXT, ARRAYS -> cpuRows / 2;
       case WIDE -> cpuRows / 16;
     };
   }

@@ -1,5 +1,6 @@
 package io.qwp.benchmarks;
 
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Shows that a reader got every field: symbols are counted, and the rest summed in any order. */
@@ -11,10 +12,13 @@ public final class Checksum {
     for (long row = 0; row < rows; row++) {
       checksum.add(shape.symbolColumns().size());
       for (int column = 0; column < shape.numberColumns().size(); column++) {
-        if (shape.hasDoubles()) {
-          checksum.add(shape.doubleValue(column, row));
-        } else {
-          checksum.add(shape.longValue(column, row));
+        if (!shape.isNull(column, row)) {
+          switch (shape.numbers()) {
+            case DOUBLE -> checksum.add(Numbers.doubleValue(column, row));
+            case LONG -> checksum.add(Numbers.longValue(column, row));
+            case DECIMAL -> checksum.add(Numbers.decimalValue(column, row));
+            case ARRAY -> checksum.add(Numbers.arrayValue(column, row));
+          }
         }
       }
       checksum.add(shape.micros(row));
@@ -32,6 +36,16 @@ public final class Checksum {
 
   public void add(double value) {
     sum += Double.doubleToRawLongBits(value);
+  }
+
+  public void add(BigDecimal value) {
+    sum += value.movePointRight(Numbers.SCALE).longValueExact();
+  }
+
+  public void add(double[] values) {
+    for (double value : values) {
+      add(value);
+    }
   }
 
   public long value() {

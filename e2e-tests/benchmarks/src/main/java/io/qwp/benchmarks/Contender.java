@@ -1,10 +1,25 @@
 package io.qwp.benchmarks;
 
-/** One way to do a case's job. */
-public record Contender(String name, Job job) {
+import java.util.List;
+import java.util.function.Predicate;
+
+/** One way to do a case's job, for the shapes that it can carry. */
+public record Contender(String name, Job job, Predicate<Shape> handles) {
 
   /** A writer calls {@link Trial#start}. A reader also calls {@link Trial#finishRead}. */
   public interface Job {
     void run(Trial trial) throws Exception;
+  }
+
+  public Contender(String name, Job job) {
+    this(name, job, shape -> true);
+  }
+
+  public static Contender ours(Job job) {
+    return new Contender("qwp", job);
+  }
+
+  public Contender except(Shape... shapes) {
+    return new Contender(name, job, shape -> !List.of(shapes).contains(shape));
   }
 }

@@ -9,7 +9,7 @@ import java.util.Locale;
 /** Results as a Markdown table and as JSON. */
 final class Report {
   private static final String LINE =
-      "| %-15s | %-8s | %-16s | %11s | %11s | %6s | %8s | %8s | %6s | %15s |%n";
+      "| %-22s | %-8s | %-16s | %11s | %11s | %6s | %8s | %8s | %6s | %15s |%n";
 
   private Report() {}
 
@@ -61,7 +61,7 @@ final class Report {
     return list;
   }
 
-  private static void put(ObjectNode node, Measurement measurement) {
+  private static void put(ObjectNode node, Speed measurement) {
     node.put("rowsPerSecond", Math.round(measurement.rowsPerSecond()))
         .put("cpuNanosPerRow", Math.round(measurement.cpuNanosPerRow()))
         .put("serverCpuNanosPerRow", Math.round(measurement.serverCpuNanosPerRow()));

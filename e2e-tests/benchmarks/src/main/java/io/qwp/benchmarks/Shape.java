@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 @SuppressWarnings("ImmutableEnumChecker") // The lists never change, and the strings are made once.
 public enum Shape {
   /** 100 instruments, about one trade a millisecond. */
-  TRADES(List.of("instrument", "side"), new int[] {100, 2}, List.of("price", "amount")),
+  TRADES,
 
   /** The cpu-only table of TSBS: 4,000 hosts that all report every 10 seconds. */
   CPU(
@@ -25,6 +25,7 @@ public enum Shape {
           "service_version",
           "service_environment"),
       new int[] {4000, 9, 27, 100, 3, 2, 4, 20, 2, 3},
+      Numbers.LONG,
       List.of(
           "usage_user",
           "usage_system",
@@ -38,42 +39,79 @@ public enum Shape {
           "usage_guest_nice")),
 
   /** 300 columns. */
-  WIDE(List.of("sensor"), new int[] {50}, IntStream.range(0, 298).mapToObj(i -> "v" + i).toList()),
+  WIDE(List.of("sensor"), new int[] {50}, Numbers.DOUBLE, numbered(298)),
 
   /** Two VARCHAR columns of about 200 bytes, mostly outside ASCII. */
-  TEXT(List.of("title", "body"), new int[] {1000, 50_000}, List.of("score")),
+  TEXT(List.of("title", "body"), new int[] {1000, 50_000}, Numbers.DOUBLE, numbered(1)),
+
+  /** 40 numbers, nine in ten of them NULL. */
+  NULLS(List.of("sensor"), new int[] {50}, Numbers.DOUBLE, numbered(40)),
 
   /** A million distinct symbols. */
-  SYMBOLS(List.of("device"), new int[] {1_000_000}, List.of("reading")),
+  SYMBOLS(List.of("device"), new int[] {1_000_000}, Numbers.DOUBLE, numbered(1)),
+
+  DECIMALS(List.of("instrument"), new int[] {100}, Numbers.DECIMAL, numbered(4)),
+
+  ARRAYS(List.of("instrument"), new int[] {100}, Numbers.ARRAY, numbered(2)),
 
   /** Trades in random order over a day. */
-  SHUFFLED(List.of("instrument", "side"), new int[] {100, 2}, List.of("price", "amount"));
+  SHUFFLED,
+
+  /** Trades that go to 200 tables in turn. */
+  TABLES,
+
+  /** Trades with a key. Each 1,000 keys are written four times over. */
+  UPSERTS;
 
   public static final String TIMESTAMP = "ts";
 
-  /** The shapes that are measured unless others are asked for. */
-  static final List<Shape> HEADLINE = List.of(TRADES, CPU);
+  public static final List<Shape> HEADLINE = List.of(TRADES, CPU);
+
+  /** The shapes that can be read as well as written. */
+  public static final List<Shape> READABLE =
+      List.of(TRADES, CPU, WIDE, TEXT, NULLS, SYMBOLS, DECIMALS, ARRAYS);
+
+  public static final List<Shape> ALL = List.of(values());
 
   private static final int HOSTS = 4000;
+  private static final int KEYS_IN_BLOCK = 1000;
+  private static final int WRITES_IN_BLOCK = 4 * KEYS_IN_BLOCK;
   private static final long START_MICROS = 1_767_225_600_000_000L;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final String PROSE = "Zażółć gęślą jaźń съешь этих булок 敏捷的棕色狐狸 ".repeat(2);
-  private static final Double[] PRICES =
-      IntStream.range(0, 500).mapToObj(i -> below(1_000_000, i, 0) / 100.0).toArray(Double[]::new);
 
   private final List<String> symbolColumns;
-  private final List<String> numberColumns;
   private final int[] cardinalities;
+  private final Numbers numbers;
+  private final List<String> numberColumns;
   private String[][] symbols = new String[0][];
 
-  Shape(List<String> symbolColumns, int[] cardinalities, List<String> numberColumns) {
+  /** The columns of a trade. */
+  Shape() {
+    this(
+        List.of("instrument", "side"),
+        new int[] {100, 2},
+        Numbers.DOUBLE,
+        List.of("price", "amount"));
+  }
+
+  Shape(
+      List<String> symbolColumns,
+      int[] cardinalities,
+      Numbers numbers,
+      List<String> numberColumns) {
     this.symbolColumns = symbolColumns;
     this.cardinalities = cardinalities;
+    this.numbers = numbers;
     this.numberColumns = numberColumns;
   }
 
+  private static List<String> numbered(int columns) {
+    return IntStream.range(0, columns).mapToObj(i -> "v" + i).toList();
+  }
+
   /** Makes the strings. Call it before any row is asked for. */
-  void prepare() {
+  public void prepare() {
     symbols = new String[cardinalities.length][];
     for (int column = 0; column < symbols.length; column++) {
       String name = symbolColumns.get(column);
@@ -91,16 +129,47 @@ public enum Shape {
     if (this == CPU && column == 0) {
       return (int) (row % HOSTS);
     }
-    return below(cardinalities[column], this == CPU ? row % HOSTS : row, column);
+    if (this == SYMBOLS) {
+      // Scattered, and each once before any comes again.
+      return (int) (row * 387_001 % cardinalities[column]);
+    }
+    return Noise.below(cardinalities[column], this == CPU ? row % HOSTS : key(row), column);
   }
 
   public long micros(long row) {
     return START_MICROS
         + switch (this) {
           case CPU -> row / HOSTS * 10_000_000;
-          case SHUFFLED -> below(Integer.MAX_VALUE, row, 9) * (MICROS_PER_DAY / Integer.MAX_VALUE);
-          default -> row * 1000 + below(1000, row, 9);
+          case SHUFFLED ->
+              Noise.below(Integer.MAX_VALUE, row, 9) * (MICROS_PER_DAY / Integer.MAX_VALUE);
+          default -> key(row) * 1000 + Noise.below(1000, key(row), 9);
         };
+  }
+
+  public boolean isNull(int numberColumn, long row) {
+    return this == NULLS && Noise.below(10, row, numberColumn + 100) != 0;
+  }
+
+  public int tables() {
+    return this == TABLES ? 200 : 1;
+  }
+
+  /** The upsert key, if there is one. */
+  public List<String> keyColumns() {
+    return this == UPSERTS ? List.of(symbolColumns.get(0), TIMESTAMP) : List.of();
+  }
+
+  /** The rows that a table holds after so many were written to all of them. */
+  long storedRows(int table, long rows) {
+    if (this == UPSERTS) {
+      return rows / WRITES_IN_BLOCK * KEYS_IN_BLOCK
+          + Math.min(KEYS_IN_BLOCK, rows % WRITES_IN_BLOCK);
+    }
+    return (rows + tables() - 1 - table) / tables();
+  }
+
+  private long key(long row) {
+    return this == UPSERTS ? row / WRITES_IN_BLOCK * KEYS_IN_BLOCK + row % KEYS_IN_BLOCK : row;
   }
 
   /** Whether the strings are SYMBOL rather than VARCHAR. */
@@ -121,9 +190,8 @@ public enum Shape {
     return numberColumns;
   }
 
-  /** Whether the numbers are DOUBLE rather than LONG. */
-  public boolean hasDoubles() {
-    return this != CPU;
+  public Numbers numbers() {
+    return numbers;
   }
 
   public List<String> symbols(int column) {
@@ -134,29 +202,26 @@ public enum Shape {
     return symbols[column][symbolIndex(column, row)];
   }
 
-  public long longValue(int column, long row) {
-    return below(101, row, column);
+  public String flinkColumns() {
+    // The JDBC connector has no TIMESTAMP_LTZ.
+    return columns("STRING", numbers.flinkType, "TIMESTAMP(6)");
   }
 
-  /** Boxed in advance, so that making a row costs little beside writing it. */
-  public Double doubleValue(int column, long row) {
-    return PRICES[below(PRICES.length, row, column + 2)];
+  public int symbolCapacity() {
+    return this == SYMBOLS ? 1 << 21 : 256;
   }
 
-  /** The columns with their types, for DDL. */
-  public String columns(String symbolType, String longType, String timestampType) {
+  String questDbColumns() {
+    String text = hasSymbols() ? "SYMBOL CAPACITY " + symbolCapacity() : "VARCHAR";
+    return columns(text, numbers.questDbType, "TIMESTAMP");
+  }
+
+  private String columns(String symbolType, String numberType, String timestampType) {
     List<String> columns = new ArrayList<>();
     symbolColumns.forEach(name -> columns.add(name + " " + symbolType));
-    numberColumns.forEach(name -> columns.add(name + " " + (hasDoubles() ? "DOUBLE" : longType)));
+    numberColumns.forEach(name -> columns.add(name + " " + numberType));
     columns.add(TIMESTAMP + " " + timestampType);
     return String.join(", ", columns);
-  }
-
-  /** A number under the bound that looks random, and is the same for the same row and column. */
-  private static int below(int bound, long row, int column) {
-    long mixed = (row * 331 + column + 1) * 0x9E3779B97F4A7C15L;
-    long noise = ((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L) >>> 32;
-    return (int) ((noise * bound) >>> 32);
   }
 
   @Override

@@ -1,6 +1,11 @@
 package io.qwp.benchmarks;
 
+import io.qwp.testkit.HttpSql;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One timed run. Its clocks may be started and stopped on an engine's threads. */
@@ -12,8 +17,9 @@ public final class Trial {
 
   private final BenchServer server;
   private final Shape shape;
-  private final String table;
+  private final String[] tables;
   private final int rows;
+  private final CompletableFuture<@Nullable Void> finished = new CompletableFuture<>();
   private volatile @Nullable Clocks started;
   private volatile @Nullable Clocks stopped;
   private volatile long checksum;
@@ -23,11 +29,12 @@ public final class Trial {
   private Trial(BenchServer server, Shape shape, String table, int rows) {
     this.server = server;
     this.shape = shape;
-    this.table = table;
+    tables = new String[shape.tables()];
+    Arrays.setAll(tables, i -> i == 0 ? table : table + "_" + i);
     this.rows = rows;
   }
 
-  static Trial open(BenchServer server, Shape shape, String table, int rows) {
+  public static Trial open(BenchServer server, Shape shape, String table, int rows) {
     Trial trial = new Trial(server, shape, table, rows);
     current = trial;
     return trial;
@@ -47,23 +54,51 @@ public final class Trial {
   }
 
   public String table() {
-    return table;
+    return tables[0];
+  }
+
+  public String table(long row) {
+    return tables.length == 1 ? tables[0] : tables[(int) (row % tables.length)];
+  }
+
+  public List<String> tables() {
+    return List.of(tables);
   }
 
   public int rows() {
     return rows;
   }
 
-  /** Creates the table for a writer that cannot: day partitions, WAL and no deduplication. */
-  public void createPlainTable() {
-    server
-        .sql()
-        .execute(
-            "CREATE TABLE %s (%s) TIMESTAMP(%s) PARTITION BY DAY WAL"
-                .formatted(
-                    table,
-                    shape.columns(shape.hasSymbols() ? "SYMBOL" : "VARCHAR", "LONG", "TIMESTAMP"),
-                    Shape.TIMESTAMP));
+  /** Creates the tables with day partitions and WAL. They deduplicate only if rows have a key. */
+  public void createTables() {
+    create(shape.questDbColumns(), shape.keyColumns());
+  }
+
+  /** Creates them as an exactly-once writer would for rows with no key, to keep that untimed. */
+  public void createTablesWithRowIds() {
+    List<String> keys = new ArrayList<>(List.of(Shape.TIMESTAMP, "_qwp_id"));
+    keys.addAll(shape.symbolColumns());
+    keys.addAll(shape.numberColumns());
+    create(shape.questDbColumns() + ", _qwp_id LONG", keys);
+  }
+
+  public void ensureIndex(String column) {
+    HttpSql sql = server.sql();
+    if (sql.queryLong("SELECT count() FROM table_columns('" + table() + "') WHERE indexed") == 0) {
+      sql.execute("ALTER TABLE " + table() + " ALTER COLUMN " + column + " ADD INDEX");
+      sql.awaitApplied(table());
+    }
+  }
+
+  private void create(String columns, List<String> keys) {
+    String dedup = keys.isEmpty() ? "" : " DEDUP UPSERT KEYS(" + String.join(", ", keys) + ")";
+    for (String table : tables) {
+      server
+          .sql()
+          .execute(
+              "CREATE TABLE %s (%s) TIMESTAMP(%s) PARTITION BY DAY WAL%s"
+                  .formatted(table, columns, Shape.TIMESTAMP, dedup));
+    }
   }
 
   /** Call just before the first row, or the query. */
@@ -86,9 +121,15 @@ public final class Trial {
   public void finishRead(Checksum read) {
     stop();
     checksum = read.value();
+    finished.complete(null);
   }
 
-  void stop() {
+  /** Completes when a reader has all rows. */
+  public CompletableFuture<?> finished() {
+    return finished;
+  }
+
+  public void stop() {
     stopped = now();
   }
 
@@ -96,10 +137,10 @@ public final class Trial {
     return checksum;
   }
 
-  Measurement measurement() {
+  Speed speed() {
     Clocks from = required(started, "the contender never started the clocks");
     Clocks to = required(stopped, "the contender never finished");
-    return new Measurement(
+    return new Speed(
         rows * 1e9 / (to.wallNanos - from.wallNanos),
         (double) (to.cpuNanos - from.cpuNanos) / rows,
         (double) (to.serverCpuNanos - from.serverCpuNanos) / rows);

@@ -47,21 +47,27 @@ public final class LocalFlink implements AutoCloseable {
 
   /** Starts a cluster that outlives its jobs, and returns the settings that submit to it. */
   public Configuration startSession() throws Exception {
-    Configuration memory =
+    return configuration()
+        .set(DeploymentOptions.TARGET, "remote")
+        .set(RestOptions.ADDRESS, LOOPBACK)
+        .set(RestOptions.PORT, startCluster(new Configuration()).getRestAddress().get().getPort());
+  }
+
+  /** As {@link #startSession}, for a caller that submits its jobs directly. */
+  public MiniCluster startCluster(Configuration extra) throws Exception {
+    Configuration settings =
         configuration()
             .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(128L * SLOTS));
+    settings.addAll(extra);
     session =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
-                .setConfiguration(memory)
+                .setConfiguration(settings)
                 .setCommonBindAddress(LOOPBACK)
                 .setNumSlotsPerTaskManager(SLOTS)
                 .build());
     session.start();
-    return configuration()
-        .set(DeploymentOptions.TARGET, "remote")
-        .set(RestOptions.ADDRESS, LOOPBACK)
-        .set(RestOptions.PORT, session.getRestAddress().get().getPort());
+    return session;
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.qwp.benchmarks.beam;
 
 import io.qwp.beam.QwpIO;
 import io.qwp.benchmarks.BenchCase;
-import io.qwp.benchmarks.BenchCase.Direction;
+import io.qwp.benchmarks.BenchCase.Kind;
 import io.qwp.benchmarks.Contender;
 import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
@@ -24,41 +24,70 @@ import org.apache.beam.sdk.values.Row;
  * One pipeline on the direct runner, on one thread and with its checks off. All of run() counts.
  */
 public final class BeamCases {
+  private static final List<Shape> SHAPES =
+      List.of(Shape.TRADES, Shape.CPU, Shape.WIDE, Shape.TEXT, Shape.NULLS, Shape.SYMBOLS);
+
   public static final BenchCase WRITE =
       new BenchCase(
           "beam-write",
-          Direction.WRITE,
+          Kind.WRITE,
+          SHAPES,
           1_200_000,
           500_000,
-          new Contender("qwp", BeamCases::qwpWrite),
-          List.of(new Contender("JdbcIO", BeamCases::jdbcWrite)));
+          Contender.ours(trial -> qwpWrite(trial, GenerateRowsFn::inLargeBundles)),
+          List.of(
+              new Contender("JdbcIO", trial -> jdbcWrite(trial, GenerateRowsFn::inLargeBundles))));
 
   public static final BenchCase READ =
       new BenchCase(
           "beam-read",
-          Direction.READ,
+          Kind.READ,
+          SHAPES,
           2_000_000,
           700_000,
-          new Contender("qwp", BeamCases::qwpRead),
+          Contender.ours(BeamCases::qwpRead),
           List.of(new Contender("JdbcIO", BeamCases::jdbcRead)));
 
+  public static final List<BenchCase> VARIANTS =
+      List.of(
+          new BenchCase(
+              "beam-write-tiny",
+              Kind.WRITE,
+              List.of(Shape.TRADES),
+              20_000,
+              0,
+              Contender.ours(trial -> qwpWrite(trial, GenerateRowsFn::inTinyBundles)),
+              List.of(
+                  new Contender(
+                      "JdbcIO", trial -> jdbcWrite(trial, GenerateRowsFn::inTinyBundles)))));
+
   private static final int JDBC_BATCH_ROWS = 10_000;
+
+  private interface Input {
+    PCollection<Row> generate(Pipeline pipeline, Trial trial);
+  }
 
   private BeamCases() {}
 
   /** The defaults: exactly-once, into a table that the write creates with deduplication. */
-  private static void qwpWrite(Trial trial) {
+  private static void qwpWrite(Trial trial, Input input) {
     String[] symbols = trial.shape().createdSymbols().toArray(String[]::new);
     write(
         trial,
-        QwpIO.write().withUrl(trial.server().qwp()).to(trial.table()).withSymbolColumns(symbols));
+        input,
+        QwpIO.write()
+            .withUrl(trial.server().qwp())
+            .to(trial.table())
+            .withSymbolColumns(symbols)
+            .withSymbolCapacity(trial.shape().symbolCapacity()));
   }
 
-  private static void jdbcWrite(Trial trial) {
-    trial.createPlainTable();
+  private static void jdbcWrite(Trial trial, Input input) {
+    trial.createTables();
     int columns = GenerateRowsFn.schema(trial.shape()).getFieldCount();
     write(
         trial,
+        input,
         JdbcIO.<Row>write()
             .withDataSourceConfiguration(dataSource(trial))
             .withStatement(
@@ -101,9 +130,10 @@ public final class BeamCases {
     }
   }
 
-  private static void write(Trial trial, PTransform<? super PCollection<Row>, ?> sink) {
+  private static void write(
+      Trial trial, Input input, PTransform<? super PCollection<Row>, ?> sink) {
     Pipeline pipeline = LocalBeam.newPipeline();
-    GenerateRowsFn.generate(pipeline, trial).apply(sink);
+    input.generate(pipeline, trial).apply(sink);
     trial.start();
     pipeline.run().waitUntilFinish();
   }

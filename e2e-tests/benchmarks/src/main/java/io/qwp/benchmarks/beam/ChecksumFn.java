@@ -41,10 +41,11 @@ final class ChecksumFn extends DoFn<Row, Void> {
       bundle.addSymbol(row.getValue(field));
     }
     for (int field = symbols; field < timestamp; field++) {
-      if (shape.hasDoubles()) {
-        bundle.add(row.<Double>getValue(field));
-      } else {
-        bundle.add(row.<Long>getValue(field));
+      Object value = row.getValue(field);
+      if (value instanceof Double real) {
+        bundle.add(real);
+      } else if (value instanceof Long integer) {
+        bundle.add(integer);
       }
     }
     Object time = row.getValue(timestamp);

@@ -1,96 +1,135 @@
 package io.qwp.benchmarks.client;
 
 import io.questdb.client.Sender;
+import io.questdb.client.cutlass.line.LineUdpSender;
 import io.qwp.benchmarks.BenchCase;
-import io.qwp.benchmarks.BenchCase.Direction;
+import io.qwp.benchmarks.BenchCase.Kind;
 import io.qwp.benchmarks.Contender;
 import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
 import io.qwp.client.QwpSender;
-import io.qwp.client.RowSchema;
-import io.qwp.client.TableWriter;
-import java.time.temporal.ChronoUnit;
+import io.qwp.server.Directories;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.LongConsumer;
 
-/** One thread fills a plain table, in batches of 75,000 rows wherever batches are counted. */
+/** One thread fills a table, in batches of 75,000 rows wherever batches are counted. */
 public final class ClientWrites {
+  public static final int BATCH_ROWS = 75_000;
+
+  private static final int TINY_BATCH_ROWS = 10;
+  private static final int DATAGRAM_BYTES = 1400;
+  private static final int LOOPBACK = 0x7F000001;
+  private static final String BATCHES = "auto_flush_rows=" + BATCH_ROWS + ";";
+
   public static final BenchCase CASE =
       new BenchCase(
           "client-write",
-          Direction.WRITE,
+          Kind.WRITE,
+          Shape.ALL,
           6_000_000,
           1_600_000,
-          new Contender("qwp", ClientWrites::compiledWriter),
+          Contender.ours(trial -> write(trial, BATCHES, QwpRows::compiled)),
           List.of(
               new Contender("ILP/TCP", trial -> ilp(trial, trial.server().ilpTcp())),
-              new Contender("ILP/HTTP", trial -> ilp(trial, trial.server().ilpHttp()))));
+              new Contender("ILP/HTTP", trial -> ilp(trial, trial.server().ilpHttp(BATCH_ROWS)))));
+
+  public static final List<BenchCase> VARIANTS =
+      List.of(
+          CASE.variant("fluent", trial -> write(trial, BATCHES, QwpRows::fluent)),
+          CASE.variant("defaults", trial -> write(trial, "", QwpRows::fluent)),
+          CASE.variant("tls", CASE.ours().job()),
+          CASE.variant("journal-append", trial -> journal(trial, "append")),
+          CASE.variant("journal-periodic", trial -> journal(trial, "periodic")),
+          CASE.variant("journal-memory", trial -> journal(trial, "memory")),
+          new BenchCase(
+              "client-write-tiny",
+              Kind.WRITE,
+              Shape.HEADLINE,
+              60_000,
+              40_000,
+              Contender.ours(ClientWrites::tinyBatches),
+              List.of(
+                  new Contender(
+                      "ILP/HTTP", trial -> ilp(trial, trial.server().ilpHttp(TINY_BATCH_ROWS))))),
+          new BenchCase(
+              "client-write-udp",
+              Kind.SEND,
+              Shape.HEADLINE,
+              3_000_000,
+              600_000,
+              Contender.ours(ClientWrites::udp),
+              List.of(new Contender("ILP/UDP", ClientWrites::ilpUdp))));
 
   private ClientWrites() {}
 
-  public static void compiledWriter(Trial trial) {
-    trial.createPlainTable();
-    try (QwpSender sender = QwpSender.fromConfig(trial.server().qwp() + "auto_flush_rows=75000;")) {
-      TableWriter<Cursor> writer = sender.writer(trial.table(), schema(trial.shape()));
-      trial.start();
-      for (Cursor cursor = new Cursor(); cursor.row < trial.rows(); cursor.row++) {
-        writer.write(cursor);
-      }
+  private static void write(
+      Trial trial, String settings, BiFunction<QwpSender, Trial, LongConsumer> api) {
+    trial.createTables();
+    try (QwpSender sender = QwpSender.fromConfig(trial.server().qwp() + settings)) {
+      writeAll(trial, api.apply(sender, trial));
     }
   }
 
-  private static RowSchema<Cursor> schema(Shape shape) {
-    RowSchema.Builder<Cursor> schema = RowSchema.builder();
-    for (int i = 0; i < shape.symbolColumns().size(); i++) {
-      int column = i;
-      String name = shape.symbolColumns().get(i);
-      if (shape.hasSymbols()) {
-        schema.symbol(name, cursor -> shape.symbol(column, cursor.row));
-      } else {
-        schema.stringColumn(name, cursor -> shape.symbol(column, cursor.row));
-      }
+  private static void writeAll(Trial trial, LongConsumer writer) {
+    trial.start();
+    for (long row = 0; row < trial.rows(); row++) {
+      writer.accept(row);
     }
-    for (int i = 0; i < shape.numberColumns().size(); i++) {
-      int column = i;
-      String name = shape.numberColumns().get(i);
-      if (shape.hasDoubles()) {
-        schema.doubleColumn(name, cursor -> shape.doubleValue(column, cursor.row));
-      } else {
-        schema.longColumn(name, cursor -> shape.longValue(column, cursor.row));
-      }
-    }
-    return schema.at(cursor -> shape.micros(cursor.row), ChronoUnit.MICROS).build();
   }
 
-  private static void ilp(Trial trial, String connectString) {
-    Shape shape = trial.shape();
-    String[] symbols = shape.symbolColumns().toArray(String[]::new);
-    String[] numbers = shape.numberColumns().toArray(String[]::new);
-    trial.createPlainTable();
-    try (Sender sender = Sender.fromConfig(connectString)) {
-      trial.start();
-      for (long row = 0; row < trial.rows(); row++) {
-        sender.table(trial.table());
-        for (int column = 0; column < symbols.length; column++) {
-          if (shape.hasSymbols()) {
-            sender.symbol(symbols[column], shape.symbol(column, row));
-          } else {
-            sender.stringColumn(symbols[column], shape.symbol(column, row));
-          }
-        }
-        for (int column = 0; column < numbers.length; column++) {
-          if (shape.hasDoubles()) {
-            sender.doubleColumn(numbers[column], shape.doubleValue(column, row));
-          } else {
-            sender.longColumn(numbers[column], shape.longValue(column, row));
-          }
-        }
-        sender.at(shape.micros(row), ChronoUnit.MICROS);
-      }
+  private static void journal(Trial trial, String durability) throws IOException {
+    Path directory = Files.createTempDirectory("qwp-journal");
+    try {
+      String settings = "sf_dir=%s;sf_durability=%s;".formatted(directory, durability);
+      write(trial, BATCHES + settings, QwpRows::compiled);
+    } finally {
+      Directories.delete(directory);
+    }
+  }
+
+  /** Each batch is acknowledged before the next begins, which ILP can do only over HTTP. */
+  private static void tinyBatches(Trial trial) {
+    write(
+        trial,
+        "flush_wait=ack;",
+        (sender, unused) ->
+            QwpRows.fluent(sender, trial)
+                .andThen(
+                    row -> {
+                      if ((row + 1) % TINY_BATCH_ROWS == 0) {
+                        sender.flush();
+                      }
+                    }));
+  }
+
+  private static void udp(Trial trial) throws IOException {
+    try (DatagramSocket unread = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+        QwpSender sender =
+            QwpSender.fromConfig("udp::addr=127.0.0.1:" + unread.getLocalPort() + ";")) {
+      writeAll(trial, QwpRows.fluent(sender, trial));
+    }
+  }
+
+  private static void ilpUdp(Trial trial) throws IOException {
+    try (DatagramSocket unread = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+        Sender sender =
+            new LineUdpSender(LOOPBACK, LOOPBACK, unread.getLocalPort(), DATAGRAM_BYTES, 0)) {
+      writeAll(trial, new IlpRows(sender, trial));
       sender.flush();
     }
   }
 
-  private static final class Cursor {
-    long row;
+  private static void ilp(Trial trial, String connectString) {
+    trial.createTables();
+    try (Sender sender = Sender.fromConfig(connectString)) {
+      writeAll(trial, new IlpRows(sender, trial));
+      sender.flush();
+    }
   }
 }

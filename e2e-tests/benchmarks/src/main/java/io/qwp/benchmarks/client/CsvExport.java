@@ -3,6 +3,7 @@ package io.qwp.benchmarks.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.benchmarks.Checksum;
+import io.qwp.benchmarks.Numbers;
 import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
 import java.io.BufferedReader;
@@ -12,7 +13,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.time.LocalDate;
 
-/** Reads QuestDB's CSV export as fast as knowing its layout allows: no escapes and no nulls. */
+/** Reads QuestDB's CSV export as fast as knowing its layout allows: no field has an escape. */
 final class CsvExport {
   private CsvExport() {}
 
@@ -40,10 +41,10 @@ final class CsvExport {
     }
     for (int column = shape.numberColumns().size(); column > 0; column--) {
       int end = line.indexOf(',', start);
-      if (shape.hasDoubles()) {
-        checksum.add(Double.parseDouble(line.substring(start, end)));
-      } else {
+      if (shape.numbers() == Numbers.LONG) {
         checksum.add(Long.parseLong(line, start, end, 10));
+      } else if (end > start) {
+        checksum.add(Double.parseDouble(line.substring(start, end)));
       }
       start = end + 1;
     }

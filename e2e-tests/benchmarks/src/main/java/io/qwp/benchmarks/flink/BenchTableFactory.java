@@ -1,5 +1,6 @@
 package io.qwp.benchmarks.flink;
 
+import java.util.Map;
 import java.util.Set;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ConfigOption;
@@ -13,11 +14,18 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
 /** The other end of each benchmark job, and the ILP peer, as Flink SQL tables. */
 public final class BenchTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
-  static final String GENERATED = "'connector' = 'bench'";
-  static final String CHECKSUM = GENERATED;
+  private static final String CONNECTOR = "'connector' = 'bench'";
+
+  static final String GENERIC_ROWS = CONNECTOR;
+  static final String BINARY_ROWS = CONNECTOR + ", 'binary' = 'true'";
+  static final String CHECKSUM = CONNECTOR;
+
+  static String paced(int rowsPerSecond) {
+    return CONNECTOR + ", 'rate' = '" + rowsPerSecond + "'";
+  }
 
   static String ilp(String connectString) {
-    return GENERATED + ", 'ilp' = '" + connectString + "'";
+    return CONNECTOR + ", 'ilp' = '" + connectString + "'";
   }
 
   @Override
@@ -37,13 +45,20 @@ public final class BenchTableFactory implements DynamicTableSourceFactory, Dynam
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    return new GeneratedRows(context.getPhysicalRowDataType());
+    Map<String, String> options = context.getCatalogTable().getOptions();
+    return new GeneratedRows(
+        context.getPhysicalRowDataType(),
+        options.containsKey("binary"),
+        Integer.parseInt(options.getOrDefault("rate", "0")));
   }
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
     String ilp = context.getCatalogTable().getOptions().get("ilp");
-    return new AppendSink(ilp == null ? init -> new ChecksumWriter() : init -> new IlpWriter(ilp));
+    return new AppendSink(
+        ilp == null
+            ? init -> new ChecksumWriter()
+            : init -> new IlpWriter<>(ilp, new IlpRowData()));
   }
 
   private record AppendSink(Sink<RowData> sink) implements DynamicTableSink {

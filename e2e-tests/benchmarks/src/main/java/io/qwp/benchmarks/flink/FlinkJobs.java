@@ -1,0 +1,106 @@
+package io.qwp.benchmarks.flink;
+
+import io.qwp.benchmarks.Trial;
+import io.qwp.examples.LocalFlink;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs jobs at parallelism 1, with object reuse and a checkpoint every second. They share a
+ * cluster, since starting one keeps the compiler busy for seconds.
+ */
+public final class FlinkJobs {
+  static final String COPY = "INSERT INTO target SELECT * FROM origin";
+
+  private static @Nullable Session session;
+
+  private record Session(LocalFlink flink, MiniCluster cluster) {}
+
+  /** A job that has been submitted. */
+  record Job(JobID id, CompletableFuture<JobResult> end) {
+    void await() throws Exception {
+      end.get().toJobExecutionResult(Job.class.getClassLoader());
+    }
+
+    void cancel() throws Exception {
+      session().cluster().cancelJob(id).get();
+      end.get();
+    }
+  }
+
+  private FlinkJobs() {}
+
+  /** Without this call, the first job starts a cluster with no extra settings. */
+  static void startCluster(Configuration extra) throws Exception {
+    LocalFlink flink = new LocalFlink();
+    session = new Session(flink, flink.startCluster(extra));
+  }
+
+  public static void stopCluster() throws IOException {
+    if (session != null) {
+      session.flink().close();
+      session = null;
+    }
+  }
+
+  static StreamExecutionEnvironment newEnvironment() throws Exception {
+    return new StreamExecutionEnvironment(
+        session()
+            .flink()
+            .configuration()
+            .set(PipelineOptions.OBJECT_REUSE, true)
+            .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1)));
+  }
+
+  static Job start(StreamExecutionEnvironment env) throws Exception {
+    MiniCluster cluster = session().cluster();
+    JobID id = cluster.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
+    return new Job(id, cluster.requestJobResult(id));
+  }
+
+  /** Runs the statements, of which the last is an INSERT. */
+  static Job start(String... statements) throws Exception {
+    StreamExecutionEnvironment env = newEnvironment();
+    StreamTableEnvironment sql = StreamTableEnvironment.create(env);
+    List.of(statements).subList(0, statements.length - 1).forEach(sql::executeSql);
+    sql.createStatementSet().addInsertSql(statements[statements.length - 1]).attachAsDataStream();
+    return start(env);
+  }
+
+  static void run(String... statements) throws Exception {
+    start(statements).await();
+  }
+
+  private static Session session() throws Exception {
+    if (session == null) {
+      startCluster(new Configuration());
+    }
+    return Objects.requireNonNull(session);
+  }
+
+  static String table(String name, String columns, String options) {
+    return "CREATE TABLE %s (%s) WITH (%s)".formatted(name, columns, options);
+  }
+
+  static String qwp(Trial trial) {
+    return "'connector' = 'qwp', 'url' = '%s', 'table-name' = '%s'"
+        .formatted(trial.server().qwp(), trial.table());
+  }
+
+  static String jdbc(Trial trial) {
+    return "'connector' = 'jdbc', 'url' = '%s', 'table-name' = '%s'"
+        .formatted(trial.server().jdbc(), trial.table());
+  }
+}

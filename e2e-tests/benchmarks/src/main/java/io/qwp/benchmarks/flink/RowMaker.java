@@ -1,0 +1,73 @@
+package io.qwp.benchmarks.flink;
+
+import io.qwp.benchmarks.Numbers;
+import io.qwp.benchmarks.Shape;
+import io.qwp.benchmarks.Trial;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.RowType;
+
+/** Shows a trial's rows through one reused row, whose strings suit the peers: Java strings. */
+public final class RowMaker implements LongFunction<RowData> {
+  private final Shape shape;
+  private final int numbers;
+  private final StringData[][] symbols;
+  private final StringData[] tables;
+  private final GenericRowData data;
+
+  public RowMaker(Trial trial) {
+    shape = trial.shape();
+    numbers = shape.numberColumns().size();
+    symbols = new StringData[shape.symbolColumns().size()][];
+    Arrays.setAll(symbols, column -> strings(shape.symbols(column)));
+    tables = strings(trial.tables());
+    data = new GenericRowData(symbols.length + numbers + (tables.length > 1 ? 2 : 1));
+  }
+
+  /** The same rows as they come out of a shuffle. Converting them counts for every contender. */
+  public LongFunction<RowData> binary(RowType type) {
+    RowDataSerializer serializer = new RowDataSerializer(type);
+    return row -> serializer.toBinaryRow(apply(row));
+  }
+
+  @Override
+  public RowData apply(long row) {
+    int field = 0;
+    for (int column = 0; column < symbols.length; column++) {
+      data.setField(field++, symbols[column][shape.symbolIndex(column, row)]);
+    }
+    for (int column = 0; column < numbers; column++) {
+      data.setField(field++, shape.isNull(column, row) ? null : number(column, row));
+    }
+    long micros = shape.micros(row);
+    data.setField(
+        field++, TimestampData.fromEpochMillis(micros / 1000, (int) (micros % 1000) * 1000));
+    if (tables.length > 1) {
+      data.setField(field, tables[(int) (row % tables.length)]);
+    }
+    return data;
+  }
+
+  private Object number(int column, long row) {
+    return switch (shape.numbers()) {
+      case DOUBLE -> Numbers.doubleValue(column, row);
+      case LONG -> Numbers.longValue(column, row);
+      case ARRAY -> new GenericArrayData(Numbers.arrayValue(column, row));
+      case DECIMAL ->
+          DecimalData.fromUnscaledLong(
+              Numbers.unscaledValue(column, row), Numbers.PRECISION, Numbers.SCALE);
+    };
+  }
+
+  private static StringData[] strings(List<String> texts) {
+    return texts.stream().map(StringData::fromString).toArray(StringData[]::new);
+  }
+}
