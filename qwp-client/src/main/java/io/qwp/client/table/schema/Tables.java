@@ -1,6 +1,7 @@
 package io.qwp.client.table.schema;
 
 import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.Names;
 import io.qwp.client.codec.Row;
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.egress.QueryResult;
@@ -9,7 +10,9 @@ import io.qwp.client.error.TableUnavailableException;
 import io.qwp.client.transport.Backoff;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -17,6 +20,10 @@ import java.util.Optional;
  * Describes, creates and alters tables through a query client, which stays the caller's to close.
  */
 public final class Tables {
+  private static final String ENTRIES =
+      "SELECT id, table_name, table_type, walEnabled, partitionBy FROM tables()";
+  private static final String WAL_STATUS =
+      "SELECT name, suspended, writerTxn, sequencerTxn, errorMessage FROM wal_tables()";
   private static final Duration CATALOG_LAG = Duration.ofSeconds(30);
 
   private final QwpQueryClient client;
@@ -39,10 +46,7 @@ public final class Tables {
     // A server that has just started fills tables() late, so only table_columns() proves absence.
     Backoff backoff = poll(CATALOG_LAG);
     do {
-      List<Row> entry =
-          rows(
-              "SELECT id, table_name, table_type, walEnabled, partitionBy FROM tables()"
-                  + whereName("table_name", table));
+      List<Row> entry = rows(ENTRIES + whereName("table_name", table));
       Optional<List<Row>> columns = columns(table);
       if (columns.isEmpty() || !entry.isEmpty()) {
         return columns.map(rows -> schema(entry.get(0), rows));
@@ -50,6 +54,21 @@ public final class Tables {
     } while (backoff.pause());
     throw new TableUnavailableException(
         "Table '" + table + "' exists, but the server does not list it yet. Try again later.");
+  }
+
+  /** As {@link #describe} for each name, with one pass over the server's list of tables. */
+  public List<Optional<TableSchema>> describeAll(List<String> names) {
+    if (names.size() == 1) {
+      return List.of(describe(names.get(0)));
+    }
+    Map<String, Row> entries = new HashMap<>();
+    rows(ENTRIES).forEach(entry -> entries.put(Names.fold(text(entry, "table_name")), entry));
+    List<Optional<TableSchema>> schemas = new ArrayList<>();
+    for (String name : names) {
+      Row entry = entries.get(Names.fold(name));
+      schemas.add(entry == null ? describe(name) : columns(name).map(rows -> schema(entry, rows)));
+    }
+    return schemas;
   }
 
   /** As {@link #describe}, but a missing table is a {@link TableNotFoundException}. */
@@ -74,16 +93,15 @@ public final class Tables {
 
   /** Empty for a table that is missing or has no WAL. */
   public Optional<WalStatus> walStatus(String table) {
-    String sql = "SELECT suspended, writerTxn, sequencerTxn, errorMessage FROM wal_tables()";
-    return rows(sql + whereName("name", table)).stream()
-        .findFirst()
-        .map(
-            row ->
-                new WalStatus(
-                    row.getBoolean("suspended"),
-                    row.getLong("writerTxn"),
-                    row.getLong("sequencerTxn"),
-                    text(row, "errorMessage")));
+    return rows(WAL_STATUS + whereName("name", table)).stream().findFirst().map(Tables::status);
+  }
+
+  /** By folded name. The server reads every table's files for this, as for {@link #walStatus}. */
+  public Map<String, WalStatus> suspendedTables() {
+    Map<String, WalStatus> suspended = new HashMap<>();
+    rows(WAL_STATUS + " WHERE suspended")
+        .forEach(row -> suspended.put(Names.fold(text(row, "name")), status(row)));
+    return suspended;
   }
 
   /**
@@ -160,6 +178,14 @@ public final class Tables {
         timestamp,
         keys,
         text(entry, "partitionBy"));
+  }
+
+  private static WalStatus status(Row row) {
+    return new WalStatus(
+        row.getBoolean("suspended"),
+        row.getLong("writerTxn"),
+        row.getLong("sequencerTxn"),
+        text(row, "errorMessage"));
   }
 
   private static TableSchema.Kind kind(Row entry) {

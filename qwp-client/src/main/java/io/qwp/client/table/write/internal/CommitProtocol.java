@@ -88,8 +88,6 @@ public final class CommitProtocol {
   }
 
   private void checkTables(LogManifest log) {
-    for (LoggedTable table : log.tables()) {
-      link.server().check(table, listener, link.transactions()::abortAll);
-    }
+    link.server().check(log.tables(), listener, link.transactions()::abortAll);
   }
 }

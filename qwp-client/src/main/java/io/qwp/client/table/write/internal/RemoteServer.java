@@ -123,11 +123,11 @@ public final class RemoteServer implements Server {
   }
 
   @Override
-  public void check(LoggedTable table, WriteListener listener, Runnable onReplaced) {
+  public void check(List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
     query(
         tables -> {
-          guard.check(tables, table, listener, onReplaced);
-          return table;
+          guard.check(tables, logged, listener, onReplaced);
+          return logged;
         });
   }
 

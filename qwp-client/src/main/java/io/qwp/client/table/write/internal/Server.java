@@ -4,6 +4,7 @@ import io.qwp.client.ingress.IngressConnection;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Future;
 
 /** All that writing asks of QuestDB and of threads. Each call is one attempt, with no retry. */
@@ -24,7 +25,7 @@ public interface Server extends AutoCloseable {
   Target resolve(WriteSpec<?> spec, String table);
 
   /** See {@link TableGuard}. */
-  void check(LoggedTable table, WriteListener listener, Runnable onReplaced);
+  void check(List<LoggedTable> tables, WriteListener listener, Runnable onReplaced);
 
   /** Gives up the connection that {@link #resolve} and {@link #check} keep. */
   void closeQueries();

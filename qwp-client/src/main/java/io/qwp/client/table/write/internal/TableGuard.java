@@ -2,6 +2,7 @@ package io.qwp.client.table.write.internal;
 
 import static io.qwp.client.table.schema.TableSchema.ROW_ID;
 
+import io.qwp.client.codec.Names;
 import io.qwp.client.table.schema.Ddl;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableDefinition;
@@ -12,6 +13,8 @@ import io.qwp.client.table.write.WriteListener;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,14 +26,31 @@ final class TableGuard {
   private final Map<String, Integer> replacedIds = new HashMap<>();
 
   /**
-   * Creates the table again if it was dropped, and throws if it lost its keys or is suspended.
+   * Creates a table again if it was dropped, and throws if one lost its keys or is suspended.
    *
    * @param onReplaced runs if rows sent so far may have gone to a table that no longer has the name
    */
-  void check(Tables tables, LoggedTable logged, WriteListener listener, Runnable onReplaced) {
+  void check(Tables tables, List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
+    List<String> names = logged.stream().map(table -> table.definition().name()).toList();
+    List<Optional<TableSchema>> found = tables.describeAll(names);
+    for (int i = 0; i < names.size(); i++) {
+      checkKeys(tables, logged.get(i), found.get(i).orElse(null), onReplaced);
+    }
+    Map<String, WalStatus> suspended = tables.suspendedTables();
+    for (String name : names) {
+      WalStatus suspension = suspended.get(Names.fold(name));
+      listener.onTableChecked(name, suspension != null);
+      if (suspension != null) {
+        throw suspension.suspension(name);
+      }
+    }
+  }
+
+  private void checkKeys(
+      Tables tables, LoggedTable logged, @Nullable TableSchema found, Runnable onReplaced) {
     TableDefinition expected = logged.definition();
     String name = expected.name();
-    TableSchema table = tables.describe(name).orElse(null);
+    TableSchema table = found;
     if (table == null) {
       LOG.warn("Table '{}' is gone, and is created again for the rows that await it.", name);
       table = tables.create(expected);
@@ -42,11 +62,6 @@ final class TableGuard {
     TableResolver.checkWritable(table);
     if (!identifiesRowsAlike(expected.dedupKeys(), table.dedupKeys())) {
       throw TableResolver.mismatch(name, keysLost(logged, table));
-    }
-    WalStatus suspension = tables.walStatus(name).filter(WalStatus::suspended).orElse(null);
-    listener.onTableChecked(name, suspension != null);
-    if (suspension != null) {
-      throw suspension.suspension(name);
     }
   }
 

@@ -20,6 +20,7 @@ import io.qwp.client.table.write.WriteSpec;
 import io.qwp.client.transport.Message;
 import io.qwp.client.transport.Negotiated;
 import io.qwp.client.transport.WebSocket;
+import io.qwp.server.net.Listener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -118,7 +119,7 @@ public final class SimulatedServer implements Server {
   }
 
   @Override
-  public void check(LoggedTable logged, WriteListener listener, Runnable onReplaced) {}
+  public void check(List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {}
 
   @Override
   public void closeQueries() {}
