@@ -36,7 +36,7 @@ final class Generator<T> implements FlatMapFunction<Long, T> {
         rowsPerSecond == 0
             ? RateLimiterStrategy.noOp()
             : RateLimiterStrategy.perSecond((double) rowsPerSecond / BLOCK_ROWS);
-    long blocks = (trial.rows() - 1) / BLOCK_ROWS + 1;
+    long blocks = (trial.rows() - 1L) / BLOCK_ROWS + 1;
     return env.fromSource(
             new DataGeneratorSource<>(block -> block, blocks, pace, Types.LONG),
             WatermarkStrategy.noWatermarks(),
