@@ -418,7 +418,7 @@ public final class QwpIO {
     }
 
     /**
-     * Keeps row ids stable with {@link DoFn.RequiresStableInput} in place of a shuffle. A streaming
+     * Keeps row ids stable with {@code @RequiresStableInput} in place of a shuffle. A streaming
      * job with a {@code --checkpointingInterval} does so by itself.
      */
     public Write<T> withRequiresStableInput() {

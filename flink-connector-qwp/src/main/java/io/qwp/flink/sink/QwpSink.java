@@ -45,6 +45,8 @@ import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
  * checkpoint completes. Every table deduplicates, so a commit that is in doubt is simply repeated.
  * The committer is there under every guarantee, so a job can change its guarantee and keep its
  * state.
+ *
+ * @serial exclude
  */
 @PublicEvolving
 public final class QwpSink<T>
