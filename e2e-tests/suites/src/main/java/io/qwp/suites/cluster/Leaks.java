@@ -2,12 +2,10 @@ package io.qwp.suites.cluster;
 
 import io.qwp.testkit.FaultProxy;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Restarts and resubmits the pipelines on one cluster, and checks that it ends as it began. The
@@ -19,7 +17,10 @@ import java.util.stream.Stream;
 record Leaks(int rounds) {
   private static final Duration SETTLING = Duration.ofMinutes(1);
   private static final Map<String, String> SINK_OPTIONS =
-      Map.of("sink.commit-timeout", "1 s", "sink.transaction-log.max-inline-size", "0");
+      Map.of(
+          "sink.commit-timeout", "1 s",
+          "sink.transaction-log.max-inline-size", "0",
+          "sink.transaction-log.orphan-age", "1 h");
 
   Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
     try (Testbed bed = new Testbed(directory, jars, List.of(), SINK_OPTIONS)) {
@@ -42,15 +43,27 @@ record Leaks(int rounds) {
         job.submit(2);
         restartByOutage(bed.proxy(), bed.jobs().get(0));
       }
+
+      // A log whose checkpoint never completed must stay until it is old: no task can know that no
+      // savepoint holds it. A committed log has no such excuse.
+      bed.awaitProgress();
+      bed.jobs().forEach(Job::stop);
+      LogDirectory logs = new LogDirectory(bed.cluster().checkpointDirectory());
+      long committed = logs.countCommitted();
+      long orphans = logs.count() - committed;
+      logs.age(Duration.ofHours(2));
+      bed.jobs().forEach(job -> job.submit(2));
+      bed.awaitProgress();
       Tally tally = bed.finish();
 
       Wait.atMost(SETTLING, () -> Footprint.of(processes).isWithin(start));
       Footprint end = Footprint.of(processes);
       System.err.println("threads that were not there at the start: " + end.threadsBeyond(start));
-      long logs = transactionLogs(bed.cluster().checkpointDirectory());
+      long left = logs.count();
       return new Outcome(
-          "rounds=%d start: %s end: %s logs=%d %s".formatted(rounds, start, end, logs, tally),
-          end.isWithin(start) && logs == 0 && tally.isExact());
+          "rounds=%d start: %s end: %s logs: committed=%d orphans=%d left=%d %s"
+              .formatted(rounds, start, end, committed, orphans, left, tally),
+          end.isWithin(start) && committed == 0 && left == 0 && tally.isExact());
     }
   }
 
@@ -61,11 +74,5 @@ record Leaks(int rounds) {
     proxy.reset();
     Wait.until("the job restarts", () -> job.lastRestart() > before);
     proxy.heal();
-  }
-
-  private static long transactionLogs(Path directory) throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      return files.filter(file -> file.toString().endsWith(".log")).count();
-    }
   }
 }

@@ -38,5 +38,8 @@ pekko.ask.timeout: 1 min
 
 execution.target: remote
 execution.checkpointing.interval: 500 ms
+# After a regional failover, Flink's next checkpoint can wait until its timeout for an event that
+# the source's coordinator had held back for the failed task.
+execution.checkpointing.timeout: 20 s
 execution.checkpointing.tolerable-failed-checkpoints: 1000000
 execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
