@@ -15,5 +15,11 @@
       <artifactId>${qwp.artifact}</artifactId>
       <version>${qwp.version}</version>
     </dependency>
+    <!-- What Flink 1.20's Kafka connector brings. It takes the place of the client's own. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.2-1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,10 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import io.qwp.client.error.ProtocolException;
 
-/** The only class that names zstd, so its native library loads with the first compressed batch. */
+/**
+ * The only class that names zstd, so its native library loads with the first compressed batch. It
+ * calls only what zstd-jni 1.5.2 has, as Kafka's client can put that version ahead of ours.
+ */
 final class ZstdBody {
   private static final int MAX_BYTES = 64 << 20;
 
@@ -14,10 +17,11 @@ final class ZstdBody {
   private ZstdBody() {}
 
   /** Decompresses the rest of {@code in}, and returns a reader over the outcome. */
+  @SuppressWarnings("deprecation") // getFrameContentSize is newer.
   static ByteReader decompress(ByteReader in, Scratch scratch) {
     int length = in.remaining();
     in.require(1);
-    long size = Zstd.getFrameContentSize(in.array(), in.position(), length);
+    long size = Zstd.decompressedSize(in.array(), in.position(), length);
     if (size <= 0 || size > MAX_BYTES) {
       throw new ProtocolException(
           "a compressed batch must be a zstd frame that declares a size of at most 64 MiB");
