@@ -5,10 +5,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline on the cluster, through all its submissions. Each continues from the last. */
 final class Job {
+  private static final Pattern FAILED_AFTER_SAVEPOINT =
+      Pattern.compile("A savepoint has been created at: (\\S+), but");
+
   private final FlinkCluster cluster;
   private final FlinkRest rest;
   private final Pipeline pipeline;
@@ -103,6 +108,13 @@ final class Job {
         () -> !rest.get(operation).at("/status/id").asText().equals("IN_PROGRESS"));
     JsonNode location = rest.get(operation).at("/operation/location");
     restorePath = location.asText(restorePath);
+    Matcher failed = FAILED_AFTER_SAVEPOINT.matcher(rest.get(operation).toString());
+    if (failed.find()) {
+      // Flink ends a job whose last commit fails. The savepoint holds that commit.
+      Wait.until(pipeline.table() + " has failed", () -> state().equals("FAILED"));
+      restorePath = failed.group(1);
+      submit(2);
+    }
     return location.isTextual();
   }
 

@@ -18,7 +18,7 @@ record Leaks(int rounds) {
   private static final Duration SETTLING = Duration.ofMinutes(1);
   private static final Map<String, String> SINK_OPTIONS =
       Map.of(
-          "sink.commit-timeout", "1 s",
+          "sink.commit-timeout", "2 s",
           "sink.transaction-log.max-inline-size", "0",
           "sink.transaction-log.orphan-age", "1 h");
 
