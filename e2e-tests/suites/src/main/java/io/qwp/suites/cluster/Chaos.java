@@ -21,7 +21,7 @@ record Chaos(long seed, int faults, String guarantee) {
     List<String> serverFlags = serverFlags();
     Map<String, String> sinkOptions = sinkOptions();
     System.err.printf("server %s, sinks %s%n", serverFlags, sinkOptions);
-    try (Testbed bed = new Testbed(directory, jars, serverFlags, sinkOptions)) {
+    try (Testbed bed = new Testbed(directory, jars, 2, serverFlags, sinkOptions)) {
       bed.start();
       // Dealt like cards, so that a short run has many kinds and a long one has all equally.
       List<Fault> deck = new ArrayList<>(new Faults(bed, random).all());

@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 
 /**
@@ -18,6 +19,9 @@ import java.util.stream.LongStream;
 final class Feed {
   private static final int BATCH_ROWS = 1000;
   private static final int BATCH_MILLIS = 500;
+
+  /** On a busy machine, a feed that ran on ahead would make each recovery longer than the last. */
+  private static final int MAX_LEAD_ROWS = 6 * BATCH_ROWS;
 
   /** Seven rows share a timestamp, so most batches end within one. */
   private static final String INSERT =
@@ -31,6 +35,7 @@ final class Feed {
   private final HttpSql sql;
   private long rows;
   private long insertedRows;
+  private long limit = MAX_LEAD_ROWS;
 
   Feed(Path directory, HttpSql sql) throws IOException {
     this.directory = Files.createDirectories(directory);
@@ -46,9 +51,10 @@ final class Feed {
     return directory;
   }
 
+  /** Starts to grow, but stays near the number of rows that the fastest job has stored. */
   @SuppressWarnings("FutureReturnValueIgnored") // A feed that has failed stops all progress.
-  void start() {
-    thread.scheduleWithFixedDelay(this::addBatch, 0, BATCH_MILLIS, TimeUnit.MILLISECONDS);
+  void start(LongSupplier stored) {
+    thread.scheduleWithFixedDelay(() -> grow(stored), 0, BATCH_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** Ends the input, and returns how many ids it has. */
@@ -63,6 +69,20 @@ final class Feed {
     thread.shutdownNow();
   }
 
+  private void grow(LongSupplier stored) {
+    try {
+      if (rows >= limit) {
+        limit = stored.getAsLong() + MAX_LEAD_ROWS;
+      }
+    } catch (UncheckedIOException | IllegalStateException serverIsDown) {
+      return;
+    }
+    if (rows < limit) {
+      addBatch();
+    }
+    insertMissingRows();
+  }
+
   private void addBatch() {
     try {
       // Written elsewhere, so that Flink never meets half a file.
@@ -74,7 +94,6 @@ final class Feed {
       throw new UncheckedIOException(e);
     }
     rows += BATCH_ROWS;
-    insertMissingRows();
   }
 
   private boolean insertMissingRows() {

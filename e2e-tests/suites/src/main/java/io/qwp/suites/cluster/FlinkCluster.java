@@ -16,10 +16,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A JobManager, two TaskManagers and Flink's SQL client, each in a JVM of its own. */
+/** A JobManager, TaskManagers and Flink's SQL client, each in a JVM of its own. */
 final class FlinkCluster implements AutoCloseable {
-  private static final int TASK_MANAGERS = 2;
-
   /** What a cluster runs on, and what it has in the way of a {@code lib/} folder or user jars. */
   record Jars(String classPath, List<Path> userJars) {
     static Jars withLibJar(String flink, Path connector) {
@@ -39,7 +37,7 @@ final class FlinkCluster implements AutoCloseable {
   private final List<FlinkProcess> taskManagers = new ArrayList<>();
   private int startedTaskManagers;
 
-  FlinkCluster(Path directory, Jars jars) throws IOException {
+  FlinkCluster(Path directory, Jars jars, int taskManagerCount) throws IOException {
     this.directory = directory;
     this.jars = jars;
     int restPort = StablePorts.next();
@@ -61,7 +59,7 @@ final class FlinkCluster implements AutoCloseable {
     jars.userJars().forEach(jar -> execute("ADD JAR '" + jar.toUri() + "';"));
     Wait.until(
         "the JobManager answers", () -> isHealthy() && rest.get("/overview").has("taskmanagers"));
-    for (int i = 0; i < TASK_MANAGERS; i++) {
+    for (int i = 0; i < taskManagerCount; i++) {
       startTaskManager();
     }
   }
@@ -98,7 +96,7 @@ final class FlinkCluster implements AutoCloseable {
         () -> isHealthy() && taskManagers.stream().allMatch(this::isRegistered));
   }
 
-  /** Waits for both TaskManagers, and returns the one with more slots in use. */
+  /** Waits for all TaskManagers, and returns the one with most slots in use. */
   FlinkProcess busiestTaskManager() {
     awaitTaskManagers();
     return taskManagers.stream().min(Comparator.comparingInt(this::freeSlots)).orElseThrow();

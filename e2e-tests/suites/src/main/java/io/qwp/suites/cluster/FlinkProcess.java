@@ -20,6 +20,9 @@ final class FlinkProcess {
           // For Footprint: direct memory is counted, and soft references keep no class loader.
           "-XX:NativeMemoryTracking=summary",
           "-XX:SoftRefLRUPolicyMSPerMB=0",
+          // Also for Footprint: neither the JDK nor Flink's own Netty hoards direct buffers.
+          "-Djdk.nio.maxCachedBufferSize=0",
+          "-Dorg.apache.flink.shaded.netty4.io.netty.allocator.type=unpooled",
           "--add-opens=java.base/java.lang=ALL-UNNAMED",
           "--add-opens=java.base/java.util=ALL-UNNAMED",
           "-Dorg.slf4j.simpleLogger.showDateTime=true",

@@ -10,7 +10,8 @@ import java.util.Map;
 /**
  * Restarts and resubmits the pipelines on one cluster, and checks that it ends as it began. The
  * start is measured after one job of each kind, as Flink sets up its own threads, connections and
- * buffers on first use.
+ * buffers on first use. There is one TaskManager, because Flink keeps the connections and buffers
+ * between two for later jobs.
  *
  * @param rounds how many restarts, and how many submissions
  */
@@ -23,7 +24,7 @@ record Leaks(int rounds) {
           "sink.transaction-log.orphan-age", "1 h");
 
   Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
-    try (Testbed bed = new Testbed(directory, jars, List.of(), SINK_OPTIONS)) {
+    try (Testbed bed = new Testbed(directory, jars, 1, List.of(), SINK_OPTIONS)) {
       List<FlinkProcess> processes = bed.cluster().servers();
       bed.start();
       System.err.println("running: " + Footprint.of(processes));

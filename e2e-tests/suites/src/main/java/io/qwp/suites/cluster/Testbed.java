@@ -25,10 +25,11 @@ final class Testbed implements AutoCloseable {
   Testbed(
       Path directory,
       FlinkCluster.Jars jars,
+      int taskManagers,
       List<String> serverFlags,
       Map<String, String> sinkOptions)
       throws IOException {
-    cluster = new FlinkCluster(directory, jars);
+    cluster = new FlinkCluster(directory, jars, taskManagers);
     server = ServerProcess.start(serverFlags.toArray(String[]::new));
     sql = server.sql();
     proxy = FaultProxy.to("127.0.0.1", server.port());
@@ -57,7 +58,7 @@ final class Testbed implements AutoCloseable {
   void start() {
     cluster.awaitTaskManagers();
     jobs.forEach(job -> job.submit(2));
-    feed.start();
+    feed.start(() -> jobs.stream().mapToLong(this::progress).max().orElseThrow());
     awaitProgress();
   }
 
