@@ -3,15 +3,12 @@ package io.qwp.flink.sink.internal;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
+import io.qwp.flink.common.DataFields;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Puts the fields of a POJO or a record, inherited ones first, that are not static or transient.
- */
+/** Puts the {@link DataFields} of a POJO or a record. */
 final class PojoSerializer<T> implements RowSerializer<T> {
   private static final long serialVersionUID = 1L;
 
@@ -26,7 +23,7 @@ final class PojoSerializer<T> implements RowSerializer<T> {
       throw notAPojo();
     }
     columns =
-        fieldsOf(type).stream()
+        DataFields.of(type).stream()
             .map(f -> new Column(f.getName(), JavaValues.columnFor(f.getName(), f.getType())))
             .toList();
     if (columns.isEmpty()) {
@@ -39,20 +36,6 @@ final class PojoSerializer<T> implements RowSerializer<T> {
         type.getTypeName() + " is not a POJO or a record with fields. Give the sink a serializer.");
   }
 
-  private static List<Field> fieldsOf(@Nullable Class<?> type) {
-    List<Field> fields = new ArrayList<>();
-    if (type != null) {
-      fields.addAll(fieldsOf(type.getSuperclass()));
-      for (Field field : type.getDeclaredFields()) {
-        if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-            && !field.isSynthetic()) {
-          fields.add(field);
-        }
-      }
-    }
-    return fields;
-  }
-
   @Override
   public List<Column> fields() {
     return columns;
@@ -62,7 +45,7 @@ final class PojoSerializer<T> implements RowSerializer<T> {
   public void serialize(T element, RowWriter out) {
     if (fields == null) {
       // By name, as another JVM may list the fields in another order.
-      List<Field> declared = fieldsOf(type);
+      List<Field> declared = DataFields.of(type);
       fields = new Field[columns.size()];
       for (Field field : declared) {
         field.setAccessible(true);

@@ -1,8 +1,8 @@
 package io.qwp.flink.source.mapper;
 
+import io.qwp.flink.common.DataFields;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,11 +27,7 @@ final class ClassShape<T> {
                 fields.stream().map(Field::getType).toArray(Class<?>[]::new));
       } else {
         constructor = type.getDeclaredConstructor();
-        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-          Arrays.stream(owner.getDeclaredFields())
-              .filter(ClassShape::holdsData)
-              .forEach(fields::add);
-        }
+        fields.addAll(DataFields.of(type));
         fields.forEach(field -> field.setAccessible(true));
       }
     } catch (NoSuchMethodException | NoSuchFieldException e) {
@@ -60,10 +56,5 @@ final class ClassShape<T> {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot make a " + type.getName() + " from " + row, e);
     }
-  }
-
-  private static boolean holdsData(Field field) {
-    return !field.isSynthetic()
-        && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
   }
 }
