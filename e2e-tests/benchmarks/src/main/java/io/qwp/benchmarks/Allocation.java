@@ -120,7 +120,9 @@ public class Allocation {
     binaryRows = new RowData[genericRows.length];
     LongFunction<RowData> binary = new RowMaker(trial).binary(TYPE);
     Arrays.setAll(binaryRows, row -> ((BinaryRowData) binary.apply(row)).copy());
-    Arrays.setAll(genericRows, row -> new RowMaker(trial).apply(row));
+    RowMaker generic = new RowMaker(trial);
+    var copier = new org.apache.flink.table.runtime.typeutils.RowDataSerializer(TYPE);
+    Arrays.setAll(genericRows, row -> copier.copy(generic.apply(row)));
   }
 
   @TearDown

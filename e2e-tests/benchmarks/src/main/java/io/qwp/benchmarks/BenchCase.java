@@ -2,7 +2,10 @@ package io.qwp.benchmarks;
 
 import java.util.List;
 
-/** A job, the shapes that it is measured in, the rows of a run in two of them, and who does it. */
+/**
+ * A job, the shapes that it is measured in, the rows of a run in two of them, and who does it. The
+ * first peer is the fastest for trades.
+ */
 public record BenchCase(
     String name,
     Kind kind,
@@ -22,10 +25,16 @@ public record BenchCase(
     SEND
   }
 
-  /** The same job by another way of ours, in the headline shapes. */
+  /** The same job by another way of ours, for trades and against their fastest peer. */
   public BenchCase variant(String suffix, Contender.Job job) {
     return new BenchCase(
-        name + "-" + suffix, kind, Shape.HEADLINE, tradesRows, cpuRows, Contender.ours(job), peers);
+        name + "-" + suffix,
+        kind,
+        List.of(Shape.TRADES),
+        tradesRows,
+        cpuRows,
+        Contender.ours(job),
+        peers.subList(0, 1));
   }
 
   boolean needsTls() {

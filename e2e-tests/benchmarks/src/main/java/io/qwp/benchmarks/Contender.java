@@ -19,6 +19,10 @@ public record Contender(String name, Job job, Predicate<Shape> handles) {
     return new Contender("qwp", job);
   }
 
+  public Contender onlyFor(List<Shape> shapes) {
+    return new Contender(name, job, shapes::contains);
+  }
+
   public Contender except(Shape... shapes) {
     return new Contender(name, job, shape -> !List.of(shapes).contains(shape));
   }

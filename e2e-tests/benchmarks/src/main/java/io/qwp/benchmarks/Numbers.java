@@ -1,6 +1,7 @@
 package io.qwp.benchmarks;
 
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** What a shape's measurements are. Values are made in advance, so a row costs little to make. */
@@ -40,7 +41,7 @@ public enum Numbers {
   }
 
   public static long longValue(int column, long row) {
-    return Noise.below(101, row, column);
+    return small(choice(column, row));
   }
 
   public static Double doubleValue(int column, long row) {
@@ -59,11 +60,26 @@ public enum Numbers {
     return BOOKS[choice(column, row)];
   }
 
+  /** Every value, by its {@link #choice}: a Double, a Long, a BigDecimal or a double[]. */
+  public List<?> choices() {
+    return switch (this) {
+      case DOUBLE -> List.of(PRICES);
+      case LONG -> IntStream.range(0, CHOICES).mapToObj(choice -> (long) small(choice)).toList();
+      case DECIMAL -> List.of(AMOUNTS);
+      case ARRAY -> List.of(BOOKS);
+    };
+  }
+
+  private static int small(int choice) {
+    return choice >> 2;
+  }
+
   private static long unscaled(int choice) {
     return choice * 1_234_567L;
   }
 
-  private static int choice(int column, long row) {
+  /** Which of the values a cell holds. */
+  public static int choice(int column, long row) {
     return Noise.below(CHOICES, row, column + 2);
   }
 }

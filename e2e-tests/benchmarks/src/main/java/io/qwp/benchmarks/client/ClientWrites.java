@@ -50,9 +50,9 @@ public final class ClientWrites {
           new BenchCase(
               "client-write-tiny",
               Kind.WRITE,
-              Shape.HEADLINE,
+              List.of(Shape.TRADES),
               60_000,
-              40_000,
+              0,
               Contender.ours(ClientWrites::tinyBatches),
               List.of(
                   new Contender(
@@ -60,9 +60,9 @@ public final class ClientWrites {
           new BenchCase(
               "client-write-udp",
               Kind.SEND,
-              Shape.HEADLINE,
+              List.of(Shape.TRADES),
               3_000_000,
-              600_000,
+              0,
               Contender.ours(ClientWrites::udp),
               List.of(new Contender("ILP/UDP", ClientWrites::ilpUdp))));
 

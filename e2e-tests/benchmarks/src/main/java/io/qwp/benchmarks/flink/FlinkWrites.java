@@ -23,7 +23,7 @@ public final class FlinkWrites {
           List.of(
               ilpTcp(BenchTableFactory.GENERIC_ROWS),
               new Contender("ILP/HTTP sink", FlinkWrites::ilpHttp),
-              new Contender("JDBC sink", FlinkWrites::jdbc).except(Shape.ARRAYS, Shape.TABLES)));
+              new Contender("JDBC sink", FlinkWrites::jdbc).onlyFor(Shape.HEADLINE)));
 
   public static final List<BenchCase> VARIANTS =
       List.of(

@@ -3,6 +3,7 @@ package io.qwp.benchmarks.flink;
 import io.qwp.benchmarks.Numbers;
 import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -20,6 +21,7 @@ public final class RowMaker implements LongFunction<RowData> {
   private final Shape shape;
   private final int numbers;
   private final StringData[][] symbols;
+  private final Object[] values;
   private final StringData[] tables;
   private final GenericRowData data;
 
@@ -28,6 +30,7 @@ public final class RowMaker implements LongFunction<RowData> {
     numbers = shape.numberColumns().size();
     symbols = new StringData[shape.symbolColumns().size()][];
     Arrays.setAll(symbols, column -> strings(shape.symbols(column)));
+    values = shape.numbers().choices().stream().map(RowMaker::toInternal).toArray();
     tables = strings(trial.tables());
     data = new GenericRowData(symbols.length + numbers + (tables.length > 1 ? 2 : 1));
   }
@@ -45,7 +48,8 @@ public final class RowMaker implements LongFunction<RowData> {
       data.setField(field++, symbols[column][shape.symbolIndex(column, row)]);
     }
     for (int column = 0; column < numbers; column++) {
-      data.setField(field++, shape.isNull(column, row) ? null : number(column, row));
+      data.setField(
+          field++, shape.isNull(column, row) ? null : values[Numbers.choice(column, row)]);
     }
     long micros = shape.micros(row);
     data.setField(
@@ -56,15 +60,11 @@ public final class RowMaker implements LongFunction<RowData> {
     return data;
   }
 
-  private Object number(int column, long row) {
-    return switch (shape.numbers()) {
-      case DOUBLE -> Numbers.doubleValue(column, row);
-      case LONG -> Numbers.longValue(column, row);
-      case ARRAY -> new GenericArrayData(Numbers.arrayValue(column, row));
-      case DECIMAL ->
-          DecimalData.fromUnscaledLong(
-              Numbers.unscaledValue(column, row), Numbers.PRECISION, Numbers.SCALE);
-    };
+  private static Object toInternal(Object value) {
+    if (value instanceof BigDecimal decimal) {
+      return DecimalData.fromBigDecimal(decimal, Numbers.PRECISION, Numbers.SCALE);
+    }
+    return value instanceof double[] array ? new GenericArrayData(array) : value;
   }
 
   private static StringData[] strings(List<String> texts) {

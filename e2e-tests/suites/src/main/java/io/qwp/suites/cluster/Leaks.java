@@ -9,9 +9,9 @@ import java.util.Map;
 
 /**
  * Restarts and resubmits the pipelines on one cluster, and checks that it ends as it began. The
- * start is measured after one job of each kind, as Flink sets up its own threads, connections and
- * buffers on first use. There is one TaskManager, because Flink keeps the connections and buffers
- * between two for later jobs.
+ * start is measured after one job of each kind and one restart, as Flink sets up its own threads,
+ * connections and buffers on first use. There is one TaskManager, because Flink keeps the
+ * connections and buffers between two for later jobs.
  *
  * @param rounds how many restarts, and how many submissions
  */
@@ -28,6 +28,8 @@ record Leaks(int rounds) {
       List<FlinkProcess> processes = bed.cluster().servers();
       bed.start();
       System.err.println("running: " + Footprint.of(processes));
+      restartByOutage(bed.proxy(), bed.jobs().get(0));
+      bed.awaitProgress();
       bed.jobs().forEach(Job::stop);
       Footprint start = Footprint.of(processes);
       System.err.println("start: " + start);
