@@ -31,8 +31,8 @@ public final class FlinkReads {
   public static final List<BenchCase> VARIANTS =
       List.of(
           CASE.variant("tail", FlinkReads::tail),
-          lookups("flink-lookup", ""),
-          lookups("flink-lookup-async", ", 'lookup.async' = 'true'"));
+          lookups("flink-lookup", 40_000, ""),
+          lookups("flink-lookup-async", 160_000, ", 'lookup.async' = 'true'"));
 
   private FlinkReads() {}
 
@@ -56,13 +56,13 @@ public final class FlinkReads {
     job.cancel();
   }
 
-  private static BenchCase lookups(String name, String options) {
+  private static BenchCase lookups(String name, int rows, String options) {
     return new BenchCase(
         name,
         Kind.READ,
         List.of(Shape.SYMBOLS),
         0,
-        30_000,
+        rows,
         Contender.ours(trial -> lookUp(trial, FlinkJobs.qwp(trial) + options)),
         List.of(new Contender("JDBC lookup", trial -> lookUp(trial, FlinkJobs.jdbc(trial)))));
   }

@@ -13,11 +13,14 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Shows a trial's rows through one reused row, whose strings suit the peers: Java strings. */
 public final class RowMaker implements LongFunction<RowData> {
+  private static final int DISTINCT_BINARY_ROWS = 4000;
+
   private final Shape shape;
   private final int numbers;
   private final StringData[][] symbols;
@@ -35,10 +38,16 @@ public final class RowMaker implements LongFunction<RowData> {
     data = new GenericRowData(symbols.length + numbers + (tables.length > 1 ? 2 : 1));
   }
 
-  /** The same rows as they come out of a shuffle. Converting them counts for every contender. */
+  /** Rows as they come out of a shuffle. To be cheap to make, all but their timestamps repeat. */
   public LongFunction<RowData> binary(RowType type) {
     RowDataSerializer serializer = new RowDataSerializer(type);
-    return row -> serializer.toBinaryRow(apply(row));
+    BinaryRowData[] made = new BinaryRowData[DISTINCT_BINARY_ROWS];
+    Arrays.setAll(made, row -> serializer.toBinaryRow(apply(row)).copy());
+    return row -> {
+      BinaryRowData binary = made[(int) (row % DISTINCT_BINARY_ROWS)];
+      binary.setTimestamp(symbols.length + numbers, timestamp(row), 6);
+      return binary;
+    };
   }
 
   @Override
@@ -51,13 +60,16 @@ public final class RowMaker implements LongFunction<RowData> {
       data.setField(
           field++, shape.isNull(column, row) ? null : values[Numbers.choice(column, row)]);
     }
-    long micros = shape.micros(row);
-    data.setField(
-        field++, TimestampData.fromEpochMillis(micros / 1000, (int) (micros % 1000) * 1000));
+    data.setField(field++, timestamp(row));
     if (tables.length > 1) {
       data.setField(field, tables[(int) (row % tables.length)]);
     }
     return data;
+  }
+
+  private TimestampData timestamp(long row) {
+    long micros = shape.micros(row);
+    return TimestampData.fromEpochMillis(micros / 1000, (int) (micros % 1000) * 1000);
   }
 
   private static Object toInternal(Object value) {

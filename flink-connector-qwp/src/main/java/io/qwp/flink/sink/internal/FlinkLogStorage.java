@@ -2,7 +2,6 @@ package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.LogStorage;
 import java.io.FileNotFoundException;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -29,7 +28,7 @@ final class FlinkLogStorage implements LogStorage {
     FileSystem fileSystem = file.getFileSystem();
     FSDataOutputStream out = fileSystem.create(file, FileSystem.WriteMode.OVERWRITE);
     // A distributed file is durable once it is closed, and an object store may refuse a sync.
-    return fileSystem.isDistributedFS() ? out : new SyncOnClose(out);
+    return fileSystem.isDistributedFS() ? out : new SyncedOutputStream(out);
   }
 
   @Override
@@ -68,26 +67,5 @@ final class FlinkLogStorage implements LogStorage {
   private static Entry entry(FileStatus file) {
     return new Entry(
         file.getPath().getName(), file.isDir(), Instant.ofEpochMilli(file.getModificationTime()));
-  }
-
-  private static final class SyncOnClose extends FilterOutputStream {
-    private final FSDataOutputStream file;
-
-    SyncOnClose(FSDataOutputStream file) {
-      super(file);
-      this.file = file;
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      file.write(bytes, offset, length);
-    }
-
-    @Override
-    public void close() throws IOException {
-      try (file) {
-        file.sync();
-      }
-    }
   }
 }

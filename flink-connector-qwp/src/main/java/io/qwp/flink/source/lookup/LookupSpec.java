@@ -74,13 +74,18 @@ public record LookupSpec(
     return keys.size() == 1 && !newest && !column(0).type().isTimestamp();
   }
 
-  /** Passes at least the rows of all these keys, if they {@link #canShareQueries}. */
+  /** Finds the rows of all these keys, if they {@link #canShareQueries}. */
   Optional<Query> sharedQuery(List<List<Object>> singleColumnKeys) {
     String name = column(0).name();
     List<Condition> equalities =
         singleColumnKeys.stream().distinct().map(key -> equality(name, key.get(0))).toList();
     Scan scan = read.scan();
-    return toQuery(scan.where(Filter.of(new Condition.Or(equalities), scan.relation())));
+    Filter any = Filter.of(new Condition.Or(equalities), scan.relation());
+    if (!any.exact()) {
+      // Throws for the key that cannot be sent, which would widen the query to the whole table.
+      singleColumnKeys.forEach(this::query);
+    }
+    return toQuery(scan.where(any));
   }
 
   /** The key of a row that a shared query found. */

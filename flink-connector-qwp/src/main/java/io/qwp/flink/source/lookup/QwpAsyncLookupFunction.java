@@ -81,8 +81,7 @@ public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
   public CompletableFuture<Collection<RowData>> asyncLookup(RowData key) {
     Readers pool = Objects.requireNonNull(readers);
     Optional<List<Object>> values = spec.keyOf(key);
-    // A key that cannot be sent fails here, as it would widen a shared query to the whole table.
-    if (values.flatMap(spec::query).isEmpty()) {
+    if (values.isEmpty()) {
       return CompletableFuture.completedFuture(List.of());
     }
     Lookup lookup = new Lookup(values.orElseThrow(), new CompletableFuture<>());

@@ -1,0 +1,68 @@
+package io.qwp.flink.sink.internal;
+
+import io.qwp.client.transport.Daemons;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.apache.flink.core.fs.FSDataOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A local file that is on disk once it is closed. It is also synced in the background as it grows,
+ * or a checkpoint would hold up the stream for the disk's time over the whole log.
+ */
+final class SyncedOutputStream extends FilterOutputStream {
+  static final int SYNC_BYTES = 8 << 20;
+
+  private final FSDataOutputStream file;
+  private @Nullable Future<?> earlySync;
+  private long unsyncedBytes;
+
+  SyncedOutputStream(FSDataOutputStream file) {
+    super(file);
+    this.file = file;
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    file.write(bytes, offset, length);
+    unsyncedBytes += length;
+    if (unsyncedBytes >= SYNC_BYTES && (earlySync == null || earlySync.isDone())) {
+      awaitEarlySync();
+      unsyncedBytes = 0;
+      FutureTask<?> sync =
+          new FutureTask<>(
+              () -> {
+                file.sync();
+                return file;
+              });
+      earlySync = sync;
+      Daemons.newThread("qwp-log-sync", sync).start();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (file) {
+      awaitEarlySync();
+      file.sync();
+    }
+  }
+
+  /** The kernel reports a lost write only once, so a later sync that succeeds proves nothing. */
+  private void awaitEarlySync() throws IOException {
+    try {
+      if (earlySync != null) {
+        earlySync.get();
+      }
+    } catch (ExecutionException e) {
+      throw new IOException("Cannot sync the file", e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while syncing the file");
+    }
+  }
+}
