@@ -1,52 +1,68 @@
 package io.qwp.server.egress;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.questdb.std.IntList;
 import io.qwp.server.wire.WireWriter;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Arrays;
 
 /** The symbols of one egress connection: those the client knows, then those of the next batch. */
 final class ResultDictionary {
   private static final int SOFT_MAX_BYTES = 8 * 1024 * 1024;
 
-  private final Map<String, Integer> ids = new HashMap<>();
-  private final List<String> entries = new ArrayList<>();
+  /** The entries' UTF-8, end to end, since an object for each would keep the collector busy. */
+  private final ByteBuf entries = Unpooled.buffer();
+
+  private final IntList ends = new IntList();
+
+  /** Open addressing. A slot has an entry's hash above its id plus 1; 0 is free. */
+  private long[] slots = new long[256];
+
   private int sent;
-  private long sentBytes;
-  private int deltaBytes;
   private int withdrawals;
 
   int idOf(String symbol) {
-    Integer id = ids.putIfAbsent(symbol, entries.size());
-    if (id != null) {
-      return id;
+    byte[] utf8 = symbol.getBytes(UTF_8);
+    int hash = symbol.hashCode();
+    int slot = firstSlot(hash);
+    for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
+      int id = (int) slots[slot] - 1;
+      if (hashIn(slots[slot]) == hash
+          && Arrays.equals(entries.array(), start(id), start(id + 1), utf8, 0, utf8.length)) {
+        return id;
+      }
     }
-    entries.add(symbol);
-    return entries.size() - 1;
+    ends.add(entries.writeBytes(utf8).writerIndex());
+    slots[slot] = (long) hash << Integer.SIZE | ends.size();
+    if (2 * ends.size() > slots.length) {
+      reindex(2 * slots.length);
+    }
+    return ends.size() - 1;
   }
 
   void writeDelta(ByteBuf out) {
     WireWriter.varint(out, sent);
-    WireWriter.varint(out, entries.size() - sent);
-    int start = out.writerIndex();
-    entries.subList(sent, entries.size()).forEach(symbol -> WireWriter.string(out, symbol));
-    deltaBytes = out.writerIndex() - start;
+    WireWriter.varint(out, ends.size() - sent);
+    for (int id = sent; id < ends.size(); id++) {
+      int length = start(id + 1) - start(id);
+      WireWriter.varint(out, length);
+      out.writeBytes(entries.array(), start(id), length);
+    }
   }
 
   /** Notes that the delta last written has gone out. */
   void markSent() {
-    sent = entries.size();
-    sentBytes += deltaBytes;
+    sent = ends.size();
   }
 
   /** Forgets the entries of a batch that will not be sent. */
   void withdrawUnsent() {
-    List<String> unsent = entries.subList(sent, entries.size());
-    if (!unsent.isEmpty()) {
-      unsent.forEach(ids::remove);
-      unsent.clear();
+    if (ends.size() > sent) {
+      entries.writerIndex(start(sent));
+      ends.setPos(sent);
+      reindex(slots.length);
       withdrawals++;
     }
   }
@@ -57,16 +73,42 @@ final class ResultDictionary {
   }
 
   boolean isEmpty() {
-    return entries.isEmpty();
+    return ends.size() == 0;
   }
 
   boolean isFull(int maxEntries) {
-    return entries.size() >= maxEntries || sentBytes >= SOFT_MAX_BYTES;
+    return ends.size() >= maxEntries || start(sent) >= SOFT_MAX_BYTES;
   }
 
   void clear() {
     sent = 0;
-    sentBytes = 0;
     withdrawUnsent();
+  }
+
+  /** Fills a new table with the entries that are still there. */
+  private void reindex(int slotCount) {
+    long[] old = slots;
+    slots = new long[slotCount];
+    for (long entry : old) {
+      if (entry != 0 && (int) entry <= ends.size()) {
+        int slot = firstSlot(hashIn(entry));
+        while (slots[slot] != 0) {
+          slot = (slot + 1) & (slotCount - 1);
+        }
+        slots[slot] = entry;
+      }
+    }
+  }
+
+  private int start(int id) {
+    return id == 0 ? 0 : ends.getQuick(id - 1);
+  }
+
+  private int firstSlot(int hash) {
+    return (hash * 0x9E3779B9) >>> (Integer.numberOfLeadingZeros(slots.length) + 1);
+  }
+
+  private static int hashIn(long slot) {
+    return (int) (slot >> Integer.SIZE);
   }
 }
