@@ -8,8 +8,14 @@ import java.util.Objects;
 import org.apache.flink.table.data.StringData;
 import org.jspecify.annotations.Nullable;
 
-/** Reads columns as text. Each symbol is one object for as long as its dictionary lives. */
+/**
+ * Reads columns as text. Each of the first symbols is one object for as long as its dictionary
+ * lives.
+ */
 final class Strings {
+  /** Past this, symbols seldom repeat, and keeping them only burdens the collector. */
+  private static final int MAX_KEPT = 1 << 16;
+
   private @Nullable SymbolDictionary dictionary;
   private @Nullable StringData[] symbols = new StringData[0];
 
@@ -30,11 +36,15 @@ final class Strings {
   }
 
   private StringData remember(SymbolDictionary current, int id) {
+    if (id >= MAX_KEPT) {
+      return StringData.fromBytes(current.getBytes(id));
+    }
     if (current != dictionary) {
       dictionary = current;
-      symbols = new StringData[current.size()];
-    } else if (id >= symbols.length) {
-      symbols = Arrays.copyOf(symbols, Math.max(current.size(), 2 * symbols.length));
+      symbols = new StringData[0];
+    }
+    if (id >= symbols.length) {
+      symbols = Arrays.copyOf(symbols, Math.min(MAX_KEPT, 2 * id + 1));
     }
     StringData symbol = StringData.fromBytes(current.getBytes(id));
     symbols[id] = symbol;
