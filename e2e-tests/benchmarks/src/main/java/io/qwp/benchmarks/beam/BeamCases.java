@@ -10,6 +10,7 @@ import io.qwp.examples.LocalBeam;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.Instant;
 import java.util.List;
 import org.apache.beam.sdk.Pipeline;
@@ -126,7 +127,13 @@ public final class BeamCases {
   private static void bind(Row row, PreparedStatement statement) throws SQLException {
     for (int field = 0; field < row.getFieldCount(); field++) {
       Object value = row.getValue(field);
-      statement.setObject(field + 1, value instanceof Instant time ? Timestamp.from(time) : value);
+      if (value == null) {
+        // A NULL with no type would have the statement prepared again.
+        statement.setNull(field + 1, Types.DOUBLE);
+      } else {
+        statement.setObject(
+            field + 1, value instanceof Instant time ? Timestamp.from(time) : value);
+      }
     }
   }
 

@@ -37,7 +37,7 @@ public final class ClientWrites {
           Contender.ours(trial -> write(trial, BATCHES, QwpRows::compiled)),
           List.of(
               new Contender("ILP/TCP", trial -> ilp(trial, trial.server().ilpTcp())),
-              new Contender("ILP/HTTP", trial -> ilp(trial, trial.server().ilpHttp(BATCH_ROWS)))));
+              new Contender("ILP/HTTP", trial -> ilp(trial, ilpHttp(trial)))));
 
   public static final List<BenchCase> VARIANTS =
       List.of(
@@ -67,6 +67,11 @@ public final class ClientWrites {
               List.of(new Contender("ILP/UDP", ClientWrites::ilpUdp))));
 
   private ClientWrites() {}
+
+  /** ILP's buffer cannot hold a whole batch of the widest rows. */
+  public static String ilpHttp(Trial trial) {
+    return trial.server().ilpHttp(trial.shape() == Shape.WIDE ? BATCH_ROWS / 10 : BATCH_ROWS);
+  }
 
   private static void write(
       Trial trial, String settings, BiFunction<QwpSender, Trial, LongConsumer> api) {

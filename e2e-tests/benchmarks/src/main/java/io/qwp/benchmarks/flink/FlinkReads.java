@@ -31,8 +31,8 @@ public final class FlinkReads {
   public static final List<BenchCase> VARIANTS =
       List.of(
           CASE.variant("tail", FlinkReads::tail),
-          lookups("flink-lookup", 40_000, ""),
-          lookups("flink-lookup-async", 160_000, ", 'lookup.async' = 'true'"));
+          lookups("flink-lookup", 160_000, ""),
+          lookups("flink-lookup-sync", 30_000, ", 'lookup.async' = 'false'"));
 
   private FlinkReads() {}
 

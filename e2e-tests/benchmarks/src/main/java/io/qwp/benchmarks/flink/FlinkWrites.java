@@ -91,9 +91,7 @@ public final class FlinkWrites {
 
   private static void ilpHttp(Trial trial) throws Exception {
     intoExistingTables(
-        trial,
-        BenchTableFactory.GENERIC_ROWS,
-        BenchTableFactory.ilp(trial.server().ilpHttp(ClientWrites.BATCH_ROWS)));
+        trial, BenchTableFactory.GENERIC_ROWS, BenchTableFactory.ilp(ClientWrites.ilpHttp(trial)));
   }
 
   private static void jdbc(Trial trial) throws Exception {

@@ -76,7 +76,7 @@ public final class QwpSourceOptions {
   public static final ConfigOption<Boolean> LOOKUP_ASYNC =
       key("lookup.async")
           .booleanType()
-          .defaultValue(false)
+          .defaultValue(true)
           .withDescription("Whether several lookups run at once.");
 
   public static final ConfigOption<Integer> LOOKUP_CONNECTIONS =

@@ -53,9 +53,9 @@ class LookupITCase {
   @ValueSource(
       strings = {
         "lookup.cache=NONE",
-        "lookup.async=true",
+        "lookup.async=false",
         "lookup.cache=PARTIAL;lookup.partial-cache.max-rows=100",
-        "lookup.cache=PARTIAL;lookup.partial-cache.max-rows=100;lookup.async=true",
+        "lookup.cache=PARTIAL;lookup.partial-cache.max-rows=100;lookup.async=false",
         "lookup.cache=FULL;lookup.full-cache.periodic-reload.interval=1 h"
       })
   void findsAllRowsOrTheNewestAndNothingForANullKey(String settings) {
