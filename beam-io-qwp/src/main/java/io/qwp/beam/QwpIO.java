@@ -418,8 +418,8 @@ public final class QwpIO {
     }
 
     /**
-     * Keeps row ids stable with {@code @RequiresStableInput} in place of a shuffle. A streaming
-     * job with a {@code --checkpointingInterval} does so by itself.
+     * Keeps row ids stable with {@code @RequiresStableInput} in place of a shuffle. A streaming job
+     * with a {@code --checkpointingInterval} does so by itself.
      */
     public Write<T> withRequiresStableInput() {
       return set(next -> next.requiresStableInput = true);

@@ -49,6 +49,7 @@ import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
  * @serial exclude
  */
 @PublicEvolving
+@SuppressWarnings("InvalidBlockTag") // Javadoc takes @serial on a class, and fails without it.
 public final class QwpSink<T>
     implements SinkBase<T>,
         SupportsCommitter<PreparedLog>,
