@@ -18,6 +18,9 @@ import java.util.stream.Stream;
  * @param classLoaders those of jobs
  */
 record Footprint(List<String> threads, long sockets, long directKilobytes, long classLoaders) {
+  /** The count includes small allocations of the JVM's own. One leaked connection holds 136 kB. */
+  private static final long DIRECT_SLACK_KILOBYTES = 64;
+
   private static final Pattern THREAD = Pattern.compile("(?m)^\"(.*)\" #\\d+");
   private static final Pattern POOLED_BY_FLINK =
       Pattern.compile("(?i)(flink|jobmanager-|resourcemanager-|cluster-io).*");
@@ -86,7 +89,7 @@ record Footprint(List<String> threads, long sockets, long directKilobytes, long 
   boolean isWithin(Footprint start) {
     return threads.size() <= start.threads.size()
         && sockets <= start.sockets
-        && directKilobytes <= start.directKilobytes
+        && directKilobytes <= start.directKilobytes + DIRECT_SLACK_KILOBYTES
         && classLoaders <= start.classLoaders;
   }
 
