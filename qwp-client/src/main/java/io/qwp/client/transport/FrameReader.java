@@ -6,8 +6,9 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * Turns the server's bytes into messages, on the I/O thread. Each payload byte is copied once, from
- * the read buffer to its message's array; Netty's own decoder would gather the frame first.
+ * Turns the server's bytes into messages, on one thread at a time. Each payload byte is copied
+ * once, from the read buffer to its message's array; Netty's own decoder would gather the frame
+ * first.
  */
 final class FrameReader {
   /** Takes what was read. */
@@ -60,6 +61,11 @@ final class FrameReader {
       inPayload = false;
       finishFrame();
     }
+  }
+
+  /** Whether the bytes so far end in the middle of a message. */
+  boolean isInMessage() {
+    return inMessage;
   }
 
   private boolean readHeader(ByteBuf bytes) {

@@ -61,7 +61,8 @@ final class FrameWriter {
       if (frame.isAbandoned()) {
         return;
       }
-      ChannelFuture write = channel.writeAndFlush(buffer.setIndex(0, length).retain());
+      ChannelFuture write =
+          channel.writeAndFlush(buffer.setIndex(frame.sentBytes(), length).retain());
       if (write.isDone()) {
         afterWrite(frame, write);
       } else {

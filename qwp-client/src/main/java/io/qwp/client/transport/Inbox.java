@@ -3,10 +3,11 @@ package io.qwp.client.transport;
 import io.qwp.client.error.ConnectionClosedException;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes messages from the I/O thread to a receiver or a listener. The listener is never called
+ * Passes messages from the reading thread to a receiver or a listener. The listener is never called
  * with this object's lock held.
  */
 final class Inbox {
@@ -51,6 +52,10 @@ final class Inbox {
     }
   }
 
+  synchronized boolean isEmpty() {
+    return messages.isEmpty();
+  }
+
   synchronized boolean isFull() {
     return messages.size() >= capacity;
   }
@@ -59,9 +64,22 @@ final class Inbox {
     return messages.isEmpty() && (end != null || discarding);
   }
 
-  /** The next message, or null when the time runs out or the inbox {@link #isDrained()}. */
-  synchronized @Nullable Message take(Deadline deadline) throws InterruptedException {
-    while (messages.isEmpty() && !isDrained() && !deadline.isExpired()) {
+  synchronized boolean hasListener() {
+    return listener != null;
+  }
+
+  /** Makes waiting receivers check their condition. */
+  synchronized void wake() {
+    notifyAll();
+  }
+
+  /** The next message, or null when the time runs out, the inbox is drained or the wait ends. */
+  synchronized @Nullable Message take(Deadline deadline, BooleanSupplier endsWait)
+      throws InterruptedException {
+    while (messages.isEmpty()
+        && !isDrained()
+        && !deadline.isExpired()
+        && !endsWait.getAsBoolean()) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
     }
     return poll();
@@ -96,7 +114,7 @@ final class Inbox {
     onRoom.run();
   }
 
-  private @Nullable Message poll() {
+  synchronized @Nullable Message poll() {
     Message next = messages.pollFirst();
     if (next != null && messages.size() == capacity - 1) {
       onRoom.run();

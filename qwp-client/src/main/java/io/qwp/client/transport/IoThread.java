@@ -8,9 +8,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The event loop of one connection. It ends with the connection, and nothing of Netty runs on any
- * other thread, so no thread or thread-local is left to pin a job's class loader. For the same
- * reason it is not in an event loop group, whose shutdown starts Netty's global executor.
+ * The event loop of one connection. It ends with the connection, and no other thread touches
+ * Netty's channel or its thread-locals, so no thread or thread-local is left to pin a job's class
+ * loader. For the same reason it is not in an event loop group, whose shutdown starts Netty's
+ * global executor.
  */
 final class IoThread {
   /** Far longer than a stopping loop needs, unless it is stuck in a name lookup. */

@@ -7,7 +7,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.proxy.ProxyHandler;
@@ -15,10 +14,12 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.Future;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.error.QwpInterruptedException;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketOption;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A socket to one endpoint, through any proxy and TLS, with its I/O thread. The connecting thread
- * drives it one phase at a time; the channel is touched only on the I/O thread.
+ * drives it one phase at a time; Netty's channel is touched only on the I/O thread.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed close leaves nothing to do.
 final class Link {
@@ -56,7 +57,9 @@ final class Link {
 
   private final Endpoint endpoint;
   private final IoThread io;
-  private @Nullable SocketChannel channel;
+  private @Nullable NioSocketChannel channel;
+  private @Nullable SocketChannel socket;
+  private boolean bare;
   private @Nullable ReusedReadBuffer readBuffer;
   private CompletableFuture<?> currentStep = new CompletableFuture<>();
 
@@ -67,6 +70,7 @@ final class Link {
 
   /** Resolves, connects, and sets up the tunnel and TLS, all before one deadline. */
   void open(@Nullable Tunnel tunnel, @Nullable SSLEngine tls, int readBytes, Deadline deadline) {
+    bare = tunnel == null && tls == null;
     InetSocketAddress target = InetSocketAddress.createUnresolved(endpoint.host(), endpoint.port());
     InetSocketAddress firstHop = tunnel == null ? target : tunnel.address();
     List<InetSocketAddress> resolved =
@@ -119,6 +123,11 @@ final class Link {
 
   Channel channel() {
     return requireNonNull(channel);
+  }
+
+  /** The JDK's socket, unless its bytes must pass through TLS or a proxy's handler. */
+  @Nullable SocketChannel bareSocket() {
+    return bare ? socket : null;
   }
 
   /** Puts a handler after those added so far. For the I/O thread. */
@@ -175,7 +184,8 @@ final class Link {
       List<InetSocketAddress> addresses,
       int readBytes,
       Deadline deadline,
-      CompletableFuture<Boolean> result) {
+      CompletableFuture<Boolean> result)
+      throws IOException {
     Channel attempt = newChannel(readBytes);
     if (addresses.size() == 1) {
       relay(attempt.connect(addresses.get(0)), result);
@@ -205,9 +215,10 @@ final class Link {
         });
   }
 
-  private Channel newChannel(int readBytes) {
+  private Channel newChannel(int readBytes) throws IOException {
     readBuffer = new ReusedReadBuffer(ALLOCATOR, readBytes);
-    SocketChannel created = new NioSocketChannel();
+    socket = SocketChannel.open();
+    NioSocketChannel created = new NioSocketChannel(socket);
     created
         .config()
         .setAllocator(ALLOCATOR)
@@ -235,7 +246,8 @@ final class Link {
       ProxyHandler proxy,
       InetSocketAddress target,
       int readBytes,
-      CompletableFuture<Boolean> result) {
+      CompletableFuture<Boolean> result)
+      throws IOException {
     Channel created = newChannel(readBytes);
     add(proxy);
     Future<?> connected = created.connect(target);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.qwp.client.config.Endpoint;
@@ -14,14 +15,17 @@ import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.ConnectionClosedException.Reason;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpInterruptedException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A WebSocket over a {@link Link}. The first cause of its end is the one reported. The fields that
- * are neither final nor volatile, and the inner handler, belong to the I/O thread.
+ * are neither final nor volatile belong to the I/O thread, and the inner handler to whoever has the
+ * {@link ReadTurn}.
  */
 final class NettyWebSocket implements WebSocket {
   private static final int NORMAL_CLOSURE = 1000;
@@ -36,8 +40,10 @@ final class NettyWebSocket implements WebSocket {
   private final Inbox inbox;
   private final SpareArrays spares;
 
-  private @Nullable FrameWriter writer;
   private boolean writeFailed;
+  private volatile @Nullable Outbox outbox;
+  private volatile @Nullable ReadTurn turn;
+  private volatile boolean hasReceiver;
   private volatile @Nullable HttpReply reply;
   private volatile Negotiated negotiated = Negotiated.NOTHING;
   private volatile @Nullable ConnectionClosedException end;
@@ -57,14 +63,20 @@ final class NettyWebSocket implements WebSocket {
     this.closeTimeoutMillis = config.get(Keys.CLOSE_HANDSHAKE_TIMEOUT_MS);
     this.greeting = greeting;
     this.onLost = onLost;
-    this.inbox = new Inbox(readAhead, () -> link.io().execute(() -> setReading(true)));
+    this.inbox = new Inbox(readAhead, () -> link.io().execute(this::updateReading));
     this.spares = new SpareArrays(Math.min(readAhead, 64) + 4);
   }
 
   /** Starts to speak WebSocket. For the I/O thread. */
   void onUpgrade() {
-    writer = new FrameWriter(link.channel(), writeBytes, this::onWriteFailed);
-    link.add(new Reader());
+    FrameWriter queue = new FrameWriter(link.channel(), writeBytes, this::onWriteFailed);
+    Reader reader = new Reader(queue);
+    SocketChannel socket = link.bareSocket();
+    outbox = new Outbox(socket, frame -> link.io().execute(() -> queue.add(frame)));
+    if (socket != null) {
+      turn = new ReadTurn(socket, link.io(), reader, this::onTurnChanged);
+    }
+    link.add(reader);
   }
 
   void onNegotiated(HttpReply upgradeReply, Negotiated terms) {
@@ -128,10 +140,7 @@ final class NettyWebSocket implements WebSocket {
   @Override
   public @Nullable Message receive(long timeoutMillis) {
     try {
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
-      Message message = inbox.take(Deadline.afterMillis(timeoutMillis));
+      Message message = await(Deadline.afterMillis(timeoutMillis));
       if (message == null && inbox.isDrained()) {
         throw closedException();
       }
@@ -144,6 +153,7 @@ final class NettyWebSocket implements WebSocket {
   @Override
   public void listen(Listener listener) {
     inbox.listen(listener);
+    link.io().execute(this::reclaimTurn);
   }
 
   @Override
@@ -154,14 +164,19 @@ final class NettyWebSocket implements WebSocket {
   @Override
   public void close() {
     if (end(Reason.CLOSED_LOCALLY, NORMAL_CLOSURE, "was closed by this client", null)) {
+      enqueue(closeFrame());
       link.io()
           .execute(
               () -> {
-                requireNonNull(writer).add(closeFrame());
+                reclaimTurn();
                 link.io().schedule(link::reset, closeTimeoutMillis);
               });
     }
     inbox.discard();
+    ReadTurn reads = turn;
+    if (reads != null) {
+      reads.wake();
+    }
     try {
       link.io().join(closeTimeoutMillis);
     } catch (InterruptedException e) {
@@ -177,18 +192,49 @@ final class NettyWebSocket implements WebSocket {
     link.abort();
   }
 
+  private @Nullable Message await(Deadline deadline) throws InterruptedException {
+    hasReceiver = true;
+    ReadTurn reads = turn;
+    Message message;
+    do {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      message = inbox.take(deadline, () -> reads != null && reads.isFree());
+      if (message == null && reads != null) {
+        reads.read(deadline);
+        message = inbox.poll();
+        // Another receiver may be waiting for the turn.
+        inbox.wake();
+      }
+    } while (message == null && !inbox.isDrained() && !deadline.isExpired());
+    return message;
+  }
+
   private boolean enqueue(OutgoingFrame frame) {
-    return link.io().execute(() -> requireNonNull(writer).add(frame));
+    return requireNonNull(outbox).add(frame);
   }
 
   /** The socket is going. Reading on, past any limit, finds its end and the server's reason. */
   private void onWriteFailed() {
     writeFailed = true;
-    setReading(true);
+    updateReading();
   }
 
-  private void setReading(boolean reading) {
-    link.channel().config().setAutoRead(reading || writeFailed);
+  private void reclaimTurn() {
+    if (turn != null) {
+      turn.reclaim();
+    }
+  }
+
+  private void onTurnChanged() {
+    updateReading();
+    inbox.wake();
+  }
+
+  private void updateReading() {
+    boolean lent = turn != null && turn.isLent();
+    link.channel().config().setAutoRead(!lent && (writeFailed || !inbox.isFull()));
   }
 
   /** Records why the connection ends, and returns whether this was the first reason. */
@@ -220,16 +266,50 @@ final class NettyWebSocket implements WebSocket {
   }
 
   private final class Reader extends SimpleChannelInboundHandler<ByteBuf>
-      implements FrameReader.Sink {
+      implements FrameReader.Sink, ReadTurn.Sink {
     private final FrameReader frames = new FrameReader(this, spares);
-    private boolean finished;
+    private final FrameWriter writer;
+    private volatile boolean finished;
+    private long bytesInRound;
+
+    Reader(FrameWriter writer) {
+      this.writer = writer;
+    }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
       if (!finished) {
+        bytesInRound += bytes.readableBytes();
         frames.read(bytes);
         // If a receiver makes room meanwhile, its request to resume runs after this.
-        setReading(!inbox.isFull());
+        updateReading();
+      }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+      if (turn != null
+          && hasReceiver
+          && bytesInRound > 0
+          && isOpen()
+          && !frames.isInMessage()
+          && !inbox.hasListener()) {
+        turn.lendIfSmall(bytesInRound);
+      }
+      bytesInRound = 0;
+    }
+
+    @Override
+    public boolean isAwaited() {
+      return inbox.isEmpty() && !inbox.isDrained();
+    }
+
+    @Override
+    public void onBytes(ByteBuffer bytes) {
+      try {
+        frames.read(Unpooled.wrappedBuffer(bytes));
+      } catch (RuntimeException | Error e) {
+        onFailure(e);
       }
     }
 
@@ -248,7 +328,7 @@ final class NettyWebSocket implements WebSocket {
       if (opcode == Opcode.CLOSE) {
         onClose(payload);
       } else if (opcode == Opcode.PING) {
-        requireNonNull(writer).add(OutgoingFrame.control(Opcode.PONG, payload));
+        enqueue(OutgoingFrame.control(Opcode.PONG, payload));
       } else if (payload.length == Long.BYTES) {
         inbox.put(Message.pong(ByteBuffer.wrap(payload).getLong()));
       }
@@ -256,6 +336,11 @@ final class NettyWebSocket implements WebSocket {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      onFailure(cause);
+    }
+
+    @Override
+    public void onFailure(Throwable cause) {
       finished = true;
       boolean protocol = cause instanceof ProtocolException;
       end(
@@ -263,15 +348,21 @@ final class NettyWebSocket implements WebSocket {
           NO_CLOSE_FRAME,
           (protocol ? "broke the protocol: " : "was lost: ") + Phase.describe(cause),
           cause);
-      link.reset();
+      link.io().execute(link::reset);
     }
 
     @Override
-    public void channelInactive(ChannelHandlerContext context) {
+    public void channelInactive(ChannelHandlerContext context) throws IOException {
       finished = true;
       end(Reason.LOST, NO_CLOSE_FRAME, "was lost: it ended with no close frame", null);
-      requireNonNull(writer).close();
-      inbox.finish(closedException());
+      writer.close();
+      try {
+        inbox.finish(closedException());
+      } finally {
+        if (turn != null) {
+          turn.close();
+        }
+      }
     }
 
     private void onClose(byte[] payload) {
@@ -284,9 +375,9 @@ final class NettyWebSocket implements WebSocket {
           code,
           "was closed by the server with code " + code + words,
           null)) {
-        requireNonNull(writer).add(closeFrame());
+        enqueue(closeFrame());
       }
-      link.close();
+      link.io().execute(link::close);
     }
   }
 }

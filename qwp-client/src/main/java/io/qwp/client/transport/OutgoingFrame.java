@@ -9,27 +9,32 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
- * One whole WebSocket frame over its sender's array. The I/O thread masks it a chunk at a time
- * while the sender waits.
+ * One whole WebSocket frame over its sender's array. It is masked a chunk at a time while the
+ * sender waits.
  */
 final class OutgoingFrame {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final int MAX_HEADER_BYTES = 14;
+
   private final int opcode;
   private final byte[] array;
+  private final int start;
   private final int end;
   private final int maskKey = ThreadLocalRandom.current().nextInt();
   private final CountDownLatch settled = new CountDownLatch(1);
 
   private int position;
   private boolean started;
+  private int sentBytes;
   private volatile boolean written;
   private volatile boolean abandoned;
 
   OutgoingFrame(int opcode, byte[] array, int offset, int length) {
     this.opcode = opcode;
     this.array = array;
+    this.start = offset;
     this.position = offset;
     this.end = offset + length;
   }
@@ -52,12 +57,31 @@ final class OutgoingFrame {
     return chunk.position() + count;
   }
 
+  boolean fitsIn(ByteBuffer chunk) {
+    return end - start <= chunk.capacity() - MAX_HEADER_BYTES - Long.BYTES;
+  }
+
+  /**
+   * Starts again after a partial write. The frame must fit the next chunk whole, as it did the
+   * last.
+   */
+  void resumeAfter(int bytes) {
+    started = false;
+    position = start;
+    sentBytes = bytes;
+  }
+
+  /** How many bytes of its chunk must not be written again. */
+  int sentBytes() {
+    return sentBytes;
+  }
+
   boolean isFilled() {
     return started && position == end;
   }
 
   boolean isUnsentPong() {
-    return opcode == Opcode.PONG && !started;
+    return opcode == Opcode.PONG && !started && sentBytes == 0;
   }
 
   void settle(boolean wasWritten) {

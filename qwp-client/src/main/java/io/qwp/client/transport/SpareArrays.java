@@ -2,7 +2,7 @@ package io.qwp.client.transport;
 
 import java.util.ArrayDeque;
 
-/** A few recycled message arrays. The I/O thread takes them; any thread gives them back. */
+/** A few recycled message arrays. The reading thread takes them; any thread gives them back. */
 final class SpareArrays {
   private static final int SMALLEST_KEPT = 4 << 10;
   private static final int LARGEST_KEPT = 8 << 20;

@@ -55,7 +55,10 @@ public interface WebSocket extends AutoCloseable {
    */
   @Nullable Message receive(long timeoutMillis);
 
-  /** Hands the listener what has already arrived, on this thread, and all that follows. */
+  /**
+   * Hands the listener what has already arrived, on this thread, and all that follows. No thread
+   * may be in {@link #receive}.
+   */
   void listen(Listener listener);
 
   boolean isOpen();

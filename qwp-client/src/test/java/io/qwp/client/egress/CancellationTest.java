@@ -13,6 +13,7 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.Keys;
 import io.qwp.client.egress.QueryException.Reason;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.transport.Threads;
 import io.qwp.testkit.Peer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -205,7 +206,7 @@ class CancellationTest extends ScriptedQueries {
       await()
           .pollInterval(Duration.ofMillis(2))
           .atMost(Duration.ofMinutes(1))
-          .until(() -> thread.getState() == Thread.State.TIMED_WAITING || done.isDone());
+          .until(() -> Threads.isWaiting(thread) || done.isDone());
     }
   }
 }

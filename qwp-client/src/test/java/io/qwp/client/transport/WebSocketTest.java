@@ -330,7 +330,7 @@ class WebSocketTest {
     await()
         .pollInterval(Duration.ofMillis(2))
         .atMost(Duration.ofMinutes(1))
-        .until(() -> thread.getState() == Thread.State.TIMED_WAITING);
+        .until(() -> Threads.isWaiting(thread));
     return thread;
   }
 }

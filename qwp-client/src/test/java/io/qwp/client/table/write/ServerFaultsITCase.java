@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.transport.Threads;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
@@ -202,7 +203,7 @@ class ServerFaultsITCase {
               });
       Thread thread = new Thread(commit);
       thread.start();
-      await().until(() -> thread.getState() == Thread.State.TIMED_WAITING);
+      await().until(() -> Threads.isWaiting(thread));
       thread.interrupt();
       assertThatThrownBy(() -> commit.get(30, TimeUnit.SECONDS))
           .hasCauseInstanceOf(QwpInterruptedException.class);
