@@ -4,6 +4,8 @@ import io.qwp.client.types.QwpType;
 
 /** Holds a byte for each value, and packs them into bits for the wire. */
 final class BooleanAppender extends ColumnBuffer {
+  private final ByteWriter values = new ByteWriter();
+
   BooleanAppender(TableBuffer table, String name) {
     super(table, name, QwpType.BOOLEAN);
   }

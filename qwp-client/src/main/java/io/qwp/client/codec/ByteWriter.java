@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -66,6 +68,15 @@ public final class ByteWriter {
     LittleEndian.putLong(array, at, value);
   }
 
+  /** Writes the values with indexes from {@code from} up to {@code to}. */
+  void writeLongs(long[] values, int from, int to) {
+    int at = claim(Math.multiplyExact(to - from, Long.BYTES));
+    ByteBuffer.wrap(array, at, size - at)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .put(values, from, to - from);
+  }
+
   /** Writes the lowest {@code byteCount} bytes of the value, eight at most. */
   public void writeLowBytes(long value, int byteCount) {
     writeLong(value);
@@ -114,7 +125,7 @@ public final class ByteWriter {
   private int writeBeyondAscii(CharSequence text) {
     int length = text.length();
     // Room for the worst case spares a pass over the text, but must not triple a huge one.
-    int start = claim(length <= MAX_UNMEASURED_CHARS ? 3 * length : Utf8.length(text));
+    int start = claim(1 + (length <= MAX_UNMEASURED_CHARS ? 3 * length : Utf8.length(text)));
     size = start;
     size = Utf8.encode(text, array, start);
     return size - start;

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class ColumnBuffer {
   final TableBuffer table;
 
-  /** The values that are not NULL, in a form close to the wire's. */
-  final ByteWriter values = new ByteWriter();
-
   QwpType type;
 
   /** The column that was set after this one last time, and so probably is again. */
@@ -43,6 +40,8 @@ public abstract class ColumnBuffer {
   static ColumnBuffer create(TableBuffer table, String name, QwpType type) {
     return switch (type) {
       case BOOLEAN -> new BooleanAppender(table, name);
+      case LONG, DATE -> new LongAppender(table, name, type);
+      case DOUBLE -> new DoubleAppender(table, name);
       case SYMBOL -> new SymbolAppender(table, name);
       case TIMESTAMP, TIMESTAMP_NANOS -> new TimestampAppender(table, name, type);
       case GEOHASH -> new GeoHashAppender(table, name);

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 
 /** A decimal column: unscaled two's complement integers that share one scale. */
 final class DecimalAppender extends ColumnBuffer {
+  private final ByteWriter values = new ByteWriter();
   private int scale;
 
   DecimalAppender(TableBuffer table, String name, QwpType type) {

@@ -2,8 +2,10 @@ package io.qwp.client.codec;
 
 import io.qwp.client.types.QwpType;
 
-/** A column whose values go to the wire as they are stored, with no prefix. */
+/** A column of values other than 64 bits wide, which go to the wire as they are stored. */
 final class FixedWidthAppender extends ColumnBuffer {
+  private final ByteWriter values = new ByteWriter();
+
   FixedWidthAppender(TableBuffer table, String name, QwpType type) {
     super(table, name, type);
   }
@@ -37,23 +39,9 @@ final class FixedWidthAppender extends ColumnBuffer {
   }
 
   @Override
-  public void appendLong(long value) {
-    if (begin(type == QwpType.LONG || type == QwpType.DATE, "a long", Long.BYTES)) {
-      values.writeLong(value);
-    }
-  }
-
-  @Override
   public void appendFloat(float value) {
     if (begin(type == QwpType.FLOAT, "a float", Float.BYTES)) {
       values.writeInt(Float.floatToRawIntBits(value));
-    }
-  }
-
-  @Override
-  public void appendDouble(double value) {
-    if (begin(type == QwpType.DOUBLE, "a double", Double.BYTES)) {
-      values.writeLong(Double.doubleToRawLongBits(value));
     }
   }
 

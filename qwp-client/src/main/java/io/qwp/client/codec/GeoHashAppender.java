@@ -5,6 +5,7 @@ import io.qwp.client.types.QwpType;
 
 /** A GEOHASH column, all of whose values have one width. */
 final class GeoHashAppender extends ColumnBuffer {
+  private final ByteWriter values = new ByteWriter();
   private int bits = GeoHash.MAX_BITS;
 
   GeoHashAppender(TableBuffer table, String name) {

@@ -21,19 +21,19 @@ final class GorillaEncoder {
    * Encodes a range of 64-bit values. Returns false, leaving part of its output, if they are too
    * few or a delta of deltas needs more than 32 bits.
    */
-  static boolean encode(byte[] values, int from, int to, ByteWriter out) {
+  static boolean encode(long[] values, int from, int to, ByteWriter out) {
     if (to - from < MIN_VALUES) {
       return false;
     }
-    long first = LittleEndian.getLong(values, from * Long.BYTES);
-    long previous = LittleEndian.getLong(values, (from + 1) * Long.BYTES);
+    long first = values[from];
+    long previous = values[from + 1];
     out.writeLong(first);
     out.writeLong(previous);
     long previousDelta = previous - first;
     long pending = 0;
     int pendingBits = 0;
     for (int i = from + 2; i < to; i++) {
-      long value = LittleEndian.getLong(values, i * Long.BYTES);
+      long value = values[i];
       long change = value - previous - previousDelta;
       previousDelta = value - previous;
       previous = value;

@@ -22,11 +22,17 @@ final class RecentStrings {
   private int puts;
   private int highestId = MISSING;
 
-  @SuppressWarnings("ReferenceEquality") // Only a shortcut: equal strings are found below.
+  /** Finds the very object that was put last in its slot, with the fewest steps. */
+  @SuppressWarnings("ReferenceEquality") // Only a shortcut: idOf finds equal strings.
+  int idOfSame(String string) {
+    int slot = slotOf(string.hashCode());
+    return strings[slot] == string ? (int) tags[slot] : MISSING;
+  }
+
   int idOf(String string) {
     int hash = string.hashCode();
     int slot = slotOf(hash);
-    if (strings[slot] == string || holds(slot, string, hash)) {
+    if (holds(slot, string, hash)) {
       return (int) tags[slot];
     }
     return holds(slot ^ 1, string, hash) ? (int) tags[slot ^ 1] : MISSING;

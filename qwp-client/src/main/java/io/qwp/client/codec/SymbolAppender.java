@@ -1,6 +1,7 @@
 package io.qwp.client.codec;
 
 import io.qwp.client.types.QwpType;
+import java.util.Arrays;
 
 /** Holds each symbol as its id in the table's interner. */
 final class SymbolAppender extends ColumnBuffer {
@@ -8,6 +9,8 @@ final class SymbolAppender extends ColumnBuffer {
 
   private final SymbolInterner symbols;
   private final RecentStrings recent;
+  private int[] ids = new int[16];
+  private int count;
 
   SymbolAppender(TableBuffer table, String name) {
     super(table, name, QwpType.SYMBOL);
@@ -25,43 +28,51 @@ final class SymbolAppender extends ColumnBuffer {
   @Override
   public void appendText(CharSequence text) {
     if (!isSet()) {
-      appendId(symbols.idOf(text, recent));
+      int id = text instanceof String string ? recent.idOfSame(string) : RecentStrings.MISSING;
+      appendId(id != RecentStrings.MISSING ? id : symbols.idOf(text, recent));
     }
   }
 
   private void appendId(int id) {
     if (begin(symbols.size() <= 0x80 ? 1 : MAX_ID_BYTES)) {
-      values.writeInt(id);
+      if (count == ids.length) {
+        ids = Arrays.copyOf(ids, 2 * count);
+      }
+      ids[count++] = id;
     }
   }
 
   @Override
-  void truncateValues(int count) {
-    values.truncate(count * Integer.BYTES);
+  void truncateValues(int kept) {
+    count = kept;
   }
 
   @Override
   void writeValues(int from, int to, FrameEncoder encoder, ByteWriter out) {
     if (encoder.deltaSymbols()) {
-      writeIds(values.array(), from, to, out);
+      writeIds(ids, from, to, out);
     } else {
-      encoder.columnDictionary().write(symbols.entries(), values.array(), from, to, out);
+      encoder.columnDictionary().write(symbols.entries(), ids, from, to, out);
     }
   }
 
-  /** Writes a range of 32-bit ids as varints. */
-  static void writeIds(byte[] ids, int from, int to, ByteWriter out) {
+  /** Writes a range of ids as varints. */
+  static void writeIds(int[] ids, int from, int to, ByteWriter out) {
     int at = out.claim((to - from) * MAX_ID_BYTES + 1);
     byte[] target = out.array();
-    if (areAllOneByte(ids, from, to)) {
+    int allBits = 0;
+    for (int i = from; i < to; i++) {
+      allBits |= ids[i];
+    }
+    if (allBits < 0x80) {
       for (int i = from; i < to; i++) {
-        target[at + i - from] = ids[i * Integer.BYTES];
+        target[at + i - from] = (byte) ids[i];
       }
       out.truncate(at + to - from);
       return;
     }
     for (int i = from; i < to; i++) {
-      int id = LittleEndian.getInt(ids, i * Integer.BYTES);
+      int id = ids[i];
       // No branches, because ids on both sides of a length boundary come in any order.
       int hasSecond = (0x7F - id) >>> 31;
       int hasThird = (0x3FFF - id) >>> 31;
@@ -70,14 +81,5 @@ final class SymbolAppender extends ColumnBuffer {
       at += 1 + hasSecond + hasThird;
     }
     out.truncate(at);
-  }
-
-  private static boolean areAllOneByte(byte[] ids, int from, int to) {
-    for (int i = from; i < to; i++) {
-      if (LittleEndian.getInt(ids, i * Integer.BYTES) >= 0x80) {
-        return false;
-      }
-    }
-    return true;
   }
 }

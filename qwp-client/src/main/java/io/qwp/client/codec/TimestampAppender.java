@@ -3,7 +3,7 @@ package io.qwp.client.codec;
 import io.qwp.client.types.QwpType;
 
 /** A TIMESTAMP or TIMESTAMP_NANOS column. */
-final class TimestampAppender extends ColumnBuffer {
+final class TimestampAppender extends WordAppender {
   private static final int RAW = 0;
   private static final int GORILLA = 1;
   private static final long NANOS_PER_MICRO = 1000;
@@ -18,9 +18,7 @@ final class TimestampAppender extends ColumnBuffer {
 
   @Override
   public void appendLong(long value) {
-    if (begin(Long.BYTES)) {
-      values.writeLong(value);
-    }
+    appendWord(value);
   }
 
   @Override
@@ -41,11 +39,11 @@ final class TimestampAppender extends ColumnBuffer {
   }
 
   @Override
-  void truncateValues(int count) {
-    values.truncate(count * Long.BYTES);
-    if (count <= widenedBy) {
-      for (int at = 0; at < values.size(); at += Long.BYTES) {
-        LittleEndian.putLong(values.array(), at, valueAt(at) / NANOS_PER_MICRO);
+  void truncateValues(int kept) {
+    super.truncateValues(kept);
+    if (kept <= widenedBy) {
+      for (int i = 0; i < count; i++) {
+        words[i] /= NANOS_PER_MICRO;
       }
       type = QwpType.TIMESTAMP;
       widenedBy = NOT_WIDENED;
@@ -57,29 +55,24 @@ final class TimestampAppender extends ColumnBuffer {
     if (encoder.gorilla()) {
       int start = out.size();
       out.writeByte(GORILLA);
-      if (GorillaEncoder.encode(values.array(), from, to, out)) {
+      if (GorillaEncoder.encode(words, from, to, out)) {
         return;
       }
       out.truncate(start);
       out.writeByte(RAW);
     }
-    out.writeBytes(values.array(), from * Long.BYTES, (to - from) * Long.BYTES);
+    super.writeValues(from, to, encoder, out);
   }
 
   private void widen() {
     // Converts into a copy, so that a value out of range leaves the staged ones as they were.
-    ByteWriter nanos = new ByteWriter(values.size());
-    for (int at = 0; at < values.size(); at += Long.BYTES) {
-      nanos.writeLong(toNanos(valueAt(at)));
+    long[] nanos = new long[words.length];
+    for (int i = 0; i < count; i++) {
+      nanos[i] = toNanos(words[i]);
     }
-    values.clear();
-    values.writeBytes(nanos.array(), 0, nanos.size());
-    widenedBy = valueCount();
+    words = nanos;
+    widenedBy = count;
     type = QwpType.TIMESTAMP_NANOS;
-  }
-
-  private long valueAt(int position) {
-    return LittleEndian.getLong(values.array(), position);
   }
 
   private static long toNanos(long micros) {

@@ -50,7 +50,7 @@ public final class Utf8 {
     }
   }
 
-  /** Encodes text into an array that has room, and returns where it ends. */
+  /** Encodes text into an array that has room and one byte more, and returns where it ends. */
   static int encode(CharSequence text, byte[] target, int offset) {
     int at = offset;
     for (int i = 0, length = text.length(); i < length; i++) {
@@ -58,12 +58,12 @@ public final class Utf8 {
       if (unit < 0x80) {
         target[at++] = (byte) unit;
       } else if (unit < 0x800) {
-        target[at++] = (byte) (0xC0 | unit >> 6);
-        target[at++] = trailer(unit);
+        LittleEndian.putShort(target, at, (short) (0x80C0 | unit >> 6 | (unit & 0x3F) << 8));
+        at += 2;
       } else if (!Character.isSurrogate(unit)) {
-        target[at++] = (byte) (0xE0 | unit >> 12);
-        target[at++] = trailer(unit >> 6);
-        target[at++] = trailer(unit);
+        LittleEndian.putInt(
+            target, at, 0x8080E0 | unit >> 12 | (unit & 0xFC0) << 2 | (unit & 0x3F) << 16);
+        at += 3;
       } else {
         int codePoint = Character.codePointAt(text, i++);
         if (codePoint == unit) {

@@ -4,6 +4,7 @@ import io.qwp.client.types.QwpType;
 
 /** A column whose values lie end to end, with a list of where each one ends. */
 abstract class VariableWidthAppender extends ColumnBuffer {
+  final ByteWriter values = new ByteWriter();
   private final ByteWriter ends = new ByteWriter();
 
   VariableWidthAppender(TableBuffer table, String name, QwpType type) {

@@ -29,10 +29,9 @@ final class TableAppender implements RowWriter {
   private final @Nullable ColumnBuffer rowIds;
   private final int timestampField;
 
-  /** The fields whose columns have no NULL, and which of all fields the open row has put. */
+  /** The fields whose columns have no NULL. */
   private final int[] requiredFields;
 
-  private final boolean[] put;
   private final OpenRowStamps stamps;
 
   /** Without ids, rows that share a time would replace each other if the table deduplicates. */
@@ -48,7 +47,6 @@ final class TableAppender implements RowWriter {
     buffer = new TableBuffer(target.name(), symbols);
     timestampField = target.timestampField();
     appenders = new Appender[fields.size()];
-    put = new boolean[fields.size()];
     target
         .columnOfField()
         .forEach(
@@ -86,13 +84,12 @@ final class TableAppender implements RowWriter {
   void complete() {
     boolean needsClock = timestampField < 0;
     for (int field : requiredFields) {
-      if (!put[field]) {
+      if (!appenders[field].buffer.isSet()) {
         if (!lossy) {
           throw refusal(field, "NULL", new Appender.LossyValue(whyNotNull(field)));
         }
         needsClock |= field == timestampField;
       }
-      put[field] = false;
     }
     if (needsClock) {
       long micros = stamps.micros(timesMustDiffer);
@@ -119,27 +116,21 @@ final class TableAppender implements RowWriter {
 
   void cancelRow() {
     buffer.cancelRow();
-    Arrays.fill(put, false);
   }
 
   private String whyNotNull(int field) {
     return field == timestampField ? "it is the designated timestamp" : "its type has no NULL";
   }
 
-  private Appender begin(int field) {
-    put[field] = true;
-    return appenders[field];
-  }
-
   @Override
   public void putBoolean(int field, boolean value) {
-    begin(field).putBoolean(value);
+    appenders[field].putBoolean(value);
   }
 
   @Override
   public void putLong(int field, long value) {
     try {
-      begin(field).putLong(value);
+      appenders[field].putLong(value);
     } catch (IllegalArgumentException e) {
       throw refusal(field, value, e);
     }
@@ -148,7 +139,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putDouble(int field, double value) {
     try {
-      begin(field).putDouble(value);
+      appenders[field].putDouble(value);
     } catch (IllegalArgumentException e) {
       throw refusal(field, value, e);
     }
@@ -157,7 +148,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putString(int field, String value) {
     try {
-      begin(field).putString(value);
+      appenders[field].putString(value);
     } catch (IllegalArgumentException e) {
       throw refusal(field, "'" + value + "'", e);
     }
@@ -166,7 +157,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putUtf8(int field, byte[] bytes, int offset, int length) {
     try {
-      begin(field).putUtf8(bytes, offset, length);
+      appenders[field].putUtf8(bytes, offset, length);
     } catch (IllegalArgumentException e) {
       throw refusal(
           field, "'" + new String(bytes, offset, length, StandardCharsets.UTF_8) + "'", e);
@@ -176,7 +167,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putBytes(int field, byte[] bytes, int offset, int length) {
     try {
-      begin(field).putBytes(bytes, offset, length);
+      appenders[field].putBytes(bytes, offset, length);
     } catch (IllegalArgumentException e) {
       throw refusal(field, length + " bytes", e);
     }
@@ -185,7 +176,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putDecimal(int field, BigDecimal value) {
     try {
-      begin(field).putDecimal(value);
+      appenders[field].putDecimal(value);
     } catch (IllegalArgumentException e) {
       throw refusal(field, value, e);
     }
@@ -194,7 +185,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putUnscaledDecimal(int field, long unscaled) {
     try {
-      begin(field).putUnscaledDecimal(unscaled);
+      appenders[field].putUnscaledDecimal(unscaled);
     } catch (IllegalArgumentException e) {
       throw refusal(field, BigDecimal.valueOf(unscaled, fields.get(field).type().scale()), e);
     }
@@ -203,7 +194,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putTimestamp(int field, long epochMillis, int nanoOfMilli) {
     try {
-      begin(field).putTimestamp(epochMillis, nanoOfMilli);
+      appenders[field].putTimestamp(epochMillis, nanoOfMilli);
     } catch (IllegalArgumentException e) {
       throw refusal(field, Instant.ofEpochMilli(epochMillis).plusNanos(nanoOfMilli), e);
     }
@@ -212,7 +203,7 @@ final class TableAppender implements RowWriter {
   @Override
   public void putArray(int field, int[] shape, double[] values) {
     try {
-      begin(field).putArray(shape, values);
+      appenders[field].putArray(shape, values);
     } catch (IllegalArgumentException e) {
       throw refusal(field, "an array of shape " + Arrays.toString(shape), e);
     }
