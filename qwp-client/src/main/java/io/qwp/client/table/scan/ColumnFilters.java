@@ -84,6 +84,19 @@ final class ColumnFilters {
     };
   }
 
+  /** Compares with the bind of this number, if the value is safe to be that bind. */
+  Optional<Filter> equalsBind(Object value, int number) {
+    boolean safe =
+        switch (type.kind()) {
+          case STRING, VARCHAR, SYMBOL ->
+              value instanceof String text && isSendable(text) && !misleadsIndex(text);
+          case INT -> value instanceof Integer integer && integer != Integer.MIN_VALUE;
+          case LONG -> value instanceof Long integer && integer != Long.MIN_VALUE;
+          default -> false;
+        };
+    return safe ? Optional.of(sql("= $" + number)) : Optional.empty();
+  }
+
   Filter isAnyText(List<String> texts) {
     return texts.stream().allMatch(ColumnFilters::isSendable)
         ? textTest(
@@ -191,11 +204,15 @@ final class ColumnFilters {
     };
   }
 
-  /** A search of a symbol index mistakes the quotes in a text, so such a text must avoid it. */
   private Filter textTest(List<String> texts, String test) {
-    return texts.stream().anyMatch(text -> text.contains("'"))
+    return texts.stream().anyMatch(ColumnFilters::misleadsIndex)
         ? Filter.exactly("cast(" + column + " AS STRING) " + test)
         : sql(test);
+  }
+
+  /** A search of a symbol index mistakes the quotes in a text, so such a text must avoid it. */
+  private static boolean misleadsIndex(String text) {
+    return text.contains("'");
   }
 
   /** Half a surrogate pair would arrive as a question mark. */

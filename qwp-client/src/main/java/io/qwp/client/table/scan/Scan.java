@@ -70,6 +70,13 @@ public final class Scan implements Serializable {
    */
   public Scan whereEqual(String columnName, Object value) {
     Column column = relation.column(columnName);
+    Optional<Filter> bound =
+        new ColumnFilters(relation, column).equalsBind(value, relation.binds().size() + 1);
+    if (bound.isPresent()) {
+      List<Object> binds = new ArrayList<>(relation.binds());
+      binds.add(value);
+      return over(relation.withBinds(binds)).where(bound.get());
+    }
     Filter literal =
         Filter.of(new Condition.Comparison(columnName, Condition.Operator.EQUAL, value), relation);
     if (!literal.exact()) {
@@ -77,25 +84,7 @@ public final class Scan implements Serializable {
           "A key for column '%s' holds a NUL character or half a surrogate pair, which QuestDB's SQL cannot carry."
               .formatted(column.name()));
     }
-    Object bind = literal.range().isEmpty() ? null : asBind(column.type(), value);
-    if (bind == null) {
-      return where(literal);
-    }
-    List<Object> binds = new ArrayList<>(relation.binds());
-    binds.add(bind);
-    return over(relation.withBinds(binds))
-        .where(Filter.exactly(Sql.identifier(column.name()) + " = $" + binds.size()));
-  }
-
-  private static @Nullable Object asBind(ColumnType type, Object value) {
-    if (value instanceof String text) {
-      // A search of a symbol index mistakes quotes.
-      return type.isText() && !text.contains("'") ? text : null;
-    }
-    boolean sameType =
-        (value instanceof Integer && type.equals(ColumnType.INT))
-            || (value instanceof Long && type.equals(ColumnType.LONG));
-    return sameType ? value : null;
+    return where(literal);
   }
 
   /** May stop after that many rows. A scan that was resumed or split gives more. */
