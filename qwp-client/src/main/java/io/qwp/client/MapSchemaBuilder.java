@@ -39,16 +39,15 @@ public final class MapSchemaBuilder {
   /** Names the key that every row has for its designated timestamp: an Instant, or a count. */
   public MapSchemaBuilder at(String key, ChronoUnit unit) {
     builder.endWith(
-        (row, sender) -> {
+        (row, out) -> {
           Object time = row.get(key);
           if (time instanceof Instant instant) {
-            sender.at(instant);
+            out.sender().at(instant);
           } else if (time instanceof Long || time instanceof Integer) {
-            sender.at(((Number) time).longValue(), unit);
+            out.sender().at(((Number) time).longValue(), unit);
           } else {
             String given = time == null ? "nothing" : "a " + time.getClass().getTypeName();
-            throw refuse(
-                sender,
+            throw out.refuse(
                 TableBuffer.DESIGNATED_TIMESTAMP,
                 "key '%s' must hold an Instant or a Long, but holds %s".formatted(key, given));
           }
@@ -59,11 +58,11 @@ public final class MapSchemaBuilder {
   public RowSchema<Map<String, ?>> build() {
     Set<String> known = new LinkedHashSet<>(keys);
     return builder
-        .check(
-            (row, sender) -> {
+        .add(
+            (row, out) -> {
               for (String key : row.keySet()) {
                 if (!known.contains(key)) {
-                  throw refuse(sender, key, "the schema has no such column, only " + known);
+                  throw out.refuse(key, "the schema has no such column, only " + known);
                 }
               }
             })
@@ -75,9 +74,5 @@ public final class MapSchemaBuilder {
       throw new IllegalArgumentException("key '" + key + "' is in the schema twice");
     }
     return this;
-  }
-
-  private static RuntimeException refuse(SessionSender sender, String column, String message) {
-    return sender.session().refuse(column, new IllegalArgumentException(message));
   }
 }

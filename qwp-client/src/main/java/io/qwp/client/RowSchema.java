@@ -5,13 +5,13 @@ import io.qwp.client.codec.Names;
 import io.qwp.client.ingress.internal.ObjectAppender;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.Timestamps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How objects of one class become rows. It is checked once, is immutable, and can serve any number
- * of {@linkplain QwpSender#writer writers}. For rows that are maps, see {@link MapSchemaBuilder}.
+ * of {@linkplain QwpSender#writer writers}. Keep it, as the JVM compiles code for each schema. For
+ * rows that are maps, see {@link MapSchemaBuilder}.
  *
  * <pre>{@code
  * RowSchema<Trade> schema = RowSchema.<Trade>builder()
@@ -33,14 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowSchema<T> {
   private final List<String> columnNames;
-  private final List<WriteStep<T>> steps;
-  private final BiConsumer<T, SessionSender> ending;
+  private final CompiledSteps<T> steps;
 
-  private RowSchema(
-      List<String> columnNames, List<WriteStep<T>> steps, BiConsumer<T, SessionSender> ending) {
+  private RowSchema(List<String> columnNames, List<WriteStep<T>> steps) {
     this.columnNames = List.copyOf(columnNames);
-    this.steps = List.copyOf(steps);
-    this.ending = ending;
+    this.steps = new CompiledSteps<>(steps);
   }
 
   public static <T> Builder<T> builder() {
@@ -55,13 +53,9 @@ public final class RowSchema<T> {
     return columnNames;
   }
 
-  List<WriteStep<T>> steps() {
+  /** Sets the columns of the open row, and ends it. */
+  CompiledSteps<T> steps() {
     return steps;
-  }
-
-  /** Ends the sender's open row. */
-  void end(T row, SessionSender sender) {
-    ending.accept(row, sender);
   }
 
   /** Lists the columns. A bad or repeated name is an {@link IllegalArgumentException} at once. */
@@ -69,7 +63,7 @@ public final class RowSchema<T> {
     private final List<String> columnNames = new ArrayList<>();
     private final Set<String> foldedNames = new HashSet<>();
     private final List<WriteStep<T>> steps = new ArrayList<>();
-    private @Nullable BiConsumer<T, SessionSender> ending;
+    private @Nullable WriteStep<T> ending;
 
     private Builder() {}
 
@@ -89,34 +83,38 @@ public final class RowSchema<T> {
 
     public Builder<T> symbol(
         String name, Function<? super T, ? extends @Nullable CharSequence> getter) {
-      return add(name, new WriteStep.OfText<>(name, QwpType.SYMBOL, getter));
+      return addText(declare(name, QwpType.SYMBOL), getter);
     }
 
     public Builder<T> stringColumn(
         String name, Function<? super T, ? extends @Nullable CharSequence> getter) {
-      return add(name, new WriteStep.OfText<>(name, QwpType.VARCHAR, getter));
+      return addText(declare(name, QwpType.VARCHAR), getter);
     }
 
     public Builder<T> booleanColumn(String name, Predicate<? super T> getter) {
-      return add(name, (row, sender) -> sender.booleanColumn(name, getter.test(row)));
+      OpenRow.Slot slot = declare(name, QwpType.BOOLEAN);
+      return add((row, out) -> out.putBoolean(slot, getter.test(row)));
     }
 
     public Builder<T> intColumn(String name, ToIntFunction<? super T> getter) {
-      return add(name, (row, sender) -> sender.intColumn(name, getter.applyAsInt(row)));
+      OpenRow.Slot slot = declare(name, QwpType.INT);
+      return add((row, out) -> out.putInt(slot, getter.applyAsInt(row)));
     }
 
     public Builder<T> longColumn(String name, ToLongFunction<? super T> getter) {
-      return add(name, new WriteStep.OfLong<>(name, getter));
+      OpenRow.Slot slot = declare(name, QwpType.LONG);
+      return add((row, out) -> out.putLong(slot, getter.applyAsLong(row)));
     }
 
     public Builder<T> doubleColumn(String name, ToDoubleFunction<? super T> getter) {
-      return add(name, new WriteStep.OfDouble<>(name, getter));
+      OpenRow.Slot slot = declare(name, QwpType.DOUBLE);
+      return add((row, out) -> out.putDouble(slot, getter.applyAsDouble(row)));
     }
 
     public Builder<T> timestampColumn(
         String name, ToLongFunction<? super T> getter, ChronoUnit unit) {
-      return add(
-          name, (row, sender) -> sender.timestampColumn(name, getter.applyAsLong(row), unit));
+      declare(name, Timestamps.typeOf(unit));
+      return add((row, out) -> out.sender().timestampColumn(name, getter.applyAsLong(row), unit));
     }
 
     /** Adds a DECIMAL64, 128 or 256 column, to whose scale every value must convert exactly. */
@@ -140,26 +138,26 @@ public final class RowSchema<T> {
 
     /** Takes the designated timestamp from each row. Without one, the server's clock gives it. */
     public Builder<T> at(ToLongFunction<? super T> getter, ChronoUnit unit) {
-      return endWith((row, sender) -> sender.at(getter.applyAsLong(row), unit));
+      return endWith((row, out) -> out.sender().at(getter.applyAsLong(row), unit));
     }
 
     /** Takes the designated timestamp from each row, and refuses a row where it is null. */
     public Builder<T> at(Function<? super T, Instant> getter) {
-      return endWith((row, sender) -> sender.at(getter.apply(row)));
+      return endWith((row, out) -> out.sender().at(getter.apply(row)));
     }
 
     public RowSchema<T> build() {
-      return new RowSchema<>(
-          columnNames, steps, ending != null ? ending : (row, sender) -> sender.atNow());
+      List<WriteStep<T>> all = new ArrayList<>(steps);
+      all.add(ending != null ? ending : (row, out) -> out.sender().atNow());
+      return new RowSchema<>(columnNames, all);
     }
 
-    /** Adds a step that sets no column. */
-    Builder<T> check(BiConsumer<T, SessionSender> step) {
-      steps.add(new WriteStep.ByName<>(step));
+    Builder<T> add(WriteStep<T> step) {
+      steps.add(step);
       return this;
     }
 
-    Builder<T> endWith(BiConsumer<T, SessionSender> step) {
+    Builder<T> endWith(WriteStep<T> step) {
       if (ending != null) {
         throw new IllegalArgumentException("a schema has at most one designated timestamp");
       }
@@ -172,21 +170,22 @@ public final class RowSchema<T> {
         QwpType type,
         int parameter,
         Function<? super T, ? extends @Nullable Object> getter) {
-      return add(name, new WriteStep.OfObject<>(name, type, parameter, getter));
+      OpenRow.Slot slot = declare(name, type);
+      return add((row, out) -> out.putObject(slot, parameter, getter.apply(row)));
     }
 
-    private Builder<T> add(String name, BiConsumer<T, SessionSender> setter) {
-      return add(name, new WriteStep.ByName<>(setter));
+    private Builder<T> addText(
+        OpenRow.Slot slot, Function<? super T, ? extends @Nullable CharSequence> getter) {
+      return add((row, out) -> out.putText(slot, getter.apply(row)));
     }
 
-    private Builder<T> add(String name, WriteStep<T> step) {
+    private OpenRow.Slot declare(String name, QwpType type) {
       Names.checkColumn(name);
       if (!foldedNames.add(Names.fold(name))) {
         throw new IllegalArgumentException("column '" + name + "' is in the schema twice");
       }
       columnNames.add(name);
-      steps.add(step);
-      return this;
+      return new OpenRow.Slot(columnNames.size() - 1, name, type);
     }
   }
 }

@@ -20,7 +20,7 @@ abstract class SessionRowBuilder implements QwpSender {
 
   @Override
   public final QwpSender column(String name, QwpType type, @Nullable Object value) {
-    ObjectAppender.set(session(), name, type, ObjectAppender.FROM_VALUE, value);
+    ObjectAppender.set(session(), name, type, value);
     return this;
   }
 

@@ -1,11 +1,9 @@
 package io.qwp.client;
 
-import io.qwp.client.codec.ColumnBuffer;
 import io.qwp.client.error.RowException;
 import io.qwp.client.ingress.internal.SenderSession;
 import java.util.Iterator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes objects to one table through a sender, under its triggers, limits and transaction.
@@ -16,19 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class TableWriter<T> {
   private final SessionSender sender;
   private final String table;
-  private final RowSchema<T> schema;
-  private final WriteStep<T>[] steps;
+  private final CompiledSteps<T> steps;
+  private final OpenRow openRow;
 
-  /** The buffer that each step wrote to last. */
-  private final @Nullable ColumnBuffer[] columns;
-
-  @SuppressWarnings("unchecked") // The array holds only the steps of this schema.
   TableWriter(SessionSender sender, String table, RowSchema<T> schema) {
     this.sender = sender;
     this.table = table;
-    this.schema = schema;
-    steps = schema.steps().toArray(WriteStep[]::new);
-    columns = new ColumnBuffer[steps.length];
+    steps = schema.steps();
+    openRow = new OpenRow(sender, schema.columnNames().size());
   }
 
   public void write(T row) {
@@ -54,13 +47,7 @@ public final class TableWriter<T> {
     SenderSession session = sender.session();
     session.beginRow(table);
     try {
-      for (int i = 0; i < steps.length; i++) {
-        ColumnBuffer column = steps[i].write(row, sender, session, columns[i]);
-        if (column != columns[i]) {
-          columns[i] = column;
-        }
-      }
-      schema.end(row, sender);
+      steps.write(row, openRow);
     } catch (RowException e) {
       throw e.atIndex(index);
     } finally {

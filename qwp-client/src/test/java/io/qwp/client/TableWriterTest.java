@@ -19,8 +19,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableWriterTest extends SenderTestBase {
   private record Trade(String symbol, double price, boolean buy, int lots, Instant time) {}
@@ -74,6 +77,27 @@ class TableWriterTest extends SenderTestBase {
                 Instant.ofEpochMilli(3),
                 "",
                 time));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 23, 24, 25, 300})
+  void callsEachGetterOnceAndInOrderHoweverWideTheSchema(int width) {
+    AtomicLong calls = new AtomicLong();
+    RowSchema.Builder<Long> schema = RowSchema.builder();
+    for (int column = 0; column < width; column++) {
+      schema.longColumn("c" + column, row -> calls.getAndIncrement());
+    }
+    try (QwpSender sender = sender("")) {
+      sender.writer("t", schema.build()).writeAll(LongStream.range(0, 200).boxed());
+    }
+
+    long expected = 0;
+    for (Map<String, Object> row : server.rows("t")) {
+      for (int column = 0; column < width; column++) {
+        assertThat(row.get("c" + column)).isEqualTo(expected++);
+      }
+    }
+    assertThat(expected).isEqualTo(200L * width);
   }
 
   @Test

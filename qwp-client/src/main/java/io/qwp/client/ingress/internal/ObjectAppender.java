@@ -18,21 +18,20 @@ public final class ObjectAppender {
 
   private ObjectAppender() {}
 
-  /**
-   * Sets the column, leaves it NULL for null, or discards the row and throws.
-   *
-   * @param parameter a decimal's scale, a geohash's bits, or {@link #FROM_VALUE}
-   */
-  public static void set(
-      SenderSession session, String name, QwpType type, int parameter, @Nullable Object value) {
+  /** Sets the column, leaves it NULL for null, or discards the row and throws. */
+  public static void set(SenderSession session, String name, QwpType type, @Nullable Object value) {
     if (value == null) {
       session.checkRowOpen();
       return;
     }
-    set(session, session.column(name, type), name, type, parameter, value);
+    set(session, session.column(name, type), name, type, FROM_VALUE, value);
   }
 
-  /** As above, for a column of the open row that has been found. */
+  /**
+   * As above, for a column of the open row that has been found.
+   *
+   * @param parameter a decimal's scale, a geohash's bits, or {@link #FROM_VALUE}
+   */
   public static void set(
       SenderSession session,
       ColumnBuffer column,

@@ -78,9 +78,9 @@ public final class SenderSession implements AutoCloseable {
     }
   }
 
-  /** As {@link #column(String, QwpType)}, with no search if the one found last time still holds. */
-  public ColumnBuffer column(@Nullable ColumnBuffer known, String name, QwpType type) {
-    return known != null && known.belongsTo(openTable().buffer) ? known : column(name, type);
+  /** Whether a column that {@link #column} gave earlier can take the open row's value. */
+  public boolean isInOpenRow(ColumnBuffer column) {
+    return column.belongsTo(openTable().buffer);
   }
 
   /** Discards the open row because of a column's fault, and returns the exception to throw. */
