@@ -1,6 +1,7 @@
 package io.qwp.beam;
 
 import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.table.write.BundleWriter;
 import io.qwp.client.table.write.RowStamps;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stamps each row with an id and a time, and packs the rows of a window into packets. A runner pays
  * for a shuffle or a checkpoint by the element, so it is given few.
+ *
+ * <p>Packets that follow each other share a key until they would fill a transaction. They then tend
+ * to reach one writer in order, which spares the server commits and the merging of late rows.
  */
 abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private static final long serialVersionUID = 1L;
@@ -33,6 +37,10 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private transient RowStamps stamps;
   private transient Map<BoundedWindow, Packet> packets;
   private transient long heldBytes;
+  private transient @Nullable Packet latest;
+  private transient @Nullable ByteWriter spare;
+  private transient long key;
+  private transient long bytesUnderKey;
 
   /** Packs elements of any window. */
   static final class Windowed<T> extends PackFn<T> {
@@ -69,12 +77,13 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   }
 
   private static final class Packet {
-    final ByteWriter bytes = Packets.start();
-    long key;
+    final BoundedWindow window;
+    final ByteWriter bytes;
     org.joda.time.Instant earliest = BoundedWindow.TIMESTAMP_MAX_VALUE;
 
-    KV<Long, byte[]> toElement() {
-      return KV.of(key, bytes.toByteArray());
+    Packet(BoundedWindow window, ByteWriter bytes) {
+      this.window = window;
+      this.bytes = bytes;
     }
   }
 
@@ -93,31 +102,31 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
     codec = new RowCodec(schema);
     stamps = new RowStamps();
     packets = new LinkedHashMap<>();
+    key = stamps.id();
   }
 
   final void pack(ProcessContext context, BoundedWindow window) {
     T element = context.element();
     String table = destinations == null ? null : destinations.tableOf(element);
-    Packet packet = packets.computeIfAbsent(window, unused -> new Packet());
-    packet.key = stamps.id();
+    Packet packet = packetFor(window);
     if (context.timestamp().getMillis() < packet.earliest.getMillis()) {
       packet.earliest = context.timestamp();
     }
     int sizeBefore = packet.bytes.size();
     PackedRow.write(
-        packet.bytes, packet.key, stamps.micros(true), table, codec, toRow.apply(element));
+        packet.bytes, stamps.id(), stamps.micros(true), table, codec, toRow.apply(element));
     heldBytes += packet.bytes.size() - sizeBefore;
     if (heldBytes >= MAX_HELD_BYTES || packets.size() >= MAX_HELD_WINDOWS) {
       flush(
-          (to, full) ->
+          (keyed, full) ->
               context.outputWindowedValue(
-                  full.toElement(), full.earliest, List.of(to), PaneInfo.NO_FIRING));
+                  keyed, full.earliest, List.of(full.window), PaneInfo.NO_FIRING));
     }
   }
 
   @FinishBundle
   public void finishBundle(FinishBundleContext context) {
-    flush((to, packet) -> context.output(packet.toElement(), packet.earliest, to));
+    flush((keyed, packet) -> context.output(keyed, packet.earliest, packet.window));
   }
 
   /** A packet has the time of an earlier element of the bundle, which still holds the watermark. */
@@ -127,9 +136,31 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
     return org.joda.time.Duration.millis(Long.MAX_VALUE);
   }
 
-  private void flush(BiConsumer<BoundedWindow, Packet> output) {
-    packets.forEach(output);
+  private Packet packetFor(BoundedWindow window) {
+    if (latest == null || !latest.window.equals(window)) {
+      latest = packets.computeIfAbsent(window, this::newPacket);
+    }
+    return latest;
+  }
+
+  private Packet newPacket(BoundedWindow window) {
+    ByteWriter bytes = spare == null ? Packets.start() : Packets.restart(spare);
+    spare = null;
+    return new Packet(window, bytes);
+  }
+
+  private void flush(BiConsumer<KV<Long, byte[]>, Packet> output) {
+    for (Packet packet : packets.values()) {
+      bytesUnderKey += packet.bytes.size();
+      if (bytesUnderKey > BundleWriter.MAX_PENDING_BYTES) {
+        key = stamps.id();
+        bytesUnderKey = packet.bytes.size();
+      }
+      output.accept(KV.of(key, packet.bytes.toByteArray()), packet);
+      spare = packet.bytes;
+    }
     packets.clear();
+    latest = null;
     heldBytes = 0;
   }
 }

@@ -33,7 +33,7 @@ final class PackedRow {
     packet.writeLong(epochMicros);
     packet.writeByte(table == null ? 0 : 1);
     if (table != null) {
-      RowCodec.writeText(packet, table);
+      PackedText.write(table, packet);
     }
     packet.writeInt(0);
     int start = packet.size();
@@ -47,7 +47,7 @@ final class PackedRow {
     }
     id = packet.readLong();
     epochMicros = packet.readLong();
-    table = packet.readU8() == 0 ? null : RowCodec.readText(packet);
+    table = packet.readU8() == 0 ? null : PackedText.read(packet);
     length = packet.readInt();
     offset = packet.skip(length);
     return true;

@@ -1,6 +1,5 @@
 package io.qwp.beam;
 
-import io.qwp.client.codec.ByteReader;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
@@ -15,15 +14,17 @@ final class PackedRowSerializer implements RowSerializer<PackedRow> {
   private final List<Column> fields = new ArrayList<>();
 
   /** Each worker builds its own serializer, so none is ever sent. */
-  private final transient RowCodec.Copier[] copiers;
+  private final transient RowCodec codec;
+
+  private final transient FieldWriter.Putter[] putters;
 
   PackedRowSerializer(Schema schema) {
-    RowCodec codec = new RowCodec(schema);
-    copiers = new RowCodec.Copier[schema.getFieldCount()];
-    for (int i = 0; i < copiers.length; i++) {
+    codec = new RowCodec(schema);
+    putters = new FieldWriter.Putter[schema.getFieldCount()];
+    for (int i = 0; i < putters.length; i++) {
       FieldWriter writer = FieldWriter.of(schema.getField(i));
       fields.add(new Column(schema.nameOf(i), writer.newColumn()));
-      copiers[i] = codec.copier(i, writer.putter());
+      putters[i] = writer.putter();
     }
   }
 
@@ -34,11 +35,6 @@ final class PackedRowSerializer implements RowSerializer<PackedRow> {
 
   @Override
   public void serialize(PackedRow row, RowWriter out) {
-    ByteReader in = row.fields();
-    for (int i = 0; i < copiers.length; i++) {
-      if (RowCodec.hasValue(in)) {
-        copiers[i].copy(in, out, i);
-      }
-    }
+    codec.copy(row.fields(), putters, out);
   }
 }

@@ -12,7 +12,12 @@ final class Packets {
   private Packets() {}
 
   static ByteWriter start() {
-    ByteWriter out = new ByteWriter();
+    return restart(new ByteWriter());
+  }
+
+  /** Starts a packet in the memory of an earlier one. */
+  static ByteWriter restart(ByteWriter out) {
+    out.clear();
     out.writeByte(VERSION);
     return out;
   }

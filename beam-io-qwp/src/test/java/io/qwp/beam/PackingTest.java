@@ -1,0 +1,95 @@
+package io.qwp.beam;
+
+import static io.qwp.beam.Pipelines.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.table.write.BundleWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
+import org.apache.beam.sdk.transforms.DoFnTester;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.Row;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings("deprecation") // Only DoFnTester lets a test choose the bundles.
+class PackingTest {
+  private static final Schema WORDS = Schema.builder().addStringField("word").build();
+
+  /** A packet as a runner may have stored it. */
+  private static final String VERSION_1 =
+      "01070000000000000008000000000000000102747200000001046162018001c5bcc3b3c582c487c5bcc3"
+          + "b3c582c487c5bcc3b3c582c487c5bcc3b3c582c487c5bcc3b3c582c487c5bcc3b3c582c487c5bcc3b3c5"
+          + "82c487c5bcc3b3c582c487010300d8010101feffffff01ac0201000000000000f83f0105000000000000"
+          + "007017000001044020000000";
+
+  @Test
+  void aStoredPacketOfVersionOneOpensWholeAndIsWrittenAlike() {
+    Schema schema =
+        Schema.builder()
+            .addStringField("ascii")
+            .addStringField("polish")
+            .addStringField("half")
+            .addBooleanField("flag")
+            .addInt32Field("i")
+            .addInt64Field("l")
+            .addDoubleField("d")
+            .addLogicalTypeField("t", SqlTypes.TIMESTAMP)
+            .addFloatField("f")
+            .addNullableStringField("none")
+            .build();
+    Row row =
+        Row.withSchema(schema)
+            .attachValues(
+                "ab",
+                "żółć".repeat(8),
+                "\uD800",
+                true,
+                -2,
+                300L,
+                1.5,
+                Instant.ofEpochSecond(5, 6000),
+                2.5f,
+                null);
+    RowCodec codec = new RowCodec(schema);
+    ByteWriter written = Packets.start();
+    PackedRow.write(written, 7, 8, "t", codec, row);
+    PackedRow stored = new PackedRow(HexFormat.of().parseHex(VERSION_1));
+
+    assertThat(stored.next()).isTrue();
+    assertThat(List.of(stored.id(), stored.epochMicros(), stored.table()))
+        .isEqualTo(List.of(7L, 8L, "t"));
+    assertThat(codec.read(stored.fields())).isEqualTo(row);
+    assertThat(HexFormat.of().formatHex(written.toByteArray())).isEqualTo(VERSION_1);
+  }
+
+  @Test
+  void packetsShareAKeyUntilTheyWouldFillATransaction() throws Exception {
+    String third = "x".repeat(BundleWriter.MAX_PENDING_BYTES / 3);
+    List<KV<Long, byte[]>> packets = new ArrayList<>();
+    try (DoFnTester<String, KV<Long, byte[]>> packer =
+        DoFnTester.of(new PackFn.Global<String>(WORDS, word -> row(WORDS, word), null))) {
+      for (String word : List.of("a", third, third, third, "b")) {
+        packets.addAll(packer.processBundle(word));
+      }
+    }
+
+    long first = packets.get(0).getKey();
+    long second = packets.get(3).getKey();
+    assertThat(second).isNotEqualTo(first);
+    assertThat(packets).extracting(KV::getKey).containsExactly(first, first, first, second, second);
+    assertThat(packets).extracting(PackingTest::onlyWord).startsWith("a").endsWith("b");
+  }
+
+  private static String onlyWord(KV<Long, byte[]> packet) {
+    PackedRow cursor = new PackedRow(packet.getValue());
+    cursor.next();
+    String word = new RowCodec(WORDS).read(cursor.fields()).getString(0);
+    assertThat(cursor.next()).isFalse();
+    return word;
+  }
+}
