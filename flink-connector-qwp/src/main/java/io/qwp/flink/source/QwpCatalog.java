@@ -13,6 +13,7 @@ import io.qwp.flink.source.catalog.CatalogSettings;
 import io.qwp.flink.source.catalog.CatalogTableFactory;
 import io.qwp.flink.source.catalog.CatalogTables;
 import io.qwp.flink.source.catalog.QwpCatalogOptions;
+import io.qwp.flink.source.catalog.SchemaResolver;
 import io.qwp.flink.source.catalog.TablesOnlyCatalog;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 @PublicEvolving
 public final class QwpCatalog extends TablesOnlyCatalog {
   private final Map<String, String> options;
+  private final SchemaResolver resolver = new SchemaResolver();
   private @Nullable CatalogSettings settings;
   private @Nullable QwpQueryClient client;
 
@@ -62,6 +64,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
 
   @Override
   public synchronized void close() {
+    resolver.release();
     if (client != null) {
       client.close();
       client = null;
@@ -83,7 +86,8 @@ public final class QwpCatalog extends TablesOnlyCatalog {
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
     return CatalogTables.describe(
         find(path).orElseThrow(() -> new TableNotExistException(name(), path)),
-        settings().rowtime());
+        settings().rowtime(),
+        resolver);
   }
 
   @Override

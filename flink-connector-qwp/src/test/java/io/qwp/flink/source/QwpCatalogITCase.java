@@ -99,6 +99,30 @@ class QwpCatalogITCase {
   }
 
   @Test
+  void aNullInAKeyIsFoundBesideARowtimeColumn() {
+    SERVER.execute(
+        "CREATE TABLE "
+            + table
+            + " (k SYMBOL, n LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, k)");
+    SERVER.execute("INSERT INTO " + table + " VALUES ('a', 7, 0), (NULL, 8, 0), (NULL, 9, 1)");
+    tables.executeSql(
+        "CREATE CATALOG timed WITH ('type' = 'qwp', 'rowtime-column' = 'rt', 'url' = '"
+            + SERVER.url()
+            + "')");
+    String query =
+        """
+        SELECT SUM(n) FROM TABLE(TUMBLE(TABLE timed.qdb.%s, DESCRIPTOR(rt), INTERVAL '1' SECOND))
+        WHERE k IS NULL GROUP BY window_start, window_end"""
+            .formatted(table);
+    tables.executeSql("CREATE TEMPORARY TABLE nowhere (n BIGINT) WITH ('connector' = 'blackhole')");
+
+    assertThat(rows(tables, query)).containsExactly(Row.of(17L));
+    assertThat(tables.from("timed.qdb." + table).getResolvedSchema().getPrimaryKey()).isPresent();
+    assertThat(tables.compilePlanSql("INSERT INTO nowhere " + query).asJsonString())
+        .contains("SOURCE_WATERMARK");
+  }
+
+  @Test
   void keepsItsPasswordOutOfCompiledPlansAndFromAnotherUrl() throws Exception {
     try (QwpServer guarded = QwpServer.start(settings -> settings.basicAuth("ann", "hunter2"))) {
       for (String name : List.of("a", "b")) {

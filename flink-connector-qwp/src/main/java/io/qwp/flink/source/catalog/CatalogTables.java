@@ -5,6 +5,7 @@ import io.qwp.client.table.schema.TableSchema;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.QwpDynamicTableFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,34 +30,43 @@ public final class CatalogTables {
   private CatalogTables() {}
 
   /**
-   * Describes a table.
+   * Describes a table. One with a key is returned resolved, since Flink itself resolves no key that
+   * may hold NULL.
    *
    * @param rowtime names a computed column with the watermark. Flink allows none on the designated
    *     timestamp itself, which is finer than a millisecond.
    */
-  public static CatalogTable describe(TableSchema table, @Nullable String rowtime) {
+  public static CatalogTable describe(
+      TableSchema table, @Nullable String rowtime, SchemaResolver resolver) {
     List<String> key = isKeyed(table) ? table.dedupKeys() : List.of();
+    UniqueConstraint primaryKey =
+        key.isEmpty() ? null : UniqueConstraint.primaryKey("PK_" + String.join("_", key), key);
     List<Column> columns =
         table.visibleColumns().stream().map(column -> physical(column, table)).toList();
-    ResolvedSchema stored =
-        new ResolvedSchema(
-            columns,
-            List.of(),
-            key.isEmpty() ? null : UniqueConstraint.primaryKey("PK_" + String.join("_", key), key));
-    Schema.Builder schema = Schema.newBuilder().fromResolvedSchema(stored);
+    Schema.Builder schema = Schema.newBuilder().fromResolvedSchema(ResolvedSchema.of(columns));
     if (rowtime == null || table.timestampColumn() == null) {
-      // Resolving would make the key NOT NULL, and `k IS NULL` would then silently find no row.
-      return new ResolvedCatalogTable(unresolved(schema), stored);
+      return resolved(new ResolvedSchema(columns, List.of(), primaryKey));
     }
     String free = rowtime;
     while (table.column(free).isPresent()) {
       free = "_" + free;
     }
     String timestamp = table.timestampColumn().replace("`", "``");
-    return unresolved(
-        schema
-            .columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))")
-            .watermark(free, "SOURCE_WATERMARK()"));
+    schema
+        .columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))")
+        .watermark(free, "SOURCE_WATERMARK()");
+    if (primaryKey == null) {
+      return unresolved(schema);
+    }
+    ResolvedSchema parsed = resolver.resolve(schema.build());
+    List<Column> withRowtime = new ArrayList<>(columns);
+    withRowtime.add(parsed.getColumn(free).orElseThrow());
+    return resolved(new ResolvedSchema(withRowtime, parsed.getWatermarkSpecs(), primaryKey));
+  }
+
+  private static CatalogTable resolved(ResolvedSchema schema) {
+    return new ResolvedCatalogTable(
+        unresolved(Schema.newBuilder().fromResolvedSchema(schema)), schema);
   }
 
   private static Column physical(io.qwp.client.table.schema.Column column, TableSchema table) {
