@@ -8,14 +8,14 @@ import io.questdb.cairo.sql.RecordMetadata;
 import io.questdb.cairo.sql.SymbolTableSource;
 import io.qwp.server.wire.WireWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Rows that have been read from a cursor and not yet sent. Batches take them from the front. */
 final class StagedRows implements AutoCloseable {
   private final List<String> names = new ArrayList<>();
   private final ResultColumn[] columns;
-  private final BytesColumn[] variableColumns;
+  private final List<BytesColumn> variableColumns = new ArrayList<>();
+  private final int fixedBytesPerRow;
   private int first;
   private int end;
 
@@ -31,8 +31,14 @@ final class StagedRows implements AutoCloseable {
       throw e;
     }
     columns = made.toArray(ResultColumn[]::new);
-    variableColumns =
-        made.stream().filter(BytesColumn.class::isInstance).toArray(BytesColumn[]::new);
+    int widths = 0;
+    for (ResultColumn column : columns) {
+      widths += column.type.width();
+      if (column instanceof BytesColumn variable) {
+        variableColumns.add(variable);
+      }
+    }
+    fixedBytesPerRow = Math.max(1, widths);
   }
 
   int count() {
@@ -41,12 +47,7 @@ final class StagedRows implements AutoCloseable {
 
   /** Returns about how many bytes a row takes without its large values, and at least 1. */
   int fixedBytesPerRow() {
-    return Math.max(
-        1,
-        Arrays.stream(columns)
-            .mapToInt(column -> column.type.width())
-            .filter(width -> width > 0)
-            .sum());
+    return fixedBytesPerRow;
   }
 
   /** Returns the bytes staged in the columns whose values can be large. */

@@ -2,6 +2,7 @@ package io.qwp.server.ingress;
 
 import io.questdb.cairo.CairoConfiguration;
 import io.questdb.cairo.CairoException;
+import io.questdb.cairo.ColumnTypeDriver;
 import io.questdb.cairo.CommitMode;
 import io.questdb.cairo.vm.MemoryCARWImpl;
 import io.questdb.cairo.vm.MemoryPMARImpl;
@@ -13,8 +14,14 @@ final class BulkWriter implements AutoCloseable {
   /** From here on a system call is cheaper than the page faults of the file's mapping. */
   private static final int MIN_WRITE_BYTES = 4 * 1024;
 
-  private final MemoryCARWImpl scratch =
-      new MemoryCARWImpl(MIN_WRITE_BYTES, Integer.MAX_VALUE, MemoryTag.NATIVE_DEFAULT);
+  private static final int STAGING_PAGE_BYTES = 64 * 1024;
+
+  /** Values that vary in size are encoded here, as the two files of a column hold them. */
+  final MemoryCARWImpl stagedAux = newMemory();
+
+  final MemoryCARWImpl stagedData = newMemory();
+
+  private final MemoryCARWImpl scratch = newMemory();
   private final FilesFacade files;
 
   /** A syncing engine syncs only the pages that it has mapped. */
@@ -42,8 +49,29 @@ final class BulkWriter implements AutoCloseable {
     column.jumpTo(offset + bytes);
   }
 
+  void startStaging() {
+    stagedAux.jumpTo(0);
+    stagedData.jumpTo(0);
+  }
+
+  /** The engine pads an array to whole words, so moving it changes only its offset. */
+  void appendStaged(ColumnTypeDriver driver, int count, MemoryPMARImpl aux, MemoryPMARImpl data) {
+    long auxBytes = stagedAux.getAppendOffset();
+    long entries = scratch(auxBytes);
+    driver.shiftCopyAuxVector(
+        -data.getAppendOffset(), stagedAux.getAddress(), 0, count - 1, entries, auxBytes);
+    append(aux, entries, auxBytes);
+    append(data, stagedData.getAddress(), stagedData.getAppendOffset());
+  }
+
+  private static MemoryCARWImpl newMemory() {
+    return new MemoryCARWImpl(STAGING_PAGE_BYTES, Integer.MAX_VALUE, MemoryTag.NATIVE_DEFAULT);
+  }
+
   @Override
   public void close() {
+    stagedAux.close();
+    stagedData.close();
     scratch.close();
   }
 }

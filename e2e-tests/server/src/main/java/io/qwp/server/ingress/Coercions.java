@@ -74,7 +74,7 @@ final class Coercions {
       case DECIMAL64, DECIMAL128, DECIMAL256 -> isDecimal() ? each(this::putDecimal) : asText();
       case SYMBOL -> fromSymbol();
       case VARCHAR, BINARY -> fromBytes();
-      case DOUBLE_ARRAY -> is(ColumnType.ARRAY) ? each(this::putArray) : null;
+      case DOUBLE_ARRAY -> is(ColumnType.ARRAY) ? staged(this::stageArray) : null;
       case LONG_ARRAY -> null;
       case CHAR, DATE, IPV4, UUID, LONG256 -> asText();
     };
@@ -132,7 +132,7 @@ final class Coercions {
       return null;
     }
     if (is(ColumnType.VARCHAR)) {
-      return each(i -> target.putVarchar(source.bytesAddress(i), source.bytesLength(i)));
+      return staged(i -> target.stageVarchar(source.bytesAddress(i), source.bytesLength(i)));
     }
     return is(ColumnType.CHAR) ? each(this::putFirstChar) : asTextOrSymbol();
   }
@@ -167,6 +167,11 @@ final class Coercions {
     };
   }
 
+  /** For types that reserve no value. */
+  private Appender staged(IntConsumer stage) {
+    return (from, to) -> target.putStaged(from, to, stage);
+  }
+
   private void putDecimal(int index) {
     long low = source.word(index, 0);
     boolean isLong = true;
@@ -192,14 +197,14 @@ final class Coercions {
     target.data().putChar(text.isEmpty() ? 0 : text.charAt(0));
   }
 
-  private void putArray(int index) {
+  private void stageArray(int index) {
     int dimensions = source.arrayDimensions(index);
     if (dimensions != ColumnType.decodeArrayDimensionality(target.type())) {
       throw Status.SCHEMA_MISMATCH.because(
           "cannot write an array of %d dimensions to %s [column=%s]"
               .formatted(dimensions, ColumnType.nameOf(target.type()), target.name()));
     }
-    target.putArray(source.arrayShape(index), source.arrayEnd(index));
+    target.stageArray(source.arrayShape(index), source.arrayEnd(index));
   }
 
   private boolean is(short tag) {

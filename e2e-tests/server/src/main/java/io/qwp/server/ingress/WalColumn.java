@@ -15,6 +15,7 @@ import io.qwp.server.wire.Rejection;
 import io.qwp.server.wire.Status;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.function.IntConsumer;
 import java.util.stream.LongStream;
 
 /** Appends to one column of a WAL segment, refusing values that its type cannot hold. */
@@ -139,9 +140,20 @@ final class WalColumn {
     }
   }
 
-  void putVarchar(long address, int length) {
+  /**
+   * Appends the values that {@code stage} gives to {@link #stageVarchar} or {@link #stageArray}.
+   */
+  void putStaged(int from, int to, IntConsumer stage) {
+    bulk.startStaging();
+    for (int i = from; i < to; i++) {
+      stage.accept(i);
+    }
+    bulk.appendStaged(ColumnType.getDriver(type), to - from, aux(), data);
+  }
+
+  void stageVarchar(long address, int length) {
     utf8.of(address, address + length, Utf8s.isAscii(address, length));
-    VarcharTypeDriver.appendValue(aux(), data, utf8);
+    VarcharTypeDriver.appendValue(bulk.stagedAux, bulk.stagedData, utf8);
   }
 
   /** The engine's own {@code putBin} would store an empty value as NULL. */
@@ -151,12 +163,12 @@ final class WalColumn {
     aux().putLong(data.getAppendOffset());
   }
 
-  /** Appends an array whose elements follow its lengths in memory. */
-  void putArray(long shape, long end) {
+  /** Stages an array whose elements follow its lengths in memory. */
+  void stageArray(long shape, long end) {
     long elements = shape + (long) ColumnType.decodeArrayDimensionality(type) * Integer.BYTES;
     array.clear();
     ArrayTypeDriver.appendValue(
-        aux(), data, array.of(type, shape, elements, (int) (end - elements)));
+        bulk.stagedAux, bulk.stagedData, array.of(type, shape, elements, (int) (end - elements)));
   }
 
   /** Appends symbols, looking each distinct one up once per transaction. */
