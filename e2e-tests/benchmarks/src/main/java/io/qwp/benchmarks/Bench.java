@@ -91,7 +91,7 @@ public final class Bench {
   private void run() throws Exception {
     List<Result> results = new ArrayList<>();
     for (boolean tls : List.of(false, true)) {
-      List<BenchCase> group = cases.stream().filter(each -> each.needsTls() == tls).toList();
+      List<BenchCase> group = cases.stream().filter(each -> each.tls() == tls).toList();
       if (!group.isEmpty()) {
         try (BenchServer server = new BenchServer(tls)) {
           for (BenchCase benchCase : group) {

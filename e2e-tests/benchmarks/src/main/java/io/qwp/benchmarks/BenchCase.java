@@ -13,7 +13,8 @@ public record BenchCase(
     int tradesRows,
     int cpuRows,
     Contender ours,
-    List<Contender> peers) {
+    List<Contender> peers,
+    boolean tls) {
 
   /** What is timed, and how it is checked. */
   public enum Kind {
@@ -25,20 +26,33 @@ public record BenchCase(
     SEND
   }
 
-  /** The same job by another way of ours, for trades and against their fastest peer. */
-  public BenchCase variant(String suffix, Contender.Job job) {
-    return new BenchCase(
-        name + "-" + suffix,
-        kind,
-        List.of(Shape.TRADES),
-        tradesRows,
-        cpuRows,
-        Contender.ours(job),
-        peers.subList(0, 1));
+  /** A case over a plain socket. */
+  public BenchCase(
+      String name,
+      Kind kind,
+      List<Shape> shapes,
+      int tradesRows,
+      int cpuRows,
+      Contender ours,
+      List<Contender> peers) {
+    this(name, kind, shapes, tradesRows, cpuRows, ours, peers, false);
   }
 
-  boolean needsTls() {
-    return name.endsWith("-tls");
+  public static BenchCase ofTrades(
+      String name, Kind kind, int rows, Contender.Job ours, Contender peer) {
+    return new BenchCase(
+        name, kind, List.of(Shape.TRADES), rows, 0, Contender.ours(ours), List.of(peer));
+  }
+
+  /** The same job by another way of ours, for trades and against their fastest peer. */
+  public BenchCase variant(String suffix, Contender.Job job) {
+    return ofTrades(name + "-" + suffix, kind, tradesRows, job, peers.get(0));
+  }
+
+  /** The variant in which our side alone pays for TLS. */
+  public BenchCase overTls() {
+    return new BenchCase(
+        name + "-tls", kind, List.of(Shape.TRADES), tradesRows, 0, ours, peers.subList(0, 1), true);
   }
 
   int rows(Shape shape) {

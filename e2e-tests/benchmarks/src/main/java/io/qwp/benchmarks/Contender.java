@@ -22,8 +22,4 @@ public record Contender(String name, Job job, Predicate<Shape> handles) {
   public Contender onlyFor(List<Shape> shapes) {
     return new Contender(name, job, shapes::contains);
   }
-
-  public Contender except(Shape... shapes) {
-    return new Contender(name, job, shape -> !List.of(shapes).contains(shape));
-  }
 }

@@ -51,16 +51,12 @@ public final class BeamCases {
 
   public static final List<BenchCase> VARIANTS =
       List.of(
-          new BenchCase(
+          BenchCase.ofTrades(
               "beam-write-tiny",
               Kind.WRITE,
-              List.of(Shape.TRADES),
               20_000,
-              0,
-              Contender.ours(trial -> qwpWrite(trial, GenerateRowsFn::inTinyBundles)),
-              List.of(
-                  new Contender(
-                      "JdbcIO", trial -> jdbcWrite(trial, GenerateRowsFn::inTinyBundles)))));
+              trial -> qwpWrite(trial, GenerateRowsFn::inTinyBundles),
+              new Contender("JdbcIO", trial -> jdbcWrite(trial, GenerateRowsFn::inTinyBundles))));
 
   private static final int JDBC_BATCH_ROWS = 10_000;
 
@@ -101,7 +97,7 @@ public final class BeamCases {
     read(trial, QwpIO.read().withUrl(trial.server().qwp()).from(trial.table()));
   }
 
-  /** The timestamp travels as a number, since JdbcIO would cut it to milliseconds. */
+  /** JdbcIO would cut a timestamp to milliseconds, and by itself takes no column for nullable. */
   private static void jdbcRead(Trial trial) {
     Shape shape = trial.shape();
     String query =
@@ -116,6 +112,7 @@ public final class BeamCases {
         JdbcIO.readRows()
             .withDataSourceConfiguration(dataSource(trial))
             .withQuery(query)
+            .withSchema(GenerateRowsFn.values(shape).addInt64Field("micros").build())
             .withFetchSize(JDBC_BATCH_ROWS)
             .withOutputParallelization(false));
   }

@@ -57,13 +57,18 @@ final class GenerateRowsFn extends DoFn<Long, Row> {
   }
 
   static Schema schema(Shape shape) {
+    return values(shape).addLogicalTypeField(Shape.TIMESTAMP, SqlTypes.TIMESTAMP).build();
+  }
+
+  /** The fields before the timestamp. */
+  static Schema.Builder values(Shape shape) {
     FieldType numberType = shape.numbers() == Numbers.LONG ? FieldType.INT64 : FieldType.DOUBLE;
     Schema.Builder schema = Schema.builder();
     shape.symbolColumns().forEach(schema::addStringField);
     shape
         .numberColumns()
         .forEach(name -> schema.addField(name, numberType.withNullable(shape == Shape.NULLS)));
-    return schema.addLogicalTypeField(Shape.TIMESTAMP, SqlTypes.TIMESTAMP).build();
+    return schema;
   }
 
   @ProcessElement

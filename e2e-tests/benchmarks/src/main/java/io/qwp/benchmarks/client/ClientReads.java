@@ -35,20 +35,18 @@ public final class ClientReads {
           Contender.ours(trial -> qwp(trial, "")),
           List.of(
               new Contender("pgjdbc", ClientReads::jdbc),
-              new Contender("/exp CSV", CsvExport::read).except(Shape.DECIMALS, Shape.ARRAYS)));
+              new Contender("/exp CSV", CsvExport::read).onlyFor(CsvExport.SHAPES)));
 
   public static final List<BenchCase> VARIANTS =
       List.of(
           CASE.variant("zstd", trial -> qwp(trial, "compression=zstd;")),
-          CASE.variant("tls", CASE.ours().job()),
-          new BenchCase(
+          CASE.overTls(),
+          BenchCase.ofTrades(
               "client-read-tiny",
               Kind.READ,
-              List.of(Shape.TRADES),
               10_000,
-              0,
-              Contender.ours(ClientReads::qwpRowByRow),
-              List.of(new Contender("pgjdbc", ClientReads::jdbcRowByRow))));
+              ClientReads::qwpRowByRow,
+              new Contender("pgjdbc", ClientReads::jdbcRowByRow)));
 
   private ClientReads() {}
 

@@ -43,28 +43,23 @@ public final class ClientWrites {
       List.of(
           CASE.variant("fluent", trial -> write(trial, BATCHES, QwpRows::fluent)),
           CASE.variant("defaults", trial -> write(trial, "", QwpRows::fluent)),
-          CASE.variant("tls", CASE.ours().job()),
+          CASE.overTls(),
           CASE.variant("journal-append", trial -> journal(trial, "append")),
           CASE.variant("journal-periodic", trial -> journal(trial, "periodic")),
           CASE.variant("journal-memory", trial -> journal(trial, "memory")),
-          new BenchCase(
+          BenchCase.ofTrades(
               "client-write-tiny",
               Kind.WRITE,
-              List.of(Shape.TRADES),
               60_000,
-              0,
-              Contender.ours(ClientWrites::tinyBatches),
-              List.of(
-                  new Contender(
-                      "ILP/HTTP", trial -> ilp(trial, trial.server().ilpHttp(TINY_BATCH_ROWS))))),
-          new BenchCase(
+              ClientWrites::tinyBatches,
+              new Contender(
+                  "ILP/HTTP", trial -> ilp(trial, trial.server().ilpHttp(TINY_BATCH_ROWS)))),
+          BenchCase.ofTrades(
               "client-write-udp",
               Kind.SEND,
-              List.of(Shape.TRADES),
               3_000_000,
-              0,
-              Contender.ours(ClientWrites::udp),
-              List.of(new Contender("ILP/UDP", ClientWrites::ilpUdp))));
+              ClientWrites::udp,
+              new Contender("ILP/UDP", ClientWrites::ilpUdp)));
 
   private ClientWrites() {}
 

@@ -12,9 +12,13 @@ import java.io.InputStreamReader;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.LocalDate;
+import java.util.List;
 
 /** Reads QuestDB's CSV export as fast as knowing its layout allows: no field has an escape. */
 final class CsvExport {
+  static final List<Shape> SHAPES =
+      List.of(Shape.TRADES, Shape.CPU, Shape.WIDE, Shape.TEXT, Shape.NULLS, Shape.SYMBOLS);
+
   private CsvExport() {}
 
   static void read(Trial trial) throws IOException {

@@ -8,15 +8,20 @@ import io.qwp.client.RowSchema;
 import io.qwp.client.TableWriter;
 import io.qwp.client.types.QwpType;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongConsumer;
 
 /** Functions that write the row with an index through our sender. */
 public final class QwpRows {
+  /** A program builds its schema once. */
+  private static final Map<Shape, RowSchema<Cursor>> SCHEMAS = new EnumMap<>(Shape.class);
+
   private QwpRows() {}
 
   public static LongConsumer compiled(QwpSender sender, Trial trial) {
-    RowSchema<Cursor> schema = schema(trial.shape());
+    RowSchema<Cursor> schema = SCHEMAS.computeIfAbsent(trial.shape(), QwpRows::schema);
     List<TableWriter<Cursor>> writers =
         trial.tables().stream().map(table -> sender.writer(table, schema)).toList();
     TableWriter<Cursor> first = writers.get(0);

@@ -8,7 +8,6 @@ import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
 import io.qwp.flink.sink.QwpSink;
 import java.time.Instant;
-import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -16,14 +15,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 /** A DataStream job that writes trades as records. */
 public final class PojoWrites {
   static final BenchCase CASE =
-      new BenchCase(
+      BenchCase.ofTrades(
           "flink-sink-pojo",
           Kind.WRITE,
-          List.of(Shape.TRADES),
           9_000_000,
-          0,
-          Contender.ours(PojoWrites::qwp),
-          List.of(new Contender("ILP/TCP sink", PojoWrites::ilp)));
+          PojoWrites::qwp,
+          new Contender("ILP/TCP sink", PojoWrites::ilp));
 
   private PojoWrites() {}
 
