@@ -101,6 +101,11 @@ public final class FrameEncoder {
         <= maxFrameBytes;
   }
 
+  /** The same, given an upper bound of the whole batch with that row, which mostly settles it. */
+  public boolean fitsOpenRow(TableBuffer table, long batchBytes, int maxFrameBytes) {
+    return (deltaSymbols && batchBytes <= maxFrameBytes) || fitsOpenRow(table, maxFrameBytes);
+  }
+
   public boolean deltaSymbols() {
     return deltaSymbols;
   }

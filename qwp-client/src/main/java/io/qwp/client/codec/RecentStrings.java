@@ -16,41 +16,47 @@ final class RecentStrings {
 
   private @Nullable String[] strings = new String[FIRST_SLOTS];
 
-  /** Each string's hash above its id, so that a miss need not follow the string's pointer. */
-  private long[] tags = new long[FIRST_SLOTS];
+  private int[] ids = new int[FIRST_SLOTS];
+
+  /** So that a miss need not follow the string's pointer. */
+  private int[] hashes = new int[FIRST_SLOTS];
 
   private int puts;
   private int highestId = MISSING;
 
-  /** Finds the very object that was put last in its slot, with the fewest steps. */
+  /** Finds the very object that was put, with the fewest steps. */
   @SuppressWarnings("ReferenceEquality") // Only a shortcut: idOf finds equal strings.
   int idOfSame(String string) {
     int slot = slotOf(string.hashCode());
-    return strings[slot] == string ? (int) tags[slot] : MISSING;
+    slot ^= strings[slot] == string ? 0 : 1;
+    return strings[slot] == string ? ids[slot] : MISSING;
   }
 
   int idOf(String string) {
     int hash = string.hashCode();
     int slot = slotOf(hash);
     if (holds(slot, string, hash)) {
-      return (int) tags[slot];
+      return ids[slot];
     }
-    return holds(slot ^ 1, string, hash) ? (int) tags[slot ^ 1] : MISSING;
+    return holds(slot ^ 1, string, hash) ? ids[slot ^ 1] : MISSING;
   }
 
   void put(String string, int id) {
     if (strings.length < MAX_SLOTS && ++puts > strings.length / SLOTS_PER_STRING) {
       strings = new String[strings.length * 4];
-      tags = new long[strings.length];
+      ids = new int[strings.length];
+      hashes = new int[strings.length];
       puts = 0;
     }
     int slot = slotOf(string.hashCode());
     if (strings[slot] != null) {
       strings[slot ^ 1] = strings[slot];
-      tags[slot ^ 1] = tags[slot];
+      ids[slot ^ 1] = ids[slot];
+      hashes[slot ^ 1] = hashes[slot];
     }
     strings[slot] = string;
-    tags[slot] = (long) string.hashCode() << Integer.SIZE | id;
+    ids[slot] = id;
+    hashes[slot] = string.hashCode();
     highestId = Math.max(highestId, id);
   }
 
@@ -65,15 +71,15 @@ final class RecentStrings {
       puts = 0;
       return;
     }
-    for (int slot = 0; slot < tags.length; slot++) {
-      if ((int) tags[slot] >= firstId) {
+    for (int slot = 0; slot < ids.length; slot++) {
+      if (ids[slot] >= firstId) {
         strings[slot] = null;
       }
     }
   }
 
   private boolean holds(int slot, String string, int hash) {
-    return (int) (tags[slot] >> Integer.SIZE) == hash && string.equals(strings[slot]);
+    return hashes[slot] == hash && string.equals(strings[slot]);
   }
 
   /** Numbered names have hashes that crowd together. The top bits of a product spread them. */

@@ -108,17 +108,18 @@ public final class SenderSession implements AutoCloseable {
   public void endRow() {
     StagedTable table = openTable();
     int maxFrameBytes = backend.maxFrameBytes();
+    long batchBytes = rows.byteSizeWith(table);
     try {
-      if (!backend.encoder().fitsOpenRow(table.buffer, maxFrameBytes)) {
+      if (!backend.encoder().fitsOpenRow(table.buffer, batchBytes, maxFrameBytes)) {
         throw rowTooLarge(table.buffer, maxFrameBytes);
       }
-      backend.admitRow(table.buffer, table.sentRows, rows.byteSizeWith(table));
+      backend.admitRow(table.buffer, table.sentRows, batchBytes);
     } catch (RuntimeException e) {
       throw refuse(null, e);
     }
-    rows.commitRow(table);
+    rows.commitRow(table, batchBytes);
     open = null;
-    if (policy.isDue(rows.rowCount(), rows.byteSize(), maxFrameBytes)) {
+    if (policy.isDue(rows.rowCount(), batchBytes, maxFrameBytes)) {
       backend.autoFlush();
     }
   }

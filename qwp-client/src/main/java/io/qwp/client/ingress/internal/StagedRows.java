@@ -105,7 +105,8 @@ public final class StagedRows {
         + symbols.bytesFrom(symbolStart);
   }
 
-  void commitRow(StagedTable table) {
+  /** Takes what {@link #byteSizeWith} gave, to spare each row that sum. */
+  void commitRow(StagedTable table, long newByteSize) {
     if (table.buffer.rowCount() == 0) {
       inBatch.add(table);
     }
@@ -113,7 +114,7 @@ public final class StagedRows {
     table.buffer.commitRow();
     tableBytes += size - table.countedBytes;
     table.countedBytes = size;
-    byteSize = FrameEncoder.OVERHEAD + tableBytes + symbols.bytesFrom(symbolStart);
+    byteSize = newByteSize;
     rowCount++;
   }
 
