@@ -9,6 +9,7 @@ import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,9 @@ final class OpenTransaction {
   private static final Logger LOG = LoggerFactory.getLogger(OpenTransaction.class);
   private static final int MAX_BACKLOG_BYTES = 8 << 20;
 
+  /** A smaller frame is sent sooner than another thread wakes. */
+  private static final int MIN_BACKGROUND_BYTES = 64 << 10;
+
   private final ServerLink link;
   private final SymbolList symbols;
 
@@ -30,6 +34,7 @@ final class OpenTransaction {
 
   private @Nullable PendingConnection connection;
   private @Nullable FrameRejectedException rejection;
+  private @Nullable Future<?> sending;
   private long backlogBytes;
   private long rows;
 
@@ -122,9 +127,11 @@ final class OpenTransaction {
     try {
       IngressConnection socket = connection.await();
       for (Frame frame : backlog) {
+        awaitSending();
         transmit(socket, frame);
       }
       backlog.clear();
+      awaitSending();
       step.accept(socket);
     } catch (QwpException e) {
       abort();
@@ -146,6 +153,18 @@ final class OpenTransaction {
     if (rows >= socket.maxUncommittedRows() || frame.length() > socket.maxFrameBytes()) {
       throw new QwpException("the server's limits are lower than the transaction was cut for");
     }
-    socket.send(frame, symbols);
+    if (frame.length() < MIN_BACKGROUND_BYTES) {
+      socket.send(frame, symbols);
+    } else {
+      sending = link.sends().start(frame, copy -> socket.send(copy, symbols));
+    }
+  }
+
+  /** Nothing may pass a frame that is still on its way. */
+  private void awaitSending() {
+    if (sending != null) {
+      BackgroundSends.await(sending);
+      sending = null;
+    }
   }
 }

@@ -11,18 +11,24 @@ public final class ServerLink implements Targets {
   private final WriteSpec<?> spec;
   private final Server server;
   private final OpenTransactions transactions;
+  private final BackgroundSends sends;
   private volatile int maxFrameBytes;
   private volatile long rowCap;
 
   public ServerLink(WriteSpec<?> spec, Server server, int maxOpenTransactions) {
     this.spec = spec;
     this.server = server;
+    sends = new BackgroundSends(server::inBackground);
     transactions = new OpenTransactions(this, maxOpenTransactions);
     server.everySecond(transactions::expireIdle);
   }
 
   Server server() {
     return server;
+  }
+
+  BackgroundSends sends() {
+    return sends;
   }
 
   OpenTransactions transactions() {

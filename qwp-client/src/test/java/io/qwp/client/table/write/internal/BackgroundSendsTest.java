@@ -1,0 +1,63 @@
+package io.qwp.client.table.write.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.error.QwpException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+/** Sends that run only when somebody waits for them, which is as late as a thread could be. */
+class BackgroundSendsTest {
+  private final BackgroundSends sends = new BackgroundSends(LateTask::new);
+  private final List<Boolean> sentRollbacks = new ArrayList<>();
+
+  @Test
+  void aFrameOutlivesItsArrayAndIsSentBeforeTheNextTakesItsPlace() {
+    Frame reused = Frame.rollback().copy();
+    sends.start(reused, this::send);
+    Arrays.fill(reused.array(), (byte) 0);
+
+    BackgroundSends.await(sends.start(Frame.commit(), this::send));
+
+    assertThat(sentRollbacks).containsExactly(true, false);
+  }
+
+  @Test
+  void aFailureReachesOnlyTheOneWhoseFrameItWas() {
+    QwpException lost = new QwpException("lost");
+    Future<?> first =
+        sends.start(
+            Frame.rollback(),
+            frame -> {
+              throw lost;
+            });
+
+    BackgroundSends.await(sends.start(Frame.commit(), this::send));
+
+    assertThat(sentRollbacks).containsExactly(false);
+    assertThatThrownBy(() -> BackgroundSends.await(first)).isSameAs(lost);
+  }
+
+  private void send(Frame frame) {
+    sentRollbacks.add(frame.isRollback());
+  }
+
+  private static final class LateTask extends FutureTask<Boolean> {
+    LateTask(Runnable task) {
+      super(task, true);
+    }
+
+    @Override
+    public Boolean get() throws InterruptedException, ExecutionException {
+      run();
+      return super.get();
+    }
+  }
+}
