@@ -73,12 +73,13 @@ public final class Pipelines {
     return rows.values();
   }
 
+  /** The direct runner may finish before it has recorded the last bundle's attempted counts. */
   public static long counter(PipelineResult result, String name) {
     MetricsFilter filter =
         MetricsFilter.builder().addNameFilter(MetricNameFilter.named(QwpIO.class, name)).build();
     return StreamSupport.stream(
             result.metrics().queryMetrics(filter).getCounters().spliterator(), false)
-        .mapToLong(counter -> counter.getAttempted())
+        .mapToLong(counter -> counter.getCommitted())
         .sum();
   }
 
