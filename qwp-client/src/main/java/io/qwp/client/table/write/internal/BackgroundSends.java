@@ -3,9 +3,7 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.error.QwpInterruptedException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -44,14 +42,6 @@ final class BackgroundSends {
 
   /** Waits for a send, and throws what that threw. */
   static void await(Future<?> send) {
-    try {
-      send.get();
-    } catch (InterruptedException e) {
-      throw new QwpInterruptedException("sending rows", e);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof QwpException cause
-          ? cause
-          : new QwpException("could not send rows", e.getCause());
-    }
+    Futures.await(send, "sending rows", "could not send rows");
   }
 }

@@ -1,11 +1,8 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.error.QwpException;
-import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
 /** A connection that another thread may still be making, so that no writer waits for it. */
@@ -49,15 +46,7 @@ final class PendingConnection {
 
   /** Waits for the connection, or throws why there is none. */
   IngressConnection await() {
-    try {
-      return result.get();
-    } catch (InterruptedException e) {
-      throw new QwpInterruptedException("waiting for a connection", e);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof QwpException cause
-          ? cause
-          : new QwpException("could not connect", e.getCause());
-    }
+    return Futures.await(result, "waiting for a connection", "could not connect");
   }
 
   /** Resets the connection, so that the server reads no more of what is in flight. */
