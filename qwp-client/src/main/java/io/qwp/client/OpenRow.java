@@ -60,12 +60,7 @@ final class OpenRow {
 
   void putText(Slot slot, @Nullable CharSequence value) {
     if (value != null) {
-      ColumnBuffer column = column(slot);
-      try {
-        column.appendText(value);
-      } catch (RuntimeException e) {
-        throw session.refuse(slot.name, e);
-      }
+      ObjectAppender.setText(session, column(slot), slot.name, value);
     }
   }
 

@@ -191,12 +191,8 @@ abstract class SessionRowBuilder implements QwpSender {
     if (value == null) {
       return column(name, type, null);
     }
-    ColumnBuffer column = session().column(name, type);
-    try {
-      column.appendText(value);
-    } catch (RuntimeException e) {
-      throw session().refuse(name, e);
-    }
+    SenderSession session = session();
+    ObjectAppender.setText(session, session.column(name, type), name, value);
     return this;
   }
 }

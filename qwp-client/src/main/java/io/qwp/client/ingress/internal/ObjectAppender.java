@@ -48,6 +48,16 @@ public final class ObjectAppender {
     }
   }
 
+  /** Sets a SYMBOL or VARCHAR column of the open row, or discards the row and throws. */
+  public static void setText(
+      SenderSession session, ColumnBuffer column, String name, CharSequence value) {
+    try {
+      column.appendText(value);
+    } catch (RuntimeException e) {
+      throw session.refuse(name, e);
+    }
+  }
+
   private static void append(ColumnBuffer column, QwpType type, int parameter, Object value) {
     switch (type) {
       case BOOLEAN -> column.appendBoolean(ValueForms.as(Boolean.class, value, type));
