@@ -43,7 +43,6 @@ public final class CatalogTables {
         key.isEmpty() ? null : UniqueConstraint.primaryKey("PK_" + String.join("_", key), key);
     List<Column> columns =
         table.visibleColumns().stream().map(column -> physical(column, table)).toList();
-    Schema.Builder schema = Schema.newBuilder().fromResolvedSchema(ResolvedSchema.of(columns));
     if (rowtime == null || table.timestampColumn() == null) {
       return resolved(new ResolvedSchema(columns, List.of(), primaryKey));
     }
@@ -52,9 +51,11 @@ public final class CatalogTables {
       free = "_" + free;
     }
     String timestamp = table.timestampColumn().replace("`", "``");
-    schema
-        .columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))")
-        .watermark(free, "SOURCE_WATERMARK()");
+    Schema.Builder schema =
+        Schema.newBuilder()
+            .fromResolvedSchema(ResolvedSchema.of(columns))
+            .columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))")
+            .watermark(free, "SOURCE_WATERMARK()");
     if (primaryKey == null) {
       return unresolved(schema);
     }
