@@ -25,6 +25,10 @@
       <version>${netty.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
     </dependency>
@@ -51,7 +55,7 @@
 
   <build>
     <plugins>
-      <!-- Netty is relocated, so that neither Flink's nor Beam's class path can change it. -->
+      <!-- Netty and Jackson are relocated, so that neither Flink's nor Beam's class path can change them. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -63,6 +67,7 @@
               <artifactSet>
                 <includes>
                   <include>io.netty:*</include>
+                  <include>com.fasterxml.jackson.core:jackson-core</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -70,7 +75,22 @@
                   <pattern>io.netty</pattern>
                   <shadedPattern>io.qwp.client.shaded.netty</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.qwp.client.shaded.jackson</shadedPattern>
+                </relocation>
               </relocations>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>com.fasterxml.jackson.core:jackson-core</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/NOTICE</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
             </configuration>
           </execution>
         </executions>

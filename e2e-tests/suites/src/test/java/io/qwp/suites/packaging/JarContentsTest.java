@@ -23,6 +23,13 @@ class JarContentsTest {
   private static final List<Module> FLINK_LINES = List.of(Project.FLINK_2, Project.FLINK_1_20);
   private static final String FACTORIES =
       "META-INF/services/org.apache.flink.table.factories.Factory";
+  private static final List<String> LICENCES =
+      List.of(
+          "META-INF/LICENSE",
+          "META-INF/NOTICE",
+          "META-INF/FastDoubleParser-LICENSE",
+          "META-INF/FastDoubleParser-ThirdParty-LICENSE",
+          "META-INF/Schubfach-LICENSE");
   private static final String ZSTD_LIBRARY = "(linux|darwin|win|freebsd)/\\w+/libzstd-jni-[^/]+";
 
   /**
@@ -47,7 +54,8 @@ class JarContentsTest {
         .filteredOn(
             name -> !name.matches("(io/qwp/(client|flink)|com/github/luben/zstd)/.*\\.class"))
         .filteredOn(name -> !name.matches(ZSTD_LIBRARY))
-        .containsExactlyInAnyOrder("META-INF/LICENSE", "META-INF/NOTICE", FACTORIES);
+        .filteredOn(name -> !name.equals(FACTORIES))
+        .containsExactlyInAnyOrderElementsOf(LICENCES);
     assertThat(jar.get(FACTORIES).lines())
         .contains("io.qwp.flink.table.QwpDynamicTableFactory")
         .allSatisfy(name -> assertThat(jar.keySet()).contains(name.replace('.', '/') + ".class"));
@@ -63,12 +71,13 @@ class JarContentsTest {
   }
 
   @Test
-  void clientJarBundlesOnlyRelocatedNetty() throws IOException {
+  void clientJarBundlesOnlyRelocatedLibraries() throws IOException {
     Map<String, String> jar = read(Project.THIS.jar(Project.CLIENT, ""));
 
     assertThat(jar.keySet())
         .filteredOn(name -> !name.matches("io/qwp/client/.*\\.class"))
-        .containsExactlyInAnyOrder("META-INF/LICENSE", "META-INF/NOTICE");
+        .containsExactlyInAnyOrderElementsOf(LICENCES);
+    assertThat(jar.values()).noneMatch(content -> content.contains("com/fasterxml/"));
     assertThat(jar.keySet()).noneMatch(name -> name.matches(".*/(Bzip2|FastLz).*"));
     assertThat(usersOfOriginalNetty(jar)).isEmpty();
   }
