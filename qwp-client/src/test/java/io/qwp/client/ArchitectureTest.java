@@ -21,6 +21,7 @@ class ArchitectureTest {
   /** Top first. The empty name is the root package. */
   private static final List<List<String>> LEVELS =
       List.of(
+          List.of("table.staging"),
           List.of("table.write", "table.scan"),
           List.of("table.schema"),
           List.of("", "pool"),
