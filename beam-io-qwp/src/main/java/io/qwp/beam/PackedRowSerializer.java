@@ -1,5 +1,7 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.types.FieldWriter;
+import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;

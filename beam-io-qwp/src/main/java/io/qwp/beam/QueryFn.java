@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.types.TimeType;
 import io.qwp.client.table.scan.AppliedWrites;
 import io.qwp.client.table.scan.RangeCursor;
 import io.qwp.client.table.scan.Scan;

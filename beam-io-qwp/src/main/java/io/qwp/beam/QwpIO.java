@@ -2,6 +2,7 @@ package io.qwp.beam;
 
 import static java.util.Objects.requireNonNull;
 
+import io.qwp.beam.internal.Settings;
 import io.qwp.client.codec.Names;
 import io.qwp.client.table.scan.SplitPlanner;
 import io.qwp.client.table.scan.TailSettings;

@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.Settings;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;

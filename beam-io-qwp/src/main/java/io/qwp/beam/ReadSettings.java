@@ -2,6 +2,8 @@ package io.qwp.beam;
 
 import static java.util.Objects.requireNonNull;
 
+import io.qwp.beam.internal.Settings;
+import io.qwp.beam.internal.types.FieldReader;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.Filter;
 import io.qwp.client.table.scan.Relation;
@@ -129,7 +131,7 @@ final class ReadSettings extends Settings {
   }
 
   @Override
-  void display(DisplayData.Builder display) {
+  public void display(DisplayData.Builder display) {
     super.display(display);
     display
         .addIfNotNull(DisplayData.item("query", query))

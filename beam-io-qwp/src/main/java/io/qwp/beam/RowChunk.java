@@ -1,5 +1,7 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.types.Packets;
+import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ByteWriter;
 import java.io.IOException;

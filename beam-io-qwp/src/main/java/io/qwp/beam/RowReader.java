@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.types.FieldReader;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.table.scan.RowRun;
 import io.qwp.client.table.scan.Scan;

@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.TableLineage;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.RangeCursor;
 import io.qwp.client.table.scan.RangePosition;

@@ -2,6 +2,7 @@ package io.qwp.beam;
 
 import static java.util.Objects.requireNonNull;
 
+import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.BundleWriter;
 import io.qwp.client.table.write.WriteSpec;

@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.TableLineage;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.write.WriteListener;
 import java.time.Duration;

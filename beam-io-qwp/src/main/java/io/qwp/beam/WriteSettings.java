@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.Settings;
 import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
@@ -97,7 +98,7 @@ final class WriteSettings extends Settings {
   }
 
   @Override
-  void display(DisplayData.Builder display) {
+  public void display(DisplayData.Builder display) {
     super.display(display);
     display
         .add(DisplayData.item("deliveryGuarantee", exactlyOnce ? "exactly-once" : "at-least-once"))

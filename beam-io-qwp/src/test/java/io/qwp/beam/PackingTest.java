@@ -3,6 +3,8 @@ package io.qwp.beam;
 import static io.qwp.beam.Pipelines.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.beam.internal.types.Packets;
+import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.table.write.BundleWriter;
 import java.time.Instant;

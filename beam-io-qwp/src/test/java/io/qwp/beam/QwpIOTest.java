@@ -11,6 +11,7 @@ import static io.qwp.beam.Pipelines.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.beam.internal.types.Packets;
 import io.qwp.client.table.scan.CountedRange;
 import io.qwp.client.table.scan.TimeRange;
 import java.time.Duration;

@@ -11,6 +11,7 @@ import static io.qwp.beam.Pipelines.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.beam.internal.types.NestedLists;
 import io.qwp.testkit.QwpServer;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package io.qwp.client.table.staging;
 
-import io.qwp.client.codec.Row;
 import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.Row;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Target;

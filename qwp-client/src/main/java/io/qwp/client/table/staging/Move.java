@@ -68,8 +68,8 @@ final class Move {
   /** Returns once the rows are in the target. It may be called again after any failure. */
   void run() {
     Backoff contention = new Backoff(20, 2000, 0, 0);
-    List<Attempt> attempts;
-    while (!isDone(attempts = ledger.read(request.staging()))) {
+    List<Attempt> attempts = ledger.read(request.staging());
+    for (; !isDone(attempts); attempts = ledger.read(request.staging())) {
       List<Attempt> open = attempts.stream().filter(a -> a.state() == State.BEGUN).toList();
       open.forEach(this::settle);
       if (open.isEmpty() && !attempt()) {
@@ -121,11 +121,13 @@ final class Move {
 
   private void insert(MoveStatement statement, Ticket ticket) {
     if (request.overwrite()) {
-      database.execute("TRUNCATE TABLE " + Sql.identifiers(List.of(ticket.name(), request.target())));
+      database.execute(
+          "TRUNCATE TABLE " + Sql.identifiers(List.of(ticket.name(), request.target())));
       ticket.fill(database);
     }
     // The limit only finds a dead connection, so a move that outlasts it gets longer next time.
-    database.execute(statement.insert(ticket), database.timeout().multipliedBy(1L << failedInserts));
+    database.execute(
+        statement.insert(ticket), database.timeout().multipliedBy(1L << failedInserts));
   }
 
   private void onFailedInsert(Attempt own, QueryException failure) {
@@ -142,7 +144,8 @@ final class Move {
               .formatted(request.staging(), request.target(), failure.getMessage()),
           failure);
     }
-    LOG.warn("The move into table '{}' was not confirmed: {}", request.target(), failure.toString());
+    LOG.warn(
+        "The move into table '{}' was not confirmed: {}", request.target(), failure.toString());
   }
 
   private void settle(Attempt attempt) {

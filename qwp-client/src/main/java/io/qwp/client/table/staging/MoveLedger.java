@@ -92,7 +92,7 @@ final class MoveLedger {
   private static Attempt attempt(Row row) {
     return new Attempt(
         Objects.requireNonNull(row.getString("ticket")),
-        State.valueOf(row.getString("state")),
+        State.valueOf(Objects.requireNonNull(row.getString("state"))),
         Objects.requireNonNull(row.getString("content")),
         row.isNull("witness_id")
             ? null

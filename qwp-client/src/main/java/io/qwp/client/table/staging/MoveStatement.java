@@ -1,8 +1,8 @@
 package io.qwp.client.table.staging;
 
-import io.qwp.client.codec.Row;
 import static io.qwp.client.table.schema.TableSchema.ROW_ID;
 
+import io.qwp.client.codec.Row;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
@@ -75,10 +75,7 @@ record MoveStatement(TableSchema staging, TableSchema target) {
         !target.dedupKeys().isEmpty()
             && !Sql.containsName(target.dedupKeys(), ROW_ID)
             && Sql.containsName(staging.dedupKeys(), ROW_ID);
-    String order =
-        keysRepeat
-            ? " ORDER BY %s, %s".formatted(staged(time()), staged(ROW_ID))
-            : "";
+    String order = keysRepeat ? " ORDER BY %s, %s".formatted(staged(time()), staged(ROW_ID)) : "";
     return "INSERT ATOMIC INTO %s (%s) SELECT %s FROM %s%s"
         .formatted(
             Sql.identifier(target.name()),
@@ -97,7 +94,9 @@ record MoveStatement(TableSchema staging, TableSchema target) {
         database.rows(
             "SELECT cast(t AS LONG), id FROM (SELECT %s t, %s id FROM %s ORDER BY t DESC LIMIT 1)"
                 .formatted(staged(time()), staged(ROW_ID), ticket.rowsOf(staging.name())));
-    return newest.isEmpty() ? null : new Witness(newest.get(0).getLong(0), newest.get(0).getLong(1));
+    return newest.isEmpty()
+        ? null
+        : new Witness(newest.get(0).getLong(0), newest.get(0).getLong(1));
   }
 
   /** How often the target holds the row, once all that was committed is applied. */

@@ -11,8 +11,9 @@ import java.util.HexFormat;
 import java.util.UUID;
 
 /**
- * The names of one job's staging tables, such as {@code _qwp_stage_20270102_9f3c0a7be1d24c55_trades}.
- * An area's rows reach each target at most once, so every run of a job needs an area of its own.
+ * The names of one job's staging tables, such as {@code
+ * _qwp_stage_20270102_9f3c0a7be1d24c55_trades}. An area's rows reach each target at most once, so
+ * every run of a job needs an area of its own.
  *
  * @param day when the job was planned, in UTC
  */

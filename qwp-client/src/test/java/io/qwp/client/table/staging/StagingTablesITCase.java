@@ -140,7 +140,8 @@ class StagingTablesITCase {
         Database database = new Database(QwpConfig.parse(proxy.url()), TIMEOUT)) {
       proxy.cutBefore(has("INSERT ATOMIC"));
 
-      new Move(database, new Move.Request(area, target, rows.idBlocks(), "", false), NO_GRACE).run();
+      new Move(database, new Move.Request(area, target, rows.idBlocks(), "", false), NO_GRACE)
+          .run();
 
       String late = text(proxy.frames().stream().filter(has("INSERT ATOMIC")).findFirst().get());
       String sql = late.substring(late.indexOf("INSERT ATOMIC"), late.indexOf("t.block") + 7);
@@ -234,7 +235,9 @@ class StagingTablesITCase {
     server.execute("CREATE TABLE " + ticket + " (block LONG)");
 
     with(tables -> tables.createLike(area, target));
-    assertThat(List.of(staging, written, ticket)).map(server::tableExists).containsExactly(true, true, false);
+    assertThat(List.of(staging, written, ticket))
+        .map(server::tableExists)
+        .containsExactly(true, true, false);
 
     try (Database database = new Database(QwpConfig.parse(server.url()), TIMEOUT)) {
       Leftovers.dropIdleSince(database, Instant.now().plusSeconds(1));

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ByteWriter;
@@ -6,23 +6,23 @@ import io.qwp.client.codec.ByteWriter;
 /**
  * Frames the byte arrays in which rows travel between steps. A runner may keep them in its state.
  */
-final class Packets {
+public final class Packets {
   private static final int VERSION = 1;
 
   private Packets() {}
 
-  static ByteWriter start() {
+  public static ByteWriter start() {
     return restart(new ByteWriter());
   }
 
   /** Starts a packet in the memory of an earlier one. */
-  static ByteWriter restart(ByteWriter out) {
+  public static ByteWriter restart(ByteWriter out) {
     out.clear();
     out.writeByte(VERSION);
     return out;
   }
 
-  static ByteReader open(byte[] packet) {
+  public static ByteReader open(byte[] packet) {
     ByteReader in = new ByteReader(packet, 0, packet.length);
     int version = in.readU8();
     if (version != VERSION) {

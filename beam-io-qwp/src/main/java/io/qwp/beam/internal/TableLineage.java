@@ -1,14 +1,14 @@
-package io.qwp.beam;
+package io.qwp.beam.internal;
 
 import io.qwp.client.config.QwpConfig;
 import java.util.List;
 import org.apache.beam.sdk.metrics.Lineage;
 
 /** Names a table for lineage, as {@code questdb:`host:port`.table} of the first endpoint. */
-final class TableLineage {
+public final class TableLineage {
   private TableLineage() {}
 
-  static void add(Lineage lineage, QwpConfig connection, String table) {
+  public static void add(Lineage lineage, QwpConfig connection, String table) {
     lineage.add("questdb", List.of(connection.endpoints().get(0).authority(), table));
   }
 }

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a Beam field is written: the column that it gets in a new table, and the call for a value.
  */
-record FieldWriter(ColumnType newColumn, Putter putter) {
+public record FieldWriter(ColumnType newColumn, Putter putter) {
   /** For Beam's DECIMAL, which declares neither precision nor scale. */
   private static final ColumnType ANY_DECIMAL = ColumnType.decimal(38, 18);
 
   /** Puts a value that is not null. */
-  interface Putter {
+  public interface Putter {
     void put(RowWriter row, int field, Object value);
   }
 
   /** Throws {@link IllegalArgumentException} if QuestDB has no type for the field. */
-  static FieldWriter of(Field field) {
+  public static FieldWriter of(Field field) {
     FieldWriter writer = of(field.getType());
     if (writer == null) {
       throw new IllegalArgumentException(

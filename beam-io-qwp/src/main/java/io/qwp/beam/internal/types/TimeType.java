@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import io.qwp.client.table.schema.ColumnType;
 import java.time.Duration;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of Beam's many types for a point in time, seen as an {@link Instant}. Local times are UTC.
  */
-record TimeType(
+public record TimeType(
     Duration resolution,
     ColumnType newColumn,
     Function<Object, Instant> toInstant,
@@ -50,7 +50,7 @@ record TimeType(
           time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC));
 
   /** Null for any other type. */
-  static @Nullable TimeType of(FieldType type) {
+  public static @Nullable TimeType of(FieldType type) {
     LogicalType<?, ?> logical = type.getLogicalType();
     if (type.getTypeName() == TypeName.DATETIME) {
       return JODA;
@@ -73,7 +73,7 @@ record TimeType(
   }
 
   /** The latest time, up to the given one, that the type can hold. */
-  Instant floor(Instant time) {
+  public Instant floor(Instant time) {
     long seconds = resolution.getSeconds();
     return seconds > 0
         ? Instant.ofEpochSecond(

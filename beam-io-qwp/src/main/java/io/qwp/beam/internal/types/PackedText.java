@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ByteWriter;
@@ -9,10 +9,10 @@ import java.nio.charset.StandardCharsets;
  * Packs a string: twice its length, then its UTF-8. One with half a surrogate pair has an odd
  * header and travels as UTF-16, so that it meets the writer's value check.
  */
-final class PackedText {
+public final class PackedText {
   private PackedText() {}
 
-  static void write(String text, ByteWriter out) {
+  public static void write(String text, ByteWriter out) {
     int start = out.size();
     try {
       // Most text is ASCII, and then needs no pass to measure it.
@@ -30,7 +30,7 @@ final class PackedText {
     }
   }
 
-  static String read(ByteReader in) {
+  public static String read(ByteReader in) {
     long header = in.readVarint();
     int length = (int) (header >>> 1);
     return isUtf8(header)
@@ -38,7 +38,7 @@ final class PackedText {
         : readUtf16(in, length);
   }
 
-  static void copy(ByteReader in, RowWriter out, int field) {
+  public static void copy(ByteReader in, RowWriter out, int field) {
     long header = in.readVarint();
     int length = (int) (header >>> 1);
     if (isUtf8(header)) {

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.DoubleArray;
@@ -9,11 +9,11 @@ import org.apache.beam.sdk.schemas.Schema.TypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between Beam's lists of lists and QuestDB's rectangular DOUBLE arrays. */
-final class NestedLists {
+public final class NestedLists {
   private NestedLists() {}
 
   /** How deep the type nests collections around DOUBLE; 0 for any other type. */
-  static int dimensions(FieldType type) {
+  public static int dimensions(FieldType type) {
     int dimensions = 0;
     for (FieldType inner = type; inner.getTypeName() != TypeName.DOUBLE; dimensions++) {
       inner = inner.getCollectionElementType();
@@ -24,18 +24,18 @@ final class NestedLists {
     return dimensions;
   }
 
-  static FieldType type(int dimensions) {
+  public static FieldType type(int dimensions) {
     return dimensions == 0
         ? FieldType.DOUBLE.withNullable(true)
         : FieldType.array(type(dimensions - 1));
   }
 
-  static boolean allowsNullElements(FieldType type) {
+  public static boolean allowsNullElements(FieldType type) {
     FieldType inner = type.getCollectionElementType();
     return inner == null ? type.getNullable() : allowsNullElements(inner);
   }
 
-  static void put(RowWriter row, int field, Object nested, int dimensions) {
+  public static void put(RowWriter row, int field, Object nested, int dimensions) {
     int[] shape = new int[dimensions];
     List<@Nullable Object> level = List.of(nested);
     for (int dimension = 0; dimension < dimensions && !level.isEmpty(); dimension++) {
@@ -62,7 +62,7 @@ final class NestedLists {
   }
 
   /** QuestDB's NULL element is a NaN, and stays one where the elements cannot be null. */
-  static List<@Nullable Object> of(DoubleArray array, boolean nullElements) {
+  public static List<@Nullable Object> of(DoubleArray array, boolean nullElements) {
     return slice(array, 0, 0, array.values().length, nullElements);
   }
 

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal;
 
 import io.qwp.client.config.QwpConfig;
 import java.io.Serializable;
@@ -8,19 +8,19 @@ import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.jspecify.annotations.Nullable;
 
 /** What every transform is told. A transform changes only a fresh {@link #copy} of its settings. */
-abstract class Settings implements Serializable, Cloneable {
+public abstract class Settings implements Serializable, Cloneable {
   private static final long serialVersionUID = 1L;
 
-  @Nullable QwpConfig url;
+  public @Nullable QwpConfig url;
 
   /** Keys of the connect string that are given apart from it. */
-  Map<String, String> credentials = Map.of();
+  public Map<String, String> credentials = Map.of();
 
-  @Nullable String table;
-  @Nullable String timestampColumn;
-  boolean lossyValues;
+  public @Nullable String table;
+  public @Nullable String timestampColumn;
+  public boolean lossyValues;
 
-  Settings copy() {
+  public Settings copy() {
     try {
       return (Settings) clone();
     } catch (CloneNotSupportedException e) {
@@ -28,7 +28,7 @@ abstract class Settings implements Serializable, Cloneable {
     }
   }
 
-  QwpConfig connection() {
+  public QwpConfig connection() {
     if (url == null) {
       throw new IllegalArgumentException(
           "Name the server with withUrl(), as in ws::addr=localhost:9000;");
@@ -37,7 +37,7 @@ abstract class Settings implements Serializable, Cloneable {
   }
 
   /** A connect string prints without its secrets. */
-  void display(DisplayData.Builder display) {
+  public void display(DisplayData.Builder display) {
     display
         .addIfNotNull(DisplayData.item("url", Objects.toString(url, null)))
         .addIfNotNull(DisplayData.item("table", table))

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +21,7 @@ import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column's values as those of a Beam field. */
-interface FieldReader {
+public interface FieldReader {
 
   /** Reads a value that is not NULL. */
   Object read(ColumnView column, int row);

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.types;
 
 import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ByteWriter;
@@ -10,11 +10,11 @@ import org.apache.beam.sdk.values.Row;
  * Packs rows for the way between two steps of one transform. The common types bypass Beam's coders,
  * which cost more for a row than all the rest of a write or a read. Thread-safe.
  */
-final class RowCodec {
+public final class RowCodec {
   private final Schema schema;
   private final FieldCodec[] fields;
 
-  RowCodec(Schema schema) {
+  public RowCodec(Schema schema) {
     this.schema = schema;
     fields =
         schema.getFields().stream()
@@ -22,7 +22,7 @@ final class RowCodec {
             .toArray(FieldCodec[]::new);
   }
 
-  void write(Row row, ByteWriter out) {
+  public void write(Row row, ByteWriter out) {
     for (int i = 0; i < fields.length; i++) {
       Object value = row.getValue(i);
       out.writeByte(value == null ? 0 : 1);
@@ -32,7 +32,7 @@ final class RowCodec {
     }
   }
 
-  Row read(ByteReader in) {
+  public Row read(ByteReader in) {
     Object[] values = new Object[fields.length];
     for (int i = 0; i < fields.length; i++) {
       if (in.readU8() != 0) {
@@ -43,7 +43,7 @@ final class RowCodec {
   }
 
   /** Does what reading the row and putting its values would, with no objects for common types. */
-  void copy(ByteReader in, FieldWriter.Putter[] putters, RowWriter out) {
+  public void copy(ByteReader in, FieldWriter.Putter[] putters, RowWriter out) {
     for (int i = 0; i < fields.length; i++) {
       if (in.readU8() != 0) {
         fields[i].copy(in, putters[i], out, i);
