@@ -45,6 +45,11 @@ public final class QwpClient implements AutoCloseable {
     return client;
   }
 
+  /** Builds a client from the connect string in {@code QDB_CLIENT_CONF}, and connects it. */
+  public static QwpClient fromEnv() {
+    return fromConfig(QwpConfig.fromEnv());
+  }
+
   /** Starts from a connect string; the builder's settings win over it. */
   public static QwpClientBuilder builder(String connectString) {
     return new QwpClientBuilder(QwpConfig.builder(connectString), QwpConfig.builder(connectString));

@@ -35,6 +35,11 @@ public interface QwpQueryClient extends AutoCloseable {
     return builder(config).build();
   }
 
+  /** Connects with the connect string in {@code QDB_CLIENT_CONF}. */
+  static QwpQueryClient fromEnv() {
+    return fromConfig(QwpConfig.fromEnv());
+  }
+
   /** Starts from a connect string; the builder's settings win over it. */
   static QwpQueryClientBuilder builder(String connectString) {
     return new QwpQueryClientBuilder(QwpConfig.builder(connectString));

@@ -31,6 +31,11 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
     return builder(config).build();
   }
 
+  /** Builds a sender from the connect string in {@code QDB_CLIENT_CONF}, and connects it. */
+  static QwpSender fromEnv() {
+    return fromConfig(QwpConfig.fromEnv());
+  }
+
   /** Starts from a connect string, to which listeners and further settings can be added. */
   static QwpSenderBuilder builder(String connectString) {
     return new QwpSenderBuilder(QwpConfig.builder(connectString));

@@ -13,13 +13,17 @@ public sealed interface IngressReply {
    */
   record Ok(long sequence, Map<String, Long> transactions) implements IngressReply {}
 
-  /** Tells, for each table that advanced, up to which transaction it is in the object store. */
-  record Durable(Map<String, Long> transactions) implements IngressReply {}
+  /**
+   * Tells, for each table that advanced, up to which transaction it is durable.
+   *
+   * @param replicated whether that means in the object store, rather than on the server's disk
+   */
+  record Durable(boolean replicated, Map<String, Long> transactions) implements IngressReply {}
 
   /** Refuses a frame. The server drops all uncommitted rows, and ignores every later frame. */
   record Rejected(int status, long sequence, String message) implements IngressReply {}
 
-  /** A reply that settles nothing: a late greeting, or a hint that rows are on the local disk. */
+  /** A reply that settles nothing: a late greeting. */
   record Notice(int status) implements IngressReply {}
 
   /** Decodes a reply, or throws {@link ProtocolException}. */
@@ -28,8 +32,8 @@ public sealed interface IngressReply {
     int status = in.readU8();
     return switch (status) {
       case 0x00 -> new Ok(in.readLong(), readTransactions(in));
-      case 0x02 -> new Durable(readTransactions(in));
-      case 0x01, 0x0E -> new Notice(status);
+      case 0x02, 0x0E -> new Durable(status == 0x02, readTransactions(in));
+      case 0x01 -> new Notice(status);
       default -> new Rejected(status, in.readLong(), in.readString16());
     };
   }

@@ -67,6 +67,11 @@ final class Combinations {
     refuse(
         config.get(Keys.FLUSH_WAIT) == FlushWait.DURABLE && !config.get(Keys.REQUEST_DURABLE_ACK),
         "flush_wait=durable contradicts request_durable_ack=off");
+    refuse(
+        config.get(Keys.HEADER_FREE_HANDSHAKE)
+            && config.get(Keys.REQUEST_DURABLE_ACK)
+            && config.get(Keys.DURABLE_ACK) != DurableAck.REPLICATED,
+        "header_free_handshake=on can ask only for request_durable_ack=replicated");
   }
 
   private void checkJournal() {

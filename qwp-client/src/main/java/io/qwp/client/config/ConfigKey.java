@@ -1,5 +1,6 @@
 package io.qwp.client.config;
 
+import java.util.Optional;
 import io.qwp.client.error.QwpConfigException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -24,6 +25,9 @@ public final class ConfigKey<T> {
   private static final Pattern SWALLOWED_SECRET =
       Pattern.compile("(pass|password|passwd|pwd|token)\\s*=", Pattern.CASE_INSENSITIVE);
 
+  /** Another setting after a space or a comma, where a semicolon was meant. */
+  private static final Pattern SWALLOWED_SETTING = Pattern.compile("[\\s,][\\w.-]++\\s*+=");
+
   private final String name;
   private final Scope scope;
   private final ValueType<T> type;
@@ -47,9 +51,24 @@ public final class ConfigKey<T> {
     return name.endsWith("password") || name.equals("token");
   }
 
+  /** Whether the value may be a reference such as {@code ${env:QWP_PASSWORD}}. */
+  boolean isCredential() {
+    return isSecret() || name.equals("username");
+  }
+
   @Override
   public String toString() {
     return name;
+  }
+
+  /** This key, with its value and its default seen as another type. */
+  <V> ConfigKey<V> as(Function<T, V> view) {
+    Function<@Nullable T, @Nullable V> orNull = value -> value == null ? null : view.apply(value);
+    return new ConfigKey<>(
+        name,
+        scope,
+        new ValueType<>(type.expected(), text -> orNull.apply(type.reader().apply(text))),
+        config -> orNull.apply(fallback.apply(config)));
   }
 
   boolean appliesTo(Scheme scheme) {
@@ -62,6 +81,21 @@ public final class ConfigKey<T> {
 
   /** Checks a value as it was typed, and gives the text to keep. */
   String check(String typed) {
+    Optional<SecretReference> reference = SecretReference.parse(typed);
+    if (isCredential() && reference.isPresent()) {
+      reference.get().check(this);
+      return reference.get().toString();
+    }
+    if (!name.endsWith("password") && SecretReference.occursIn(typed)) {
+      throw new QwpConfigException(
+          "the value of %s holds a reference; one can only be the whole value of username, password, token or tls_roots_password, and each setting ends with ';'"
+              .formatted(name));
+    }
+    return checkLiteral(typed);
+  }
+
+  /** The same for a value in which nothing is a reference. */
+  String checkLiteral(String typed) {
     // A space can be part of a password.
     String text = name.endsWith("password") ? typed : typed.strip();
     if (text.isEmpty()) {
@@ -74,6 +108,10 @@ public final class ConfigKey<T> {
     if (!isSecret() && SWALLOWED_SECRET.matcher(text).find()) {
       throw new QwpConfigException(
           "the value of " + name + " runs on into a password or token; end each setting with ';'");
+    }
+    if (!isSecret() && SWALLOWED_SETTING.matcher(text).find()) {
+      throw new QwpConfigException(
+          "the value of " + name + " runs on into another setting; end each setting with one ';'");
     }
     read(text);
     return text;

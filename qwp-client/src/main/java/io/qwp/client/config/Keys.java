@@ -28,16 +28,17 @@ public final class Keys {
   private static final Map<String, ConfigKey<?>> BY_NAME = new LinkedHashMap<>();
   private static final Map<String, String> ALIASES = Map.of("user", "username", "pass", "password");
   private static final long MIB = 1 << 20;
+  private static final String REFERENCE = "\\$\\{(env|file):[^{}]*}";
   private static final long NO_MIN = Long.MIN_VALUE;
 
   // Connecting
 
   public static final ConfigKey<String> ADDR = define("addr", ALL, TEXT, c -> null);
   public static final ConfigKey<String> USERNAME =
-      optional("username", matching("a name with no ':' in it", "[^:]+"));
+      optional("username", matching("a name with no ':' in it", "[^:]+|" + REFERENCE));
   public static final ConfigKey<String> PASSWORD = optional("password", TEXT);
   public static final ConfigKey<String> TOKEN =
-      optional("token", matching("ASCII with no spaces, and no 'Bearer' before it", "[!-~]+"));
+      optional("token", matching("ASCII with no spaces, and no 'Bearer' before it", "[!-~]+|" + REFERENCE));
   public static final ConfigKey<Boolean> SESSION_LOGIN =
       derived("session_login", SWITCH, c -> c.isSet(Keys.SERVICE_ACCOUNT));
   public static final ConfigKey<String> SERVICE_ACCOUNT = optional("service_account", TEXT);
@@ -86,14 +87,26 @@ public final class Keys {
   public static final ConfigKey<Long> ACK_TIMEOUT_MS = key("ack_timeout_ms", timeout(1), 15_000L);
   public static final ConfigKey<Long> CLOSE_FLUSH_TIMEOUT_MILLIS =
       key("close_flush_timeout_millis", timeout(NO_MIN), 60_000L);
+
+  /** {@code request_durable_ack}: where rows must be before they count as acknowledged. */
+  public static final ConfigKey<DurableAck> DURABLE_ACK =
+      derived(
+          "request_durable_ack",
+          new ValueType<>("one of off, local, replicated and local,replicated", DurableAck::parse),
+          c -> c.get(FLUSH_WAIT) == FlushWait.DURABLE ? DurableAck.REPLICATED : DurableAck.OFF);
+
+  /** The same key as a switch. It reads as on for any tier, and on asks for replicated. */
   public static final ConfigKey<Boolean> REQUEST_DURABLE_ACK =
-      derived("request_durable_ack", SWITCH, c -> c.get(FLUSH_WAIT) == FlushWait.DURABLE);
+      DURABLE_ACK.as(tier -> tier != DurableAck.OFF);
+
   public static final ConfigKey<Long> DURABLE_ACK_KEEPALIVE_INTERVAL_MILLIS =
       key("durable_ack_keepalive_interval_millis", interval(NO_MIN).orOff(0L), 200L);
   public static final ConfigKey<Long> KEEPALIVE_INTERVAL_MILLIS =
       key("keepalive_interval_millis", interval(NO_MIN).orOff(0L), 30_000L);
   public static final ConfigKey<Long> MAX_FRAME_BYTES =
       optional("max_frame_bytes", size(64, 16 * MIB));
+  public static final ConfigKey<Integer> MAX_UNCOMMITTED_ROWS =
+      optional("max_uncommitted_rows", count(1));
   public static final ConfigKey<Integer> MAX_NAME_LEN =
       define("max_name_len", ALL, count(16), c -> 127);
   public static final ConfigKey<Boolean> DELTA_SYMBOLS = key("delta_symbols", SWITCH, true);

@@ -18,11 +18,21 @@ import org.jspecify.annotations.Nullable;
  * QwpConfig config = QwpConfig.parse("ws::addr=localhost:9000;").with(Keys.AUTO_FLUSH_ROWS, 5000);
  * }</pre>
  *
- * <p>{@link #toString()} hides secrets; the serialized form holds them. Reads parse the stored
- * text, so keep the result rather than reading a key for each row.
+ * <p>A credential can be a reference, {@code ${env:QWP_PASSWORD}} or {@code ${file:password}}. It
+ * stays one, also in the serialized form, and each connect resolves it anew. {@link #toString()}
+ * hides a literal secret; the serialized form holds it, unless it came {@linkplain #fromEnv() from
+ * the environment}.
+ *
+ * <p>Reads parse the stored text, so keep the result rather than reading a key for each row.
  */
 public final class QwpConfig implements Serializable {
+  /** The environment variable that {@link #fromEnv()} reads, as QuestDB's own clients do. */
+  public static final String ENV_VARIABLE = "QDB_CLIENT_CONF";
+
   private static final long serialVersionUID = 1L;
+
+  /** Stands for a secret that stays in that variable. No connect string can spell it. */
+  private static final String IN_ENV_VARIABLE = "${env:" + ENV_VARIABLE + "}";
 
   private final Scheme scheme;
   private final Map<String, String> values;
@@ -47,6 +57,47 @@ public final class QwpConfig implements Serializable {
     Builder builder = new Builder(parsed.scheme(), Map.of());
     parsed.values().forEach(builder::set);
     return builder;
+  }
+
+  /**
+   * Reads the connect string in {@value #ENV_VARIABLE}. Its secrets are not copied: each connect
+   * takes them from that variable, so a process that is sent this object needs the variable too.
+   *
+   * @throws QwpConfigException if the variable is unset or invalid
+   */
+  public static QwpConfig fromEnv() {
+    return builderOrEnv(null).build();
+  }
+
+  /** As {@link #builder(String)}, or for null, a builder that starts as {@link #fromEnv()} does. */
+  public static Builder builderOrEnv(@Nullable String connectString) {
+    if (connectString != null) {
+      return builder(connectString);
+    }
+    Builder builder = readEnv("there is no connect string");
+    builder.values.replaceAll(
+        (name, text) ->
+            KeyLookup.require(name).isSecret() && !isReference(text) ? IN_ENV_VARIABLE : text);
+    return builder;
+  }
+
+  /** Whether this credential is a reference, and so safe to show or to store. */
+  public static boolean isReference(String credential) {
+    return SecretReference.parse(credential).isPresent();
+  }
+
+  private static Builder readEnv(String need) {
+    String text = System.getenv(ENV_VARIABLE);
+    if (text == null || text.isBlank()) {
+      throw new QwpConfigException(
+          "%s, and the environment variable %s is not set in this process; it takes one such as ws::addr=localhost:9000;"
+              .formatted(need, ENV_VARIABLE));
+    }
+    try {
+      return builder(text);
+    } catch (QwpConfigException e) {
+      throw new QwpConfigException(ENV_VARIABLE + " is not valid: " + e.getMessage(), e);
+    }
   }
 
   public Builder toBuilder() {
@@ -93,6 +144,32 @@ public final class QwpConfig implements Serializable {
     return explicit(key).or(() -> Optional.ofNullable(key.defaultFor(this)));
   }
 
+  /**
+   * The present value of a credential, where {@link #get} gives a reference as it was written.
+   *
+   * @throws QwpConfigException if the key is unset, or its reference cannot be resolved
+   */
+  public String resolve(ConfigKey<String> key) {
+    String text = get(key);
+    if (text.equals(IN_ENV_VARIABLE)) {
+      return resolveInEnv(key);
+    }
+    return SecretReference.parse(text)
+        .map(reference -> key.checkLiteral(reference.resolve(key)))
+        .orElse(text);
+  }
+
+  private String resolveInEnv(ConfigKey<String> key) {
+    QwpConfig env =
+        new QwpConfig(scheme, readEnv("the " + key + " is to come from the environment").values);
+    if (!env.isSet(key) || !env.isSet(Keys.ADDR) || !env.endpoints().containsAll(endpoints())) {
+      throw new QwpConfigException(
+          "%s has no %s for %s in this process; give every process the same value"
+              .formatted(ENV_VARIABLE, key, display(Keys.ADDR)));
+    }
+    return env.resolve(key);
+  }
+
   /** Whether the string or a builder gave this key a value. */
   public boolean isSet(ConfigKey<?> key) {
     return values.containsKey(key.name());
@@ -136,7 +213,8 @@ public final class QwpConfig implements Serializable {
     if (key == Keys.ADDR) {
       return endpoints().stream().map(Endpoint::toString).collect(joining(","));
     }
-    return key.isSecret() ? "***" : values.getOrDefault(key.name(), "").replace(";", ";;");
+    String text = values.getOrDefault(key.name(), "");
+    return key.isSecret() && !isReference(text) ? "***" : text.replace(";", ";;");
   }
 
   /** Overrides keys. Each value is checked as it is set, and combinations by {@link #build()}. */

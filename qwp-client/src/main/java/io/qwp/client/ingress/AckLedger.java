@@ -1,5 +1,6 @@
 package io.qwp.client.ingress;
 
+import io.qwp.client.config.DurableAck;
 import io.qwp.client.codec.IngressReply;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -11,14 +12,14 @@ import java.util.Queue;
  * once every transaction that it names is durable and all earlier OKs count. Not thread-safe.
  */
 final class AckLedger {
-  private final boolean durable;
+  private final DurableAck tier;
   private final Queue<IngressReply.Ok> notYetDurable = new ArrayDeque<>();
   private final Map<String, Long> durableTransactions = new HashMap<>();
   private long answered = -1;
   private long acknowledged = -1;
 
-  AckLedger(boolean durable) {
-    this.durable = durable;
+  AckLedger(DurableAck tier) {
+    this.tier = tier;
   }
 
   /** The last frame that got an OK, durable or not. */
@@ -41,7 +42,8 @@ final class AckLedger {
   }
 
   void record(IngressReply.Durable progress) {
-    if (durable) {
+    // With both tiers, a local acknowledgement is only early news.
+    if (progress.replicated() != (tier == DurableAck.LOCAL)) {
       progress
           .transactions()
           .forEach((table, txn) -> durableTransactions.merge(table, txn, Math::max));
@@ -50,7 +52,7 @@ final class AckLedger {
   }
 
   private void advance() {
-    while (!notYetDurable.isEmpty() && (!durable || isDurable(notYetDurable.element()))) {
+    while (!notYetDurable.isEmpty() && (tier == DurableAck.OFF || isDurable(notYetDurable.element()))) {
       acknowledged = Math.max(acknowledged, notYetDurable.remove().sequence());
     }
   }

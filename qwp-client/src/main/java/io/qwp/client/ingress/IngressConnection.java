@@ -1,5 +1,6 @@
 package io.qwp.client.ingress;
 
+import io.qwp.client.config.DurableAck;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -33,7 +34,7 @@ public final class IngressConnection implements AutoCloseable {
 
   private final WebSocket socket;
   private final Runnable demoteEndpoint;
-  private final ServerLimits limits;
+  private final DurableAck durableAck;
   private final ReplyTracker replies;
   private final long durablePollMillis;
   private final long keepAliveMillis;
@@ -44,13 +45,19 @@ public final class IngressConnection implements AutoCloseable {
 
   private @Nullable SymbolList dictionary;
   private int knownSymbols;
+  private volatile ServerLimits limits;
+  private volatile boolean knowsRowCap;
   private volatile long lastPingNanos = System.nanoTime();
 
   private IngressConnection(WebSocket socket, QwpConfig config, Runnable demoteEndpoint) {
     this.socket = socket;
     this.demoteEndpoint = demoteEndpoint;
     limits = ServerLimits.of(socket.negotiated(), config);
-    replies = new ReplyTracker(limits.durableAcks());
+    knowsRowCap =
+        socket.negotiated().maxUncommittedRows().isPresent()
+            || config.isSet(Keys.MAX_UNCOMMITTED_ROWS);
+    durableAck = limits.durableAcks() ? config.get(Keys.DURABLE_ACK) : DurableAck.OFF;
+    replies = new ReplyTracker(durableAck);
     durablePollMillis = config.get(Keys.DURABLE_ACK_KEEPALIVE_INTERVAL_MILLIS);
     keepAliveMillis = config.get(Keys.KEEPALIVE_INTERVAL_MILLIS);
     maxSilenceMillis = config.get(Keys.SEND_TIMEOUT_MS);
@@ -85,12 +92,30 @@ public final class IngressConnection implements AutoCloseable {
     return limits.maxUncommittedRows();
   }
 
+  /** Whether the cap is more than a guess. No released server gives it in the handshake. */
+  public boolean knowsRowCap() {
+    return knowsRowCap;
+  }
+
+  /** Takes the cap that SQL reported, unless the handshake or the connect string gave one. */
+  public void learnRowCap(long rows) {
+    if (!knowsRowCap) {
+      limits = limits.withRowCap(rows);
+      knowsRowCap = true;
+    }
+  }
+
   public boolean supportsRollback() {
     return limits.rollback();
   }
 
   public boolean hasDurableAcks() {
     return limits.durableAcks();
+  }
+
+  /** What an acknowledgement means on this connection. */
+  public DurableAck durableAck() {
+    return durableAck;
   }
 
   /** Whether frames over this list may be sent: the connection has seen no other list's symbols. */
@@ -160,6 +185,11 @@ public final class IngressConnection implements AutoCloseable {
   /** The last wire sequence that is settled, and durable if that was granted; -1 at first. */
   public long acknowledged() {
     return replies.acknowledged();
+  }
+
+  /** Waits for a commit's OK alone, after which its rows are committed but may not be durable. */
+  public void awaitCommitted(long sequence, Duration timeout) {
+    await(() -> replies.answered() >= sequence, timeout, "commit frame " + sequence);
   }
 
   /** Waits for a commit's or rollback's acknowledgement. Deferred frames get none of their own. */

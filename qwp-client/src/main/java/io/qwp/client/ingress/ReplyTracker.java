@@ -1,5 +1,6 @@
 package io.qwp.client.ingress;
 
+import io.qwp.client.config.DurableAck;
 import io.qwp.client.codec.IngressReply;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
@@ -28,8 +29,8 @@ final class ReplyTracker implements WebSocket.Listener {
   private boolean silentSincePing;
   private long silentSinceNanos;
 
-  ReplyTracker(boolean durableAcks) {
-    acks = new AckLedger(durableAcks);
+  ReplyTracker(DurableAck tier) {
+    acks = new AckLedger(tier);
   }
 
   void onChange(Runnable listener) {
@@ -71,6 +72,10 @@ final class ReplyTracker implements WebSocket.Listener {
 
   synchronized long acknowledged() {
     return acks.acknowledged();
+  }
+
+  synchronized long answered() {
+    return acks.answered();
   }
 
   synchronized boolean awaitsDurability() {

@@ -1,5 +1,6 @@
 package io.qwp.client.ingress;
 
+import java.util.OptionalLong;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
@@ -24,7 +25,7 @@ public record ServerLimits(
   static ServerLimits assumed(QwpConfig config) {
     return new ServerLimits(
         frameBytes(DEFAULT_FRAME_BYTES, config),
-        DEFAULT_UNCOMMITTED_ROWS,
+        rowCap(OptionalLong.empty(), config),
         true,
         config.get(Keys.REQUEST_DURABLE_ACK));
   }
@@ -32,9 +33,20 @@ public record ServerLimits(
   static ServerLimits of(Negotiated negotiated, QwpConfig config) {
     return new ServerLimits(
         frameBytes(negotiated.maxBatchBytes().orElse(DEFAULT_FRAME_BYTES), config),
-        negotiated.maxUncommittedRows().orElse(DEFAULT_UNCOMMITTED_ROWS),
+        rowCap(negotiated.maxUncommittedRows(), config),
         negotiated.rollback(),
         negotiated.durableAck() && config.get(Keys.REQUEST_DURABLE_ACK));
+  }
+
+  ServerLimits withRowCap(long rows) {
+    return new ServerLimits(maxFrameBytes, rows, rollback, durableAcks);
+  }
+
+  private static long rowCap(OptionalLong serverCap, QwpConfig config) {
+    return config
+        .find(Keys.MAX_UNCOMMITTED_ROWS)
+        .map(rows -> Math.min(rows, serverCap.orElse(rows)))
+        .orElse(serverCap.orElse(DEFAULT_UNCOMMITTED_ROWS));
   }
 
   private static int frameBytes(int serverCap, QwpConfig config) {

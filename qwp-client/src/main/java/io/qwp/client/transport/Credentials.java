@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Credentials {
   private final QwpConfig config;
   private final @Nullable Supplier<String> supplier;
+  private volatile boolean hasResolved;
 
   Credentials(QwpConfig config, @Nullable Supplier<String> supplier) {
     this.config = config;
@@ -35,11 +36,26 @@ final class Credentials {
     if (supplier != null) {
       return Optional.of(ask(supplier));
     }
+    try {
+      Optional<String> value = resolve();
+      hasResolved = true;
+      return value;
+    } catch (QwpConfigException e) {
+      if (!hasResolved) {
+        throw e;
+      }
+      // A file that is being rotated can be missing or empty for a moment.
+      throw new ConnectFailedException(
+          Reason.REFUSED_BY_CLIENT, true, String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private Optional<String> resolve() {
     if (config.isSet(Keys.USERNAME)) {
-      String pair = config.get(Keys.USERNAME) + ":" + config.get(Keys.PASSWORD);
+      String pair = config.resolve(Keys.USERNAME) + ":" + config.resolve(Keys.PASSWORD);
       return Optional.of("Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)));
     }
-    return config.find(Keys.TOKEN).map(token -> "Bearer " + token);
+    return config.find(Keys.TOKEN).map(token -> "Bearer " + config.resolve(Keys.TOKEN));
   }
 
   /** What to try when the server refuses these credentials. */
@@ -54,6 +70,10 @@ final class Credentials {
       return "Set username and password, or token";
     }
     String password = config.get(Keys.PASSWORD);
+    if (password.startsWith("$") && !QwpConfig.isReference(password)) {
+      return "Check username, password and the user's permissions; a reference is written"
+          + " ${env:QWP_NAME} or ${file:NAME}, and anything else is sent as it is";
+    }
     return "Check username, password and the user's permissions"
         + (password.strip().equals(password) ? "" : "; spaces around a password are part of it");
   }

@@ -1,5 +1,6 @@
 package io.qwp.client.transport;
 
+import io.qwp.client.config.DurableAck;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
@@ -27,12 +28,14 @@ final class IngressRoute implements Route {
   private static final int CAPABILITIES_OFFSET = 5;
   private static final int DURABLE_CAPABILITY = 0x01;
 
+  private final DurableAck tier;
   private final boolean wantsDurableAck;
   private final boolean headerFree;
   private final long greetingWaitMillis;
 
   IngressRoute(QwpConfig config) {
-    wantsDurableAck = config.get(Keys.REQUEST_DURABLE_ACK);
+    tier = config.get(Keys.DURABLE_ACK);
+    wantsDurableAck = tier != DurableAck.OFF;
     headerFree = config.get(Keys.HEADER_FREE_HANDSHAKE);
     greetingWaitMillis = config.get(Keys.HEADER_FREE_WAIT_MS);
   }
@@ -55,7 +58,7 @@ final class IngressRoute implements Route {
   @Override
   public Map<String, String> headers() {
     return wantsDurableAck
-        ? Map.of(REQUEST_ROLLBACK, "true", "X-QWP-Request-Durable-Ack", "true")
+        ? Map.of(REQUEST_ROLLBACK, "true", "X-QWP-Request-Durable-Ack", requestedTiers())
         : Map.of(REQUEST_ROLLBACK, "true");
   }
 
@@ -80,7 +83,9 @@ final class IngressRoute implements Route {
   public Negotiated negotiate(
       Endpoint endpoint, HttpReply reply, CompletableFuture<Message> greeting) {
     long cap = reply.positiveHeader("X-QWP-Max-Batch-Size").orElse(0);
-    boolean durable = reply.hasHeader("X-QWP-Durable-Ack", "enabled");
+    boolean durable =
+        reply.hasHeader(
+            "X-QWP-Durable-Ack", tier == DurableAck.REPLICATED ? "enabled" : requestedTiers());
     if (headerFree) {
       Optional<Message> info = await(endpoint, greeting);
       cap = info.map(IngressRoute::batchCap).orElse(cap);
@@ -93,9 +98,8 @@ final class IngressRoute implements Route {
       throw new ConnectFailedException(
           Reason.DURABLE_ACK_UNAVAILABLE,
           false,
-          endpoint
-              + " does not grant durable acknowledgements. They need QuestDB Enterprise with"
-              + " replication; otherwise turn request_durable_ack off",
+          "%s does not grant %s durable acknowledgements. request_durable_ack=local needs QuestDB 10.2 or later with cairo.commit.mode=adaptive, and replicated needs QuestDB Enterprise with replication; otherwise turn request_durable_ack off"
+              .formatted(endpoint, tier == DurableAck.REPLICATED ? "replicated" : requestedTiers()),
           null);
     }
     return new Negotiated(
@@ -114,6 +118,15 @@ final class IngressRoute implements Route {
   @Override
   public String wantedRole() {
     return "a node that takes writes";
+  }
+
+  /** Enterprise up to 4.1.0 knows the replicated tier only by its first name, {@code true}. */
+  private String requestedTiers() {
+    return switch (tier) {
+      case LOCAL -> "local";
+      case LOCAL_AND_REPLICATED -> "local,replicated";
+      case REPLICATED, OFF -> "true";
+    };
   }
 
   private Optional<Message> await(Endpoint endpoint, CompletableFuture<Message> greeting) {

@@ -49,7 +49,7 @@ class QwpConfigTest {
           lazy_connect=on                              | query_pool_min             | 0
           sender_pool_min=8                            | sender_pool_max            | 8
           sf_dir=d                                     | sf_max_total_bytes         | 10737418240
-          flush_wait=durable                           | request_durable_ack        | on
+          flush_wait=durable                           | request_durable_ack | replicated
           user=u;pass=p;service_account=a              | session_login              | on
           reconnect_max_duration_millis=9223372036854775807 | reconnect_max_duration_millis | 9223372036854775807
           """)

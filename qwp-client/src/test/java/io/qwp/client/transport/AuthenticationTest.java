@@ -1,5 +1,11 @@
 package io.qwp.client.transport;
 
+import io.qwp.testkit.Environment;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.util.Map;
+import java.io.IOException;
+import org.junit.jupiter.api.io.TempDir;
 import static io.qwp.client.transport.Connectors.egress;
 import static io.qwp.client.transport.Connectors.failureOf;
 import static io.qwp.client.transport.Connectors.ingress;
@@ -57,6 +63,22 @@ class AuthenticationTest {
     connector.connect().close();
 
     assertThat(headers("Authorization")).containsExactly("Bearer 1", "Bearer 2");
+  }
+
+  @Test
+  void aRotatedFileIsReadAtTheNextConnect(@TempDir Path secrets) throws IOException {
+    Connector connector = ingress(server.url() + "token=${file:token}");
+    try (Environment ignored = Environment.with(Map.of("QWP_SECRETS_DIR", secrets.toString()))) {
+      assertThatThrownBy(connector::connect).isInstanceOf(QwpConfigException.class);
+      Files.writeString(secrets.resolve("token"), "first\n");
+      connector.connect().close();
+      Files.writeString(secrets.resolve("token"), "");
+      assertThat(failureOf(connector).isRetryable()).as("while it is being rewritten").isTrue();
+      Files.writeString(secrets.resolve("token"), "second\n");
+      connector.connect().close();
+    }
+
+    assertThat(headers("Authorization")).containsExactly("Bearer first", "Bearer second");
   }
 
   @Test
