@@ -13,6 +13,7 @@ import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ServerStatus;
 import io.qwp.client.error.TransactionTooLargeException;
 import io.qwp.client.types.QwpType;
+import io.qwp.server.settings.Profile;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.QwpServer;
 import java.time.Duration;
@@ -36,7 +37,7 @@ class SenderITCase {
   private static final Set<QwpType> NEVER_NULL =
       EnumSet.of(QwpType.BOOLEAN, QwpType.BYTE, QwpType.SHORT, QwpType.CHAR);
 
-  private final QwpServer server = QwpServer.shared();
+  private final QwpServer server = QwpServer.shared(Profile.ROLLBACK);
   private final String table = QwpServer.uniqueTable("sender");
 
   @ParameterizedTest
@@ -99,7 +100,6 @@ class SenderITCase {
 
   @Test
   void aStrictTransactionStoresOnlyWhatAFlushCommits() {
-    server.assumeRollback();
     try (QwpSender sender =
         QwpSender.fromConfig(server.url() + "transaction=strict;flush_wait=ack;")) {
       write(sender, 0, 2500);
@@ -116,7 +116,8 @@ class SenderITCase {
   @Test
   void theLargestStrictTransactionIsNotSplitAndDurableAcknowledgementsArrive() {
     try (QwpServer capped =
-            QwpServer.start(settings -> settings.maxUncommittedRows(100).durableAcks(true));
+            QwpServer.start(
+                settings -> settings.maxUncommittedRows(100).rollback(true).durableAcks(true));
         QwpSender sender =
             QwpSender.fromConfig(
                 capped.url()

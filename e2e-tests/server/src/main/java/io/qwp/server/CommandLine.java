@@ -1,6 +1,7 @@
 package io.qwp.server;
 
 import io.qwp.server.settings.AckCoalescing;
+import io.qwp.server.settings.Profile;
 import io.qwp.server.settings.Role;
 import io.qwp.server.settings.ServerSettings;
 import java.nio.file.Path;
@@ -20,6 +21,12 @@ record CommandLine(int port, @Nullable Path directory, ServerSettings settings) 
 
         --port N                    QWP, /exec and the web console (9000; 0 takes a free port)
         --dir D                     the database (a temporary directory, deleted on exit)
+        --profile P                 the server to stand in for:
+                                      released    QuestDB 10.0 to 10.2 (the default)
+                                      adaptive    10.2 with local durable acknowledgements
+                                      enterprise  replicated ones, after a throttled upload
+                                      rollback    the pull request that adds rollback
+        --upload-window-ms N        after --profile enterprise (10000)
         --udp-port N                also receive QWP datagrams
         --pg-port N                 also serve the PostgreSQL protocol
         --ilp-port N                also serve ILP over TCP
@@ -34,7 +41,7 @@ record CommandLine(int port, @Nullable Path directory, ServerSettings settings) 
         --ack-coalescing C          none, full or varied (varied)
         --no-rollback               do not understand the rollback frame
         --no-auto-create            do not create missing tables and columns
-        --durable-acks              sync commits and grant durable acknowledgements
+        --durable-acks              grant both tiers of durable acknowledgements
         --read-only                 refuse QWP writes
         --tls                       speak TLS with a self-signed certificate
         --basic-auth USER:PASSWORD  require a login
@@ -67,6 +74,8 @@ record CommandLine(int port, @Nullable Path directory, ServerSettings settings) 
 
   private static void apply(Flag flag, ServerSettings.Builder settings) {
     switch (flag.name) {
+      case "--profile" -> settings.profile(flag.oneOf(Profile.values()));
+      case "--upload-window-ms" -> settings.uploadWindow(Duration.ofMillis(flag.integer()));
       case "--udp-port" -> settings.udp(true).udpPort(flag.port());
       case "--pg-port" -> listen(settings, "pg", flag);
       case "--ilp-port" -> listen(settings, "line.tcp", flag);

@@ -97,6 +97,11 @@ public final class EmbeddedServer implements AutoCloseable {
     return node.counters();
   }
 
+  /** Ends the upload window now, so that all commits so far count as replicated. */
+  public void upload() {
+    node.uploads().endWindow();
+  }
+
   /** Promotes or demotes the server. A demoted one closes each writer at its next frame. */
   public void changeRole(Role role) {
     node.changeRole(role);

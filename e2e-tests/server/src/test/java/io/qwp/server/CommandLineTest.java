@@ -19,11 +19,11 @@ class CommandLineTest {
 
   @Test
   void readsBothSpellingsOfAValue() {
-    String line = "--port=0 --dir a=b --role Primary-Catchup --no-rollback --engine=k=v=w";
+    String line = "--port=0 --dir a=b --profile Rollback --role Primary-Catchup --engine=k=v=w";
     ServerSettings.Builder settings =
         ServerSettings.builder()
             .role(Role.PRIMARY_CATCHUP)
-            .rollback(false)
+            .rollback(true)
             .engineProperty("k", "v=w");
     assertThat(CommandLine.parse(line.split(" ")))
         .isEqualTo(new CommandLine(0, Path.of("a=b"), settings.build()));

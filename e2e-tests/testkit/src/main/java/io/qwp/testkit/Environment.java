@@ -1,8 +1,8 @@
 package io.qwp.testkit;
 
-import java.util.Map;
-import java.util.HashMap;
 import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Changes what {@link System#getenv} answers in this JVM, until it is closed. Child processes

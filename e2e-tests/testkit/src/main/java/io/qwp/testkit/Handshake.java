@@ -15,7 +15,7 @@ final class Handshake {
   private Handshake() {}
 
   /** Returns whether an ingress upgrade that asks for a feature gets its confirming header. */
-  static boolean grants(String host, int port, String requestHeader, String responseHeader) {
+  static boolean grants(String host, int port, String feature, String value) {
     String request =
         String.join(
             "\r\n",
@@ -25,11 +25,11 @@ final class Handshake {
             "Connection: Upgrade",
             "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
             "Sec-WebSocket-Version: 13",
-            requestHeader + ": true\r\n\r\n");
+            "X-QWP-Request-" + feature + ": " + value + "\r\n\r\n");
     try (Socket socket = new Socket(host, port)) {
       socket.setSoTimeout(TIMEOUT_MILLIS);
       socket.getOutputStream().write(request.getBytes(ISO_8859_1));
-      return hasHeader(readHead(new DataInputStream(socket.getInputStream())), responseHeader);
+      return hasHeader(readHead(new DataInputStream(socket.getInputStream())), "X-QWP-" + feature);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

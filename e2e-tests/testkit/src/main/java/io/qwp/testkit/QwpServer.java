@@ -4,9 +4,12 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qwp.server.engine.ServerStats;
+import io.qwp.server.settings.Profile;
 import io.qwp.server.settings.Role;
 import io.qwp.server.settings.ServerSettings;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,7 @@ public final class QwpServer implements HttpSql, AutoCloseable {
   public static final String PROPERTY = "qwp.test.server";
 
   private static final String DOCKER = "docker:";
-  private static @Nullable QwpServer shared;
+  private static final Map<Profile, QwpServer> SHARED = new EnumMap<>(Profile.class);
 
   private final String host;
   private final int port;
@@ -38,12 +41,22 @@ public final class QwpServer implements HttpSql, AutoCloseable {
   }
 
   /** Returns the server that all tests of this JVM share. It ends with the JVM. */
-  public static synchronized QwpServer shared() {
-    if (shared == null) {
-      String outside = System.getProperty(PROPERTY, "").strip();
-      shared = outside.isEmpty() ? embed(settings -> {}, true) : outside(outside);
+  public static QwpServer shared() {
+    return shared(Profile.RELEASED);
+  }
+
+  /**
+   * Returns the shared server of a profile. With an outside server, the test is skipped unless the
+   * handshake grants what the profile stands for.
+   */
+  public static synchronized QwpServer shared(Profile profile) {
+    String outside = System.getProperty(PROPERTY, "").strip();
+    if (outside.isEmpty()) {
+      return SHARED.computeIfAbsent(profile, p -> embed(settings -> settings.profile(p), true));
     }
-    return shared;
+    QwpServer server = SHARED.computeIfAbsent(Profile.RELEASED, p -> outside(outside));
+    assumeTrue(server.has(profile), "the server is not like the profile " + profile);
+    return server;
   }
 
   /** Starts a server for one test, with the default settings. */
@@ -125,20 +138,22 @@ public final class QwpServer implements HttpSql, AutoCloseable {
 
   /** Skips the test unless the server understands the rollback frame. */
   public void assumeRollback() {
-    assumeTrue(
-        embedded != null
-            ? embedded.settings().rollback()
-            : Handshake.grants(host, port, "X-QWP-Request-Rollback", "X-QWP-Rollback"),
-        "the server lacks rollback");
+    assumeTrue(has(Profile.ROLLBACK), "the server lacks rollback");
   }
 
-  /** Skips the test unless the server grants durable acknowledgements. */
-  public void assumeDurableAcks() {
-    assumeTrue(
-        embedded != null
-            ? embedded.settings().durableAcks()
-            : Handshake.grants(host, port, "X-QWP-Request-Durable-Ack", "X-QWP-Durable-Ack"),
-        "the server lacks durable acknowledgements");
+  /** Returns whether the handshake grants what a profile stands for. */
+  boolean has(Profile profile) {
+    return switch (profile) {
+      case RELEASED -> true;
+      case ADAPTIVE -> Handshake.grants(host, port, "Durable-Ack", "local");
+      case ENTERPRISE -> Handshake.grants(host, port, "Durable-Ack", "true");
+      case ROLLBACK -> Handshake.grants(host, port, "Rollback", "true");
+    };
+  }
+
+  /** Ends the upload window now, so that all commits so far count as replicated. */
+  public void upload() {
+    embedded().running().upload();
   }
 
   /** Promotes or demotes the running server. A demoted one closes writers at their next frame. */

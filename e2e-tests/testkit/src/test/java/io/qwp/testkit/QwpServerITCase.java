@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.qwp.server.settings.Profile;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.util.Arrays;
@@ -35,24 +36,20 @@ class QwpServerITCase {
 
       server.stop();
       assertThatThrownBy(() -> new Client(server.port())).isInstanceOf(ConnectException.class);
-      server.restart(s -> s.rollback(false).engineProperty("cairo.wal.apply.enabled", "true"));
+      server.restart(
+          s -> s.profile(Profile.ADAPTIVE).engineProperty("cairo.wal.apply.enabled", "true"));
 
       assertThat(server.count(table)).isEqualTo(1);
-      assertThatThrownBy(server::assumeRollback).isInstanceOf(TestAbortedException.class);
+      assertThat(server.has(Profile.ADAPTIVE)).isTrue();
     }
   }
 
   @Test
   void outsideServerIsAskedWhatItCanDo() {
-    QwpServer.shared().assumeRollback();
     QwpServer outside = QwpServer.outside(QwpServer.shared().address());
     assertThat(outside.queryLong("SELECT 7")).isEqualTo(7);
-    assertThat(
-            Handshake.grants(
-                outside.host(), outside.port(), "X-QWP-Request-Rollback", "X-QWP-Rollback"))
-        .isTrue();
+    assertThat(Profile.values()).filteredOn(outside::has).containsExactly(Profile.RELEASED);
     assertThatThrownBy(outside::stats).isInstanceOf(TestAbortedException.class);
-    assertThatThrownBy(outside::assumeDurableAcks).isInstanceOf(TestAbortedException.class);
     assertThatThrownBy(() -> QwpServer.outside("localhost")).hasMessageContaining("HOST:PORT");
   }
 

@@ -1,7 +1,7 @@
 package io.qwp.client.config;
 
-import java.util.Optional;
 import io.qwp.client.error.QwpConfigException;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

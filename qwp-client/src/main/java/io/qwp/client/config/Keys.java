@@ -38,7 +38,9 @@ public final class Keys {
       optional("username", matching("a name with no ':' in it", "[^:]+|" + REFERENCE));
   public static final ConfigKey<String> PASSWORD = optional("password", TEXT);
   public static final ConfigKey<String> TOKEN =
-      optional("token", matching("ASCII with no spaces, and no 'Bearer' before it", "[!-~]+|" + REFERENCE));
+      optional(
+          "token",
+          matching("ASCII with no spaces, and no 'Bearer' before it", "[!-~]+|" + REFERENCE));
   public static final ConfigKey<Boolean> SESSION_LOGIN =
       derived("session_login", SWITCH, c -> c.isSet(Keys.SERVICE_ACCOUNT));
   public static final ConfigKey<String> SERVICE_ACCOUNT = optional("service_account", TEXT);

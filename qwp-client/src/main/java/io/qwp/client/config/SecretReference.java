@@ -1,14 +1,14 @@
 package io.qwp.client.config;
 
-import java.util.Optional;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.InvalidPathException;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import io.qwp.client.error.QwpConfigException;
+import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A credential that is written as {@code ${env:QWP_NAME}} or {@code ${file:NAME}}.
@@ -73,10 +73,12 @@ record SecretReference(boolean isFile, String name) {
     String directory = System.getenv(DIRECTORY_VARIABLE);
     if (directory == null || directory.isBlank()) {
       throw unresolved(
-          key, "set " + DIRECTORY_VARIABLE + " to the file's directory in the process that connects");
+          key,
+          "set " + DIRECTORY_VARIABLE + " to the file's directory in the process that connects");
     }
     // One message for both, so that it does not tell which files exist outside the directory.
-    String missing = "there is no such file under " + DIRECTORY_VARIABLE + ", which is " + directory;
+    String missing =
+        "there is no such file under " + DIRECTORY_VARIABLE + ", which is " + directory;
     try {
       Path root = Path.of(directory.strip()).toRealPath();
       Path file = root.resolve(name).toRealPath();

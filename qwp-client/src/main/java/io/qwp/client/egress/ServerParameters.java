@@ -1,15 +1,15 @@
 package io.qwp.client.egress;
 
-import java.util.Locale;
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.Map;
 import java.time.Duration;
-import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.HashMap;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The server's settings that a writer depends on, and that no released handshake gives.

@@ -1,7 +1,7 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.config.DurableAck;
 import io.qwp.client.codec.IngressReply;
+import io.qwp.client.config.DurableAck;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -52,7 +52,8 @@ final class AckLedger {
   }
 
   private void advance() {
-    while (!notYetDurable.isEmpty() && (tier == DurableAck.OFF || isDurable(notYetDurable.element()))) {
+    while (!notYetDurable.isEmpty()
+        && (tier == DurableAck.OFF || isDurable(notYetDurable.element()))) {
       acknowledged = Math.max(acknowledged, notYetDurable.remove().sequence());
     }
   }

@@ -1,6 +1,5 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.config.DurableAck;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -8,6 +7,7 @@ import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.config.DurableAck;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;

@@ -1,7 +1,7 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.config.DurableAck;
 import io.qwp.client.codec.IngressReply;
+import io.qwp.client.config.DurableAck;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ProtocolException;

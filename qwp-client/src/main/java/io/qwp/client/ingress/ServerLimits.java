@@ -1,10 +1,10 @@
 package io.qwp.client.ingress;
 
-import java.util.OptionalLong;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.transport.Negotiated;
+import java.util.OptionalLong;
 
 /**
  * What a connection may do.

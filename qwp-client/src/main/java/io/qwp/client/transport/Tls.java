@@ -79,7 +79,10 @@ final class Tls {
 
   private static SSLContext privateRoots(QwpConfig config) throws GeneralSecurityException {
     File file = new File(config.get(Keys.TLS_ROOTS));
-    Optional<char[]> password = config.find(Keys.TLS_ROOTS_PASSWORD).map(text -> config.resolve(Keys.TLS_ROOTS_PASSWORD).toCharArray());
+    Optional<char[]> password =
+        config
+            .find(Keys.TLS_ROOTS_PASSWORD)
+            .map(text -> config.resolve(Keys.TLS_ROOTS_PASSWORD).toCharArray());
     KeyStore roots;
     try {
       roots = password.isPresent() ? KeyStore.getInstance(file, password.get()) : readPem(file);

@@ -1,21 +1,22 @@
 package io.qwp.client.config;
 
-import java.util.List;
-import io.qwp.testkit.Environment;
-import java.nio.file.Path;
-import java.util.Map;
-import java.nio.file.Files;
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.io.ObjectOutputStream;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import io.qwp.client.error.QwpConfigException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qwp.client.error.QwpConfigException;
+import io.qwp.testkit.Environment;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
   private static final String SECRET = "hunter2";
@@ -36,7 +37,8 @@ class SecretsTest {
       Files.writeString(directory.resolve("pw"), "${env:QWP_USER}");
       assertThat(config.resolve(Keys.PASSWORD)).isEqualTo("${env:QWP_USER}");
     }
-    assertThat(config).hasToString("ws::addr=db:9000;username=${env:QWP_USER};password=${file:pw};");
+    assertThat(config)
+        .hasToString("ws::addr=db:9000;username=${env:QWP_USER};password=${file:pw};");
   }
 
   @ParameterizedTest
@@ -53,7 +55,8 @@ class SecretsTest {
     Files.createSymbolicLink(secrets.resolve("escape"), outside);
     // A mounted Kubernetes secret is a link into a subdirectory.
     Path data = Files.createDirectory(secrets.resolve("..data"));
-    Files.createSymbolicLink(secrets.resolve("pw"), Files.writeString(data.resolve("pw"), "inside"));
+    Files.createSymbolicLink(
+        secrets.resolve("pw"), Files.writeString(data.resolve("pw"), "inside"));
 
     assertThatThrownBy(() -> passwordIn("pw")).hasMessageContaining("set QWP_SECRETS_DIR");
     try (Environment ignored = Environment.with(Map.of("QWP_SECRETS_DIR", secrets.toString()))) {

@@ -1,11 +1,5 @@
 package io.qwp.client.transport;
 
-import io.qwp.testkit.Environment;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.Map;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
 import static io.qwp.client.transport.Connectors.egress;
 import static io.qwp.client.transport.Connectors.failureOf;
 import static io.qwp.client.transport.Connectors.ingress;
@@ -17,14 +11,20 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.ConnectFailedException.Reason;
 import io.qwp.client.error.QwpConfigException;
+import io.qwp.testkit.Environment;
 import io.qwp.testkit.Peer;
 import io.qwp.testkit.ScriptedRequest;
 import io.qwp.testkit.ScriptedServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AuthenticationTest {
   private final ScriptedServer server = ScriptedServer.start().onConnect(Peer::awaitClosed);

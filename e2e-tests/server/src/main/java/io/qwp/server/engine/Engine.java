@@ -41,6 +41,7 @@ public final class Engine implements AutoCloseable {
       Bootstrap bootstrap =
           new Bootstrap(configuration, "-d", directory.toAbsolutePath().toString(), "-n");
       main = new ServerMain(bootstrap);
+      FrontEndParameter.publish(settings, main.getEngine());
       // Until this has run, wait_wal_table() does not know of commits from before a restart.
       new CheckWalTransactionsJob(main.getEngine()).checkMissingWalTransactions();
       main.start();
@@ -81,7 +82,7 @@ public final class Engine implements AutoCloseable {
         Engine.class.getResourceAsStream("/io/qwp/server/engine.properties")) {
       properties.load(defaults);
     }
-    if (settings.durableAcks()) {
+    if (settings.localAcks()) {
       properties.setProperty("cairo.commit.mode", "sync");
     }
     properties.putAll(settings.engineProperties());
@@ -93,6 +94,9 @@ public final class Engine implements AutoCloseable {
               .orElseThrow(() -> new IllegalArgumentException("QuestDB has no setting " + key));
       if (key.endsWith("bind.to") && !value.startsWith(LOOPBACK + ':')) {
         throw new IllegalArgumentException(key + " must stay on " + LOOPBACK + ", not " + value);
+      }
+      if (known == PropertyKey.HTTP_NET_CONNECTION_TIMEOUT) {
+        throw new IllegalArgumentException(key + " is the front end's; set the idle timeout");
       }
       environment.put(known.getEnvVarName(), value);
     }

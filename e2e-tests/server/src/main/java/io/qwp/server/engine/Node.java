@@ -8,12 +8,14 @@ public final class Node {
   private final ServerSettings settings;
   private final Engine engine;
   private final Counters counters = new Counters();
+  private final Uploads uploads;
   private volatile Role role;
 
   public Node(ServerSettings settings, Engine engine) {
     this.settings = settings;
     this.engine = engine;
     this.role = settings.role();
+    this.uploads = new Uploads(settings.uploadWindow());
   }
 
   public ServerSettings settings() {
@@ -26,6 +28,10 @@ public final class Node {
 
   public Counters counters() {
     return counters;
+  }
+
+  public Uploads uploads() {
+    return uploads;
   }
 
   public Role role() {

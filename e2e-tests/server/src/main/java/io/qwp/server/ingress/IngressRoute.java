@@ -38,24 +38,26 @@ public final class IngressRoute implements Route {
     }
     upgrade.answer("X-QuestDB-Role", role.name());
     upgrade.answer("X-QWP-Max-Batch-Size", settings.maxFrameBytes());
-    if (upgrade.header("X-QWP-Request-Rollback").equalsIgnoreCase("true")) {
+    if (upgrade.header("X-QWP-Request-Rollback").equalsIgnoreCase("true") && settings.rollback()) {
       upgrade.answer("X-QWP-Max-Uncommitted-Rows", settings.maxUncommittedRows());
-      if (settings.rollback()) {
-        upgrade.answer("X-QWP-Rollback", "enabled");
-      }
+      upgrade.answer("X-QWP-Rollback", "enabled");
     }
-    List<Status> tiers = settings.durableAcks() ? grantDurableAcks(upgrade) : List.of();
+    List<Status> tiers = grantDurableAcks(upgrade, settings);
     boolean greets = "v1".equals(upgrade.parameter("qwp_browser_handshake"));
-    return new IngressEndpoint(node, socket, new Replies(socket, tiers), greets);
+    return new IngressEndpoint(node, socket, new Replies(socket, tiers, node.uploads()), greets);
   }
 
-  private static List<Status> grantDurableAcks(Upgrade upgrade) {
+  private static List<Status> grantDurableAcks(Upgrade upgrade, ServerSettings settings) {
     String asked = upgrade.header("X-QWP-Request-Durable-Ack").toLowerCase(Locale.ROOT);
-    if (upgrade.offersSubprotocol(DURABLE_ACK_SUBPROTOCOL)) {
+    if (settings.replicatedAcks() && upgrade.offersSubprotocol(DURABLE_ACK_SUBPROTOCOL)) {
       upgrade.answer("Sec-WebSocket-Protocol", DURABLE_ACK_SUBPROTOCOL);
       asked = "true";
     }
     List<Status> tiers = DURABLE_TIERS.getOrDefault(asked, List.of());
+    if ((tiers.contains(Status.LOCAL_DURABLE_ACK) && !settings.localAcks())
+        || (tiers.contains(Status.DURABLE_ACK) && !settings.replicatedAcks())) {
+      return List.of();
+    }
     if (!tiers.isEmpty()) {
       upgrade.answer("X-QWP-Durable-Ack", asked.equals("true") ? "enabled" : asked);
     }

@@ -2,6 +2,7 @@ package io.qwp.server.ingress;
 
 import io.netty.buffer.ByteBuf;
 import io.questdb.cairo.TableToken;
+import io.qwp.server.engine.Uploads;
 import io.qwp.server.net.WebSocket;
 import io.qwp.server.wire.Rejection;
 import io.qwp.server.wire.Status;
@@ -16,12 +17,18 @@ import java.util.Map;
 final class Replies {
   private final WebSocket socket;
   private final List<Status> durableTiers;
-  private final Map<String, Long> awaitingDurable = new LinkedHashMap<>();
+  private final Uploads uploads;
+  private final Map<String, Long> awaitingLocal = new LinkedHashMap<>();
+  private final Map<String, Long> awaitingUpload = new LinkedHashMap<>();
   private final Map<String, Long> highestReported = new HashMap<>();
   private final Map<TableToken, Long> offsets = new HashMap<>();
 
+  /** The window in which the transactions that await an upload were committed. */
+  private long window;
+
   /** The tiers are the statuses of the durable acknowledgements that were granted, if any. */
-  Replies(WebSocket socket, List<Status> durableTiers) {
+  Replies(WebSocket socket, List<Status> durableTiers, Uploads uploads) {
+    this.uploads = uploads;
     this.socket = socket;
     this.durableTiers = durableTiers;
   }
@@ -42,17 +49,30 @@ final class Replies {
             entry ->
                 entries.put(
                     entry.getKey().getTableName(), rising(entry.getKey(), entry.getValue())));
-    if (hasDurableAcks()) {
-      awaitingDurable.putAll(entries);
+    if (durableTiers.contains(Status.LOCAL_DURABLE_ACK)) {
+      awaitingLocal.putAll(entries);
+    }
+    if (durableTiers.contains(Status.DURABLE_ACK)) {
+      if (awaitingUpload.isEmpty()) {
+        window = uploads.window();
+      }
+      awaitingUpload.putAll(entries);
     }
     socket.send(writeEntries(start(Status.OK).writeLongLE(sequence), entries));
   }
 
   /** Reports as durable what earlier OKs listed. */
   void durableProgress() {
-    if (!awaitingDurable.isEmpty()) {
-      durableTiers.forEach(tier -> socket.send(writeEntries(start(tier), awaitingDurable)));
-      awaitingDurable.clear();
+    report(Status.LOCAL_DURABLE_ACK, awaitingLocal);
+    if (uploads.window() > window) {
+      report(Status.DURABLE_ACK, awaitingUpload);
+    }
+  }
+
+  private void report(Status tier, Map<String, Long> durable) {
+    if (!durable.isEmpty()) {
+      socket.send(writeEntries(start(tier), durable));
+      durable.clear();
     }
   }
 

@@ -11,8 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What kind of QWP server to be. The defaults are those of an open-source QuestDB that has
- * rollback. {@link Builder} describes each setting.
+ * What kind of QWP server to be. The defaults are those of a released open-source QuestDB 10.
+ * {@link Builder} describes each setting.
  */
 public record ServerSettings(
     long maxUncommittedRows,
@@ -25,7 +25,9 @@ public record ServerSettings(
     Role role,
     @Nullable String zone,
     boolean rollback,
-    boolean durableAcks,
+    boolean localAcks,
+    boolean replicatedAcks,
+    Duration uploadWindow,
     boolean readOnly,
     boolean autoCreate,
     boolean queryFlags,
@@ -51,6 +53,7 @@ public record ServerSettings(
     requireRange("the idle timeout in ms", idleTimeout.toMillis(), 1, Integer.MAX_VALUE);
     requireRange(
         "the UDP commit interval in ms", udpCommitInterval.toMillis(), 1, Integer.MAX_VALUE);
+    requireRange("the upload window in ms", uploadWindow.toMillis(), 0, Integer.MAX_VALUE);
     authorizations = Set.copyOf(authorizations);
     engineProperties = Map.copyOf(engineProperties);
   }
@@ -73,7 +76,9 @@ public record ServerSettings(
     builder.role = role;
     builder.zone = zone;
     builder.rollback = rollback;
-    builder.durableAcks = durableAcks;
+    builder.localAcks = localAcks;
+    builder.replicatedAcks = replicatedAcks;
+    builder.uploadWindow = uploadWindow;
     builder.readOnly = readOnly;
     builder.autoCreate = autoCreate;
     builder.queryFlags = queryFlags;
@@ -105,8 +110,10 @@ public record ServerSettings(
     private int connectionLimit = 256;
     private Role role = Role.STANDALONE;
     private @Nullable String zone;
-    private boolean rollback = true;
-    private boolean durableAcks;
+    private boolean rollback;
+    private boolean localAcks;
+    private boolean replicatedAcks;
+    private Duration uploadWindow = Duration.ZERO;
     private boolean readOnly;
     private boolean autoCreate = true;
     private boolean queryFlags = true;
@@ -119,6 +126,16 @@ public record ServerSettings(
     private final Map<String, String> engineProperties = new HashMap<>();
 
     private Builder() {}
+
+    /** Sets the role, the upload window and what the handshake grants, as that server has them. */
+    public Builder profile(Profile value) {
+      rollback = value == Profile.ROLLBACK;
+      localAcks = value == Profile.ADAPTIVE;
+      replicatedAcks = value == Profile.ENTERPRISE;
+      role = replicatedAcks ? Role.PRIMARY : Role.STANDALONE;
+      uploadWindow = Duration.ofSeconds(replicatedAcks ? 10 : 0);
+      return this;
+    }
 
     /** Sets the rows of one table at which a connection's open transaction is committed unasked. */
     public Builder maxUncommittedRows(long value) {
@@ -174,15 +191,22 @@ public record ServerSettings(
       return this;
     }
 
-    /** Sets whether the rollback frame is understood. */
+    /** Sets whether the rollback frame is understood, and the handshake gives the row cap. */
     public Builder rollback(boolean value) {
       rollback = value;
       return this;
     }
 
-    /** Sets whether durable acknowledgements are granted. Commits then sync to disk. */
+    /** Sets whether both tiers of durable acknowledgements are granted. */
     public Builder durableAcks(boolean value) {
-      durableAcks = value;
+      localAcks = value;
+      replicatedAcks = value;
+      return this;
+    }
+
+    /** Sets how long uploads are held back. A commit is replicated when its window ends. */
+    public Builder uploadWindow(Duration value) {
+      uploadWindow = value;
       return this;
     }
 
@@ -270,7 +294,9 @@ public record ServerSettings(
           role,
           zone,
           rollback,
-          durableAcks,
+          localAcks,
+          replicatedAcks,
+          uploadWindow,
           readOnly,
           autoCreate,
           queryFlags,

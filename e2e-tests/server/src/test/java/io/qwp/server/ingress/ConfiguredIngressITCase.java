@@ -40,7 +40,6 @@ class ConfiguredIngressITCase {
               settings
                   .maxUncommittedRows(10)
                   .maxFrameBytes(1000)
-                  .rollback(false)
                   .durableAcks(true)
                   .ackCoalescing(AckCoalescing.FULL)
                   .udp(true)
@@ -80,9 +79,7 @@ class ConfiguredIngressITCase {
   @Test
   void withoutRollbackTheNextCommitStoresTheRows() throws IOException {
     try (Writer writer = SERVER.writer("X-QWP-Request-Rollback: true")) {
-      assertThat(writer.headers)
-          .containsEntry("X-QWP-Max-Uncommitted-Rows", "10")
-          .doesNotContainKey("X-QWP-Rollback");
+      assertThat(writer.headers).doesNotContainKeys("X-QWP-Max-Uncommitted-Rows", "X-QWP-Rollback");
       writer.send(rows(table, 0, 2).deferred(), ROLLBACK, COMMIT);
       writer.assertOk(2);
       assertThat(SERVER.count(table)).isEqualTo(2);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.server.Directories;
 import io.qwp.server.EmbeddedServer;
+import io.qwp.server.settings.Profile;
 import io.qwp.server.settings.ServerSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,10 +44,10 @@ public final class TestServer implements AutoCloseable {
     }
   }
 
-  /** Returns a server with the default settings, which lives as long as the JVM. */
+  /** Returns a server that has rollback, and lives as long as the JVM. */
   public static synchronized TestServer shared() {
     if (shared == null) {
-      shared = new TestServer(settings -> {});
+      shared = new TestServer(settings -> settings.profile(Profile.ROLLBACK));
       Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
     }
     return shared;

@@ -2,6 +2,7 @@ package io.qwp.suites.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.server.settings.Profile;
 import io.qwp.testkit.QwpServer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -11,8 +12,7 @@ class ClientChaosITCase {
   @Test
   void killedProducersLoseNoAcceptedRowAndCommitNothingElse(@TempDir Path directory)
       throws Exception {
-    QwpServer server = QwpServer.shared();
-    server.assumeRollback();
+    QwpServer server = QwpServer.shared(Profile.ROLLBACK);
 
     ChaosRun.Report report = new ChaosRun(server, directory, 1).run(6);
 
