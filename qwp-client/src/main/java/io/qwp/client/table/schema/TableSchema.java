@@ -28,16 +28,25 @@ public record TableSchema(
   /** The column that gives an identity to rows that have no key. */
   public static final String ROW_ID = "_qwp_id";
 
+  private static final String INTERNAL_PREFIX = "_qwp_";
+
   /** What the name stands for. */
   public enum Kind {
     TABLE,
     VIEW,
-    MATERIALIZED_VIEW
+    MATERIALIZED_VIEW,
+    /** Stores its rows as a materialized view does, and trails its base table by a flush. */
+    LIVE_VIEW
   }
 
   public TableSchema {
     columns = List.copyOf(columns);
     dedupKeys = List.copyOf(dedupKeys);
+  }
+
+  /** Whether a table or column of this name belongs to the connectors, and not to the user. */
+  public static boolean isInternal(String name) {
+    return name.regionMatches(true, 0, INTERNAL_PREFIX, 0, INTERNAL_PREFIX.length());
   }
 
   /** Finds a column in any letter case. */

@@ -5,6 +5,7 @@ import io.qwp.client.codec.Names;
 import io.qwp.client.codec.Row;
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.egress.QueryResult;
+import io.qwp.client.error.QwpException;
 import io.qwp.client.error.TableNotFoundException;
 import io.qwp.client.error.TableUnavailableException;
 import io.qwp.client.transport.Backoff;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Describes, creates and alters tables through a query client, which stays the caller's to close.
@@ -24,6 +26,7 @@ public final class Tables {
       "SELECT id, table_name, table_type, walEnabled, partitionBy FROM tables()";
   private static final String WAL_STATUS =
       "SELECT name, suspended, writerTxn, sequencerTxn, errorMessage FROM wal_tables()";
+  private static final Pattern SKIP_KEYS = Pattern.compile("\\bDEDUP\\s+SKIP\\s+KEYS\\s*\\(");
   private static final Duration CATALOG_LAG = Duration.ofSeconds(30);
 
   private final QwpQueryClient client;
@@ -79,7 +82,40 @@ public final class Tables {
   /** Creates the table unless it exists. What it returns may be another writer's definition. */
   public TableSchema create(TableDefinition table) {
     addOnce(Ddl.createTable(table));
-    return require(table.name());
+    return describe(table.name())
+        .orElseThrow(
+            () ->
+                new QwpException(
+                    "Table '%s' was created or exists, but the server does not show it to this user. Grant the user SELECT on it, or check that nothing has just dropped it."
+                        .formatted(table.name())));
+  }
+
+  /** How a partitioned table is stored, but for its symbol capacities. */
+  public TableLayout layout(TableSchema table) {
+    List<String> indexed =
+        rows(
+                "SELECT \"column\" FROM table_columns(%s) WHERE indexed"
+                    .formatted(Sql.literal(table.name())))
+            .stream()
+            .map(row -> text(row, "column"))
+            .toList();
+    Ttl ttl =
+        rows("SELECT ttlValue, ttlUnit FROM tables() WHERE ttlValue > 0 AND id = " + table.id())
+            .stream()
+            .map(row -> Ttl.parse(row.getInt("ttlValue") + text(row, "ttlUnit")))
+            .findFirst()
+            .orElse(null);
+    return new TableLayout(PartitionBy.parse(table.partitionBy()), ttl, 0, indexed);
+  }
+
+  /**
+   * Whether a table has {@code DEDUP SKIP KEYS}, under which a key's first row stays and updates
+   * are discarded. Only the table's DDL tells this apart from {@code UPSERT KEYS}.
+   */
+  public boolean keepsFirstRow(TableSchema table) {
+    return !table.dedupKeys().isEmpty()
+        && rows("SHOW CREATE TABLE " + Sql.identifier(table.name())).stream()
+            .anyMatch(ddl -> SKIP_KEYS.matcher(String.valueOf(ddl.getString(0))).find());
   }
 
   /** Adds the columns that the table lacks, and returns once queries see them. */
@@ -142,11 +178,13 @@ public final class Tables {
 
   private Optional<List<Row>> columns(String table) {
     try {
+      // A table has columns, so a server that lists none is hiding it from this user.
       return Optional.of(
-          rows(
-              "SELECT \"column\", type, designated, upsertKey FROM table_columns("
-                  + Sql.literal(table)
-                  + ")"));
+              rows(
+                  "SELECT \"column\", type, designated, upsertKey FROM table_columns("
+                      + Sql.literal(table)
+                      + ")"))
+          .filter(rows -> !rows.isEmpty());
     } catch (QueryException e) {
       if (String.valueOf(e.serverMessage()).contains("table does not exist")) {
         return Optional.empty();
@@ -192,6 +230,7 @@ public final class Tables {
     return switch (String.valueOf(entry.getObject("table_type"))) {
       case "V" -> TableSchema.Kind.VIEW;
       case "M" -> TableSchema.Kind.MATERIALIZED_VIEW;
+      case "L" -> TableSchema.Kind.LIVE_VIEW;
       default -> TableSchema.Kind.TABLE;
     };
   }

@@ -7,6 +7,8 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.error.TableNotFoundException;
 import io.qwp.client.error.TableUnavailableException;
 import io.qwp.testkit.QwpServer;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +61,50 @@ class TablesITCase {
                 "MONTH"));
     assertThat(server.query("SHOW CREATE TABLE " + Sql.identifier(name)).toString())
         .contains("TTL 1 YEAR", "INDEX");
+  }
+
+  @Test
+  void theLayoutIsReadBack() {
+    assertThat(tables.layout(tables.create(definition)))
+        .isEqualTo(new TableLayout(PartitionBy.MONTH, Ttl.parse("1 year"), 0, List.of("from")));
+  }
+
+  @Test
+  void onlySkipKeysKeepTheFirstRow() {
+    TableSchema table = tables.create(definition);
+    String ddl = "SELECT 'CREATE TABLE t (ts TIMESTAMP) timestamp(ts)\nDEDUP SKIP KEYS(ts);' ddl";
+
+    assertThat(tables.keepsFirstRow(table)).isFalse();
+    assertThat(newerServer("SHOW CREATE TABLE .*", ddl).keepsFirstRow(table)).isTrue();
+  }
+
+  @Test
+  void aLiveViewIsNoTable() {
+    tables.create(definition);
+
+    assertThat(newerServer(", table_type", ", 'L' table_type").require(name).kind())
+        .isEqualTo(TableSchema.Kind.LIVE_VIEW);
+  }
+
+  @Test
+  void aTableThatIsHiddenFromTheUserIsBlamedOnItsGrants() {
+    Tables hiding = newerServer("^(SELECT .*)", "($1) LIMIT 0");
+
+    assertThatThrownBy(() -> hiding.create(definition)).hasMessageContaining("Grant the user");
+    assertThat(hiding.describe(name)).isEmpty();
+  }
+
+  /** Rewrites each query, so that the engine answers as a later release would. */
+  private Tables newerServer(String regex, String replacement) {
+    InvocationHandler rewrite =
+        (proxy, method, args) -> {
+          String sql = ((String) args[0]).replaceAll(regex, replacement);
+          return method.getName().equals("execute") ? client.execute(sql) : client.query(sql);
+        };
+    return new Tables(
+        (QwpQueryClient)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {QwpQueryClient.class}, rewrite));
   }
 
   @Test
