@@ -26,50 +26,53 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
-  private static final long serialVersionUID = 1L;
-  private static final int MAX_KEYS_IN_QUERY = 200;
+  private static final long serialVersionUID = 2L;
 
-  private final LookupSpec spec;
+  private final Lookup lookup;
+  private final int maxRetries;
   private final int connections;
-  private transient @Nullable Readers readers;
+  private transient @Nullable Pool pool;
 
-  private record Lookup(List<Object> key, CompletableFuture<Collection<RowData>> rows) {}
+  private record Waiting(Lookup.Request request, CompletableFuture<Collection<RowData>> rows) {}
 
-  private record Readers(
-      List<KeyReader> all,
-      Deque<KeyReader> free,
-      BlockingQueue<Lookup> waiting,
+  private record Pool(
+      List<LookupConnection> all,
+      Deque<LookupConnection> free,
+      BlockingQueue<Waiting> waiting,
       ExecutorService threads) {
 
-    /** There are as many readers as threads, so one is always free. */
-    void answer(int maxLookups) {
-      List<Lookup> lookups = new ArrayList<>();
-      if (waiting.drainTo(lookups, maxLookups) == 0) {
+    /** There are as many connections as threads, so one is always free. */
+    void answer(int maxRequests) {
+      List<Waiting> batch = new ArrayList<>();
+      if (waiting.drainTo(batch, maxRequests) == 0) {
         return;
       }
-      KeyReader reader = free.removeFirst();
+      LookupConnection connection = free.removeFirst();
       try {
-        var found = reader.readAll(lookups.stream().map(Lookup::key).toList());
-        lookups.forEach(
-            lookup -> lookup.rows().complete(found.getOrDefault(lookup.key(), List.of())));
+        List<List<RowData>> found = connection.find(batch.stream().map(Waiting::request).toList());
+        for (int i = 0; i < batch.size(); i++) {
+          batch.get(i).rows().complete(found.get(i));
+        }
       } catch (RuntimeException e) {
-        lookups.forEach(lookup -> lookup.rows().completeExceptionally(e));
+        batch.forEach(failed -> failed.rows().completeExceptionally(e));
       } finally {
-        free.addFirst(reader);
+        free.addFirst(connection);
       }
     }
   }
 
-  public QwpAsyncLookupFunction(LookupSpec spec, int connections) {
-    this.spec = spec;
+  public QwpAsyncLookupFunction(Lookup lookup, int maxRetries, int connections) {
+    this.lookup = lookup;
+    this.maxRetries = maxRetries;
     this.connections = connections;
   }
 
   @Override
   public void open(FunctionContext context) {
-    List<KeyReader> all = Stream.generate(() -> new KeyReader(spec)).limit(connections).toList();
-    readers =
-        new Readers(
+    List<LookupConnection> all =
+        Stream.generate(() -> new LookupConnection(lookup, maxRetries)).limit(connections).toList();
+    pool =
+        new Pool(
             all,
             new ConcurrentLinkedDeque<>(all),
             new LinkedBlockingQueue<>(),
@@ -79,22 +82,24 @@ public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
 
   @Override
   public CompletableFuture<Collection<RowData>> asyncLookup(RowData key) {
-    Readers pool = Objects.requireNonNull(readers);
-    Optional<List<Object>> values = spec.keyOf(key);
+    Pool open = Objects.requireNonNull(pool);
+    Optional<List<Object>> values = KeyValues.of(key, lookup.keyTypes(), field -> field);
     if (values.isEmpty()) {
       return CompletableFuture.completedFuture(List.of());
     }
-    Lookup lookup = new Lookup(values.orElseThrow(), new CompletableFuture<>());
-    pool.waiting().add(lookup);
-    pool.threads().execute(() -> pool.answer(spec.canShareQueries() ? MAX_KEYS_IN_QUERY : 1));
-    return lookup.rows();
+    Waiting waiting =
+        new Waiting(
+            new Lookup.Request(values.orElseThrow(), System.nanoTime()), new CompletableFuture<>());
+    open.waiting().add(waiting);
+    open.threads().execute(() -> open.answer(lookup.maxRequests()));
+    return waiting.rows();
   }
 
   @Override
   public void close() {
-    if (readers != null) {
-      readers.threads().shutdownNow();
-      readers.all().forEach(KeyReader::close);
+    if (pool != null) {
+      pool.threads().shutdownNow();
+      pool.all().forEach(LookupConnection::close);
     }
   }
 }

@@ -12,30 +12,35 @@ import org.jspecify.annotations.Nullable;
 /** Looks each key up on the task thread. */
 @Internal
 public final class QwpLookupFunction extends LookupFunction {
-  private static final long serialVersionUID = 1L;
+  private static final long serialVersionUID = 2L;
 
-  private final LookupSpec spec;
-  private transient @Nullable KeyReader reader;
+  private final Lookup lookup;
+  private final int maxRetries;
+  private transient @Nullable LookupConnection connection;
 
-  public QwpLookupFunction(LookupSpec spec) {
-    this.spec = spec;
+  public QwpLookupFunction(Lookup lookup, int maxRetries) {
+    this.lookup = lookup;
+    this.maxRetries = maxRetries;
   }
 
   @Override
   public void open(FunctionContext context) {
-    reader = new KeyReader(spec);
-    reader.awaitWrites();
+    connection = new LookupConnection(lookup, maxRetries);
+    connection.awaitWrites();
   }
 
   @Override
   public Collection<RowData> lookup(RowData key) {
-    return spec.keyOf(key).map(Objects.requireNonNull(reader)::read).orElse(List.of());
+    return KeyValues.of(key, lookup.keyTypes(), field -> field)
+        .map(values -> new Lookup.Request(values, System.nanoTime()))
+        .map(request -> Objects.requireNonNull(connection).find(List.of(request)).get(0))
+        .orElse(List.of());
   }
 
   @Override
   public void close() {
-    if (reader != null) {
-      reader.close();
+    if (connection != null) {
+      connection.close();
     }
   }
 }

@@ -7,7 +7,8 @@ import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_NEWEST;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.source.lookup.FullScanFormat;
-import io.qwp.flink.source.lookup.LookupSpec;
+import io.qwp.flink.source.lookup.KeyLookup;
+import io.qwp.flink.source.lookup.Lookup;
 import io.qwp.flink.source.lookup.QwpAsyncLookupFunction;
 import io.qwp.flink.source.lookup.QwpLookupFunction;
 import io.qwp.flink.source.split.ReadSpec;
@@ -36,6 +37,9 @@ final class LookupProviders {
           LOOKUP_ASYNC,
           LOOKUP_CONNECTIONS,
           LOOKUP_NEWEST,
+          QwpSourceOptions.LOOKUP_AS_OF_COLUMN,
+          QwpSourceOptions.LOOKUP_AS_OF_TOLERANCE,
+          QwpSourceOptions.LOOKUP_AS_OF_MAX_WAIT,
           LookupOptions.MAX_RETRIES,
           LookupOptions.CACHE_TYPE,
           LookupOptions.PARTIAL_CACHE_MAX_ROWS,
@@ -63,23 +67,26 @@ final class LookupProviders {
     if (newest) {
       read.scan().relation().requireTime("Option '" + LOOKUP_NEWEST.key() + "'");
     }
-    LookupCacheType cache = options.get(LookupOptions.CACHE_TYPE);
-    if (cache == LookupCacheType.FULL) {
+    if (options.get(LookupOptions.CACHE_TYPE) == LookupCacheType.FULL) {
       return fullCache(newest ? newestPer(keys, read) : read, type, options);
     }
-    LookupSpec spec =
-        new LookupSpec(read, type, keys, newest, options.get(LookupOptions.MAX_RETRIES));
+    return create(new KeyLookup(read, type, keys, newest), options);
+  }
+
+  static LookupRuntimeProvider create(Lookup lookup, ReadableConfig options) {
+    boolean cached = options.get(LookupOptions.CACHE_TYPE) != LookupCacheType.NONE;
+    int retries = options.get(LookupOptions.MAX_RETRIES);
     if (options.get(LOOKUP_ASYNC)) {
       QwpAsyncLookupFunction function =
-          new QwpAsyncLookupFunction(spec, options.get(LOOKUP_CONNECTIONS));
-      return cache == LookupCacheType.NONE
-          ? AsyncLookupFunctionProvider.of(function)
-          : PartialCachingAsyncLookupProvider.of(function, DefaultLookupCache.fromConfig(options));
+          new QwpAsyncLookupFunction(lookup, retries, options.get(LOOKUP_CONNECTIONS));
+      return cached
+          ? PartialCachingAsyncLookupProvider.of(function, DefaultLookupCache.fromConfig(options))
+          : AsyncLookupFunctionProvider.of(function);
     }
-    QwpLookupFunction function = new QwpLookupFunction(spec);
-    return cache == LookupCacheType.NONE
-        ? LookupFunctionProvider.of(function)
-        : PartialCachingLookupProvider.of(function, DefaultLookupCache.fromConfig(options));
+    QwpLookupFunction function = new QwpLookupFunction(lookup, retries);
+    return cached
+        ? PartialCachingLookupProvider.of(function, DefaultLookupCache.fromConfig(options))
+        : LookupFunctionProvider.of(function);
   }
 
   private static ReadSpec newestPer(List<Integer> keys, ReadSpec read) {

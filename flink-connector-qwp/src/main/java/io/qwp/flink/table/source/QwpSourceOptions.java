@@ -2,6 +2,7 @@ package io.qwp.flink.table.source;
 
 import static org.apache.flink.configuration.ConfigOptions.key;
 
+import io.qwp.client.table.lookup.AsOfSpec;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.LateRows;
 import java.time.Duration;
@@ -90,6 +91,26 @@ public final class QwpSourceOptions {
           .booleanType()
           .defaultValue(false)
           .withDescription("Whether a key matches only its row with the latest timestamp.");
+
+  public static final ConfigOption<String> LOOKUP_AS_OF_COLUMN =
+      key("lookup.as-of-column")
+          .stringType()
+          .noDefaultValue()
+          .withDescription(
+              "A declared column that the table lacks. A join on it finds each key's newest row at"
+                  + " or before that time.");
+
+  public static final ConfigOption<Duration> LOOKUP_AS_OF_TOLERANCE =
+      key("lookup.as-of-tolerance")
+          .durationType()
+          .noDefaultValue()
+          .withDescription("How much older than the time asked for a row may be.");
+
+  public static final ConfigOption<Duration> LOOKUP_AS_OF_MAX_WAIT =
+      key("lookup.as-of-max-wait")
+          .durationType()
+          .defaultValue(AsOfSpec.DEFAULT_MAX_WAIT)
+          .withDescription("How long a lookup waits for the table to pass the time asked for.");
 
   /** Whether a read ends. */
   public enum ScanMode {

@@ -6,6 +6,7 @@ import io.qwp.client.table.scan.Filter;
 import io.qwp.client.table.scan.Relation;
 import io.qwp.client.table.scan.RowCounter;
 import io.qwp.client.table.scan.Scan;
+import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.QwpSource;
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.split.ReadSpec;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.LookupTableSource;
@@ -56,12 +58,16 @@ final class QwpTableSource
         SupportsSourceWatermark,
         SupportsStatisticReport {
   private final ReadableConfig options;
+  private final LookupJoins.Dimension dimension;
   private ReadSpec spec;
   private RowType type;
   private Set<Integer> sums = Set.of();
   private @Nullable WatermarkStrategy<RowData> watermarks;
+  private boolean hidesFilters;
 
-  QwpTableSource(ReadSpec spec, RowType type, ReadableConfig options) {
+  QwpTableSource(
+      ReadSpec spec, RowType type, ReadableConfig options, LookupJoins.Dimension dimension) {
+    this.dimension = dimension;
     this.spec = spec;
     this.type = type;
     this.options = options;
@@ -85,7 +91,12 @@ final class QwpTableSource
 
   @Override
   public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
-    List<Integer> keys = Arrays.stream(context.getKeys()).map(path -> path[0]).toList();
+    if (hidesFilters) {
+      throw new ValidationException(
+          "Flink planned a lookup join on %s as a scan at first, and could now confuse it with another. Set '%s' = 'never'."
+              .formatted(spec.scan().relation(), QwpSourceOptions.FILTER_POLICY.key()));
+    }
+    List<Integer> keys = dimension.keysOf(context, type);
     return LookupProviders.create(spec.asBounded(), type, keys, options);
   }
 
@@ -109,6 +120,10 @@ final class QwpTableSource
         || options.get(QwpSourceOptions.LOOKUP_NEWEST)) {
       return Result.of(List.of(), expressions);
     }
+    // The planner does not see what a lookup source has taken. It would merge joins that differ
+    // only
+    // there (FLINK-36808), and miss keys that are constants.
+    boolean scan = FlinkCaller.isFilteringAScan();
     List<Filter> filters = new ArrayList<>();
     List<ResolvedExpression> accepted = new ArrayList<>();
     List<ResolvedExpression> remaining = new ArrayList<>();
@@ -118,7 +133,9 @@ final class QwpTableSource
       if (filter.exact() || !filter.passesAll()) {
         accepted.add(expression);
       }
-      if (!filter.exact()) {
+      if (scan && filter.exact()) {
+        hidesFilters = true;
+      } else {
         remaining.add(expression);
       }
     }
@@ -182,7 +199,8 @@ final class QwpTableSource
 
   @Override
   public DynamicTableSource copy() {
-    QwpTableSource copy = new QwpTableSource(spec, type, options);
+    QwpTableSource copy = new QwpTableSource(spec, type, options, dimension);
+    copy.hidesFilters = hidesFilters;
     copy.sums = sums;
     copy.watermarks = watermarks;
     return copy;

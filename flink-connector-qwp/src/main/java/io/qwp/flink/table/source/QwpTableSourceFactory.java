@@ -61,7 +61,8 @@ public final class QwpTableSourceFactory {
       FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
     ReadableConfig options = helper.getOptions();
     validate(options);
-    RowType type = (RowType) context.getPhysicalRowDataType().getLogicalType();
+    RowType declared = (RowType) context.getPhysicalRowDataType().getLogicalType();
+    RowType type = AsOfTableSource.storedFields(declared, options);
     QwpSourceBuilder builder =
         QwpSource.builder()
             .setConfig(QwpOptions.connection(options))
@@ -86,7 +87,11 @@ public final class QwpTableSourceFactory {
                     .getConfiguration()
                     .get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT));
     OtherReaders others = idleTimeout.isZero() ? OtherReaders.FINISH : OtherReaders.UNUSED;
-    return new QwpTableSource(resolve(builder).with(others), type, options);
+    ReadSpec spec = resolve(builder).with(others);
+    LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, options);
+    return type.equals(declared)
+        ? new QwpTableSource(spec, type, options, dimension)
+        : new AsOfTableSource(spec.asBounded(), declared, options, dimension);
   }
 
   private static ReadSpec resolve(QwpSourceBuilder builder) {

@@ -151,10 +151,47 @@ class LookupITCase {
   }
 
   @Test
-  void refusesAKeyThatQuestDbComparesWithATolerance() {
+  void joinsThatDifferOnlyInAFilterEachKeepTheirOwn() {
+    declare(tables, table, COLUMNS);
+    String query =
+        "SELECT d.name FROM probes p JOIN %s FOR SYSTEM_TIME AS OF p.seen AS d ON d.n = p.id WHERE d.kind = "
+            .formatted(table);
+
+    assertThat(rows(tables, query + "'b' UNION ALL " + query + "'a'"))
+        .containsExactlyInAnyOrder(
+            Row.of("new x"), Row.of("old x"), Row.of("only y"), Row.of("other x"));
+  }
+
+  @Test
+  void aKeyMayBeAConstant() {
     declare(tables, table, COLUMNS);
 
-    assertThatThrownBy(() -> tables.explainSql(join("1", table, "AND d.d = CAST(p.id AS DOUBLE)")))
+    assertThat(rows(tables, join("'two'", table, "WHERE p.n = 2 AND p.k = 'y'''")))
+        .containsExactly(Row.of("two", 2, "only y"));
+  }
+
+  @Test
+  void joinsThatDifferOnlyInAHintAreRefusedInOneStatement() {
+    declare(tables, table, COLUMNS);
+    String all = join("1", table, "");
+    String newest = join("1", table + " /*+ OPTIONS('lookup.newest-row' = 'true') */", "");
+
+    assertThatThrownBy(() -> tables.explainSql(all + " UNION ALL " + newest))
+        .hasStackTraceContaining("hints that select different rows");
+    assertThat(tables.explainSql(all)).contains("LookupJoin");
+    assertThat(rows(tables, newest)).hasSize(3);
+  }
+
+  @Test
+  void aKeyThatQuestDbComparesWithAToleranceIsMatchedExactly() {
+    SourceTables.insert(table, "'x', 1, 'a', 'nearly', 1.00000000001, 6");
+    declare(tables, table, COLUMNS);
+    declare(tables, "newest", COLUMNS, "table-name=" + table, "lookup.newest-row=true");
+    String onDouble = "AND d.d = CAST(p.id AS DOUBLE)";
+
+    assertThat(rows(tables, join("'x'", table, onDouble)))
+        .containsExactlyInAnyOrder(Row.of("x", 1, "old x"), Row.of("x", 1, "new x"));
+    assertThatThrownBy(() -> tables.explainSql(join("1", "newest", onDouble)))
         .hasStackTraceContaining("Column 'd' is DOUBLE");
   }
 

@@ -40,6 +40,8 @@ class SourceManualITCase {
           "CREATE TABLE trades AS (SELECT 'ETH-USD'::SYMBOL sym, 2000.0 + x price, timestamp_sequence('2024-01-01', 10000000) ts FROM long_sequence(20)) TIMESTAMP(ts) PARTITION BY DAY WAL");
       server.execute(
           "CREATE TABLE instruments AS (SELECT 'ETH-USD'::SYMBOL sym, 'Ether' name, now() ts) TIMESTAMP(ts) PARTITION BY DAY WAL");
+      server.execute(
+          "CREATE TABLE quotes AS (SELECT 'ETH-USD'::SYMBOL sym, 1999.0 + x bid, timestamp_sequence('2024-01-01', 10000000) ts FROM long_sequence(21)) TIMESTAMP(ts) PARTITION BY DAY WAL");
       TableEnvironment tables = SharedCluster.tables(RuntimeExecutionMode.STREAMING, 1);
       for (String page : PAGES) {
         List<String> statements =

@@ -1,0 +1,159 @@
+package io.qwp.flink.source.lookup;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.table.scan.Condition;
+import io.qwp.client.table.scan.Filter;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.schema.Column;
+import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.split.ReadSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * Finds the rows whose columns equal a key. Flink does not compare keys again, and QuestDB compares
+ * some only roughly, so each row that arrives is matched by its own values.
+ */
+@Internal
+public final class KeyLookup implements Lookup {
+  private static final long serialVersionUID = 1L;
+  private static final int MAX_KEYS_IN_QUERY = 200;
+
+  private final ReadSpec read;
+  private final RowType type;
+  private final List<Integer> keys;
+  private final List<LogicalType> keyTypes;
+  private final List<Boolean> exact = new ArrayList<>();
+  private final boolean newest;
+
+  /**
+   * Throws a {@link ValidationException} for a key that QuestDB cannot search for.
+   *
+   * @param keys the positions of the key's fields in the type
+   * @param newest whether only the row with the latest timestamp matches
+   */
+  public KeyLookup(ReadSpec read, RowType type, List<Integer> keys, boolean newest) {
+    this.read = read;
+    this.type = type;
+    this.keys = keys;
+    this.keyTypes = keys.stream().map(type::getTypeAt).toList();
+    this.newest = newest;
+    boolean searchable = false;
+    for (int i = 0; i < keys.size(); i++) {
+      Optional<Object> sample = KeyValues.sample(keyTypes.get(i));
+      if (sample.isEmpty()) {
+        throw refusal(i);
+      }
+      Filter filter = equalTo(i, sample.get());
+      if (newest && !filter.exact()) {
+        throw refusal(i);
+      }
+      exact.add(filter.exact());
+      searchable |= !filter.passesAll();
+    }
+    if (!searchable && !keys.isEmpty()) {
+      throw refusal(0);
+    }
+  }
+
+  @Override
+  public ReadSpec read() {
+    return read;
+  }
+
+  @Override
+  public List<LogicalType> keyTypes() {
+    return keyTypes;
+  }
+
+  /** With a key of several columns or of time, a shared query would lose the index of each. */
+  @Override
+  public int maxRequests() {
+    boolean shared = keys.size() == 1 && exact.get(0) && !newest && !column(0).type().isTimestamp();
+    return shared ? MAX_KEYS_IN_QUERY : 1;
+  }
+
+  @Override
+  public Finder newFinder(QwpQueryClient client) {
+    RowDataMapper mapper = new RowDataMapper(read.scan(), type);
+    RowDataSerializer serializer = new RowDataSerializer(type);
+    return requests -> {
+      Map<List<Object>, List<RowData>> found = new HashMap<>();
+      requests.forEach(request -> found.put(request.key(), new ArrayList<>()));
+      Scan scan = found.size() == 1 ? matching(requests.get(0).key()) : matchingAny(found.keySet());
+      if (!scan.range().isEmpty()) {
+        Query query = newest ? scan.newestRow() : scan.query(TimeRange.ALL);
+        try (QueryResult result = client.query(query.withoutFailover())) {
+          scan.checkResult(result.columns());
+          result.forEachBatch(
+              batch -> {
+                IntFunction<RowData> views = mapper.forBatch(batch);
+                for (int i = 0; i < batch.rowCount(); i++) {
+                  RowData row = views.apply(i);
+                  KeyValues.of(row, keyTypes, keys::get)
+                      .map(found::get)
+                      .ifPresent(rows -> rows.add(serializer.copy(row)));
+                }
+              });
+        }
+      }
+      return requests.stream().map(request -> found.get(request.key())).toList();
+    };
+  }
+
+  private Scan matching(List<Object> key) {
+    Scan scan = read.scan();
+    for (int i = 0; i < keys.size(); i++) {
+      scan =
+          exact.get(i)
+              ? scan.whereEqual(column(i).name(), key.get(i))
+              : scan.where(equalTo(i, key.get(i)));
+    }
+    return scan;
+  }
+
+  private Scan matchingAny(Iterable<List<Object>> singleColumnKeys) {
+    List<Condition> equalities = new ArrayList<>();
+    singleColumnKeys.forEach(key -> equalities.add(equality(0, key.get(0))));
+    Filter any = Filter.of(new Condition.Or(equalities), read.scan().relation());
+    if (!any.exact()) {
+      // Throws for the key that cannot be sent, which would widen the query to the whole table.
+      singleColumnKeys.forEach(this::matching);
+    }
+    return read.scan().where(any);
+  }
+
+  private Column column(int keyIndex) {
+    return read.scan().columns().get(keys.get(keyIndex));
+  }
+
+  private Condition equality(int keyIndex, Object value) {
+    return new Condition.Comparison(column(keyIndex).name(), Condition.Operator.EQUAL, value);
+  }
+
+  private Filter equalTo(int keyIndex, Object value) {
+    return Filter.of(equality(keyIndex, value), read.scan().relation());
+  }
+
+  private ValidationException refusal(int keyIndex) {
+    return new ValidationException(
+        "Column '%s' is %s, declared as %s, and QuestDB cannot look such keys up exactly. Join on another column, or set 'lookup.cache' = 'FULL'."
+            .formatted(
+                column(keyIndex).name(),
+                column(keyIndex).type(),
+                keyTypes.get(keyIndex).asSummaryString()));
+  }
+}

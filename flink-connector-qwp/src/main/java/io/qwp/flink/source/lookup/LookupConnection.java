@@ -1,0 +1,47 @@
+package io.qwp.flink.source.lookup;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.table.scan.AppliedWrites;
+import io.qwp.client.transport.Backoff;
+import java.util.List;
+import org.apache.flink.table.data.RowData;
+
+/** Runs lookups over one connection, one call at a time. Any thread may close it. */
+final class LookupConnection implements AutoCloseable {
+  private final Lookup lookup;
+  private final int maxRetries;
+  private final QwpQueryClient client;
+  private final Lookup.Finder finder;
+
+  LookupConnection(Lookup lookup, int maxRetries) {
+    this.lookup = lookup;
+    this.maxRetries = maxRetries;
+    this.client = lookup.read().newClient();
+    this.finder = lookup.newFinder(client);
+  }
+
+  /** Lets the first lookups see a table that was filled just before the job began. */
+  void awaitWrites() {
+    AppliedWrites.await(client, lookup.read().scan().relation());
+  }
+
+  List<List<RowData>> find(List<Lookup.Request> requests) {
+    Backoff backoff = new Backoff(200, 5_000, 0, 0);
+    for (int retries = 0; ; retries++) {
+      try {
+        return finder.find(requests);
+      } catch (QwpException e) {
+        if (!e.isRetryable() || retries >= maxRetries) {
+          throw e;
+        }
+        backoff.pause();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}
