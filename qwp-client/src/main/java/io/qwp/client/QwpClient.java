@@ -3,7 +3,11 @@ package io.qwp.client;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.PoolException;
+import io.qwp.client.pool.LateFailures;
 import io.qwp.client.pool.SessionPools;
+import io.qwp.client.types.UndeliveredRow;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Lends senders and query clients to many threads. Each lease has a connection to itself until it
@@ -22,8 +26,11 @@ import io.qwp.client.pool.SessionPools;
  */
 public final class QwpClient implements AutoCloseable {
   private final SessionPools pools;
+  private final LateFailures late;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
-  QwpClient(SessionPools pools) {
+  QwpClient(SessionPools pools, LateFailures late) {
+    this.late = late;
     this.pools = pools;
   }
 
@@ -77,7 +84,8 @@ public final class QwpClient implements AutoCloseable {
    * Lends a sender. Closing it flushes as any sender's close does, waits up to {@code
    * ack_timeout_ms} for the server, and keeps the connection for the next borrower.
    *
-   * <p>If a sender failed to deliver rows after its return, this call throws that failure, once.
+   * <p>A rejection is thrown to the borrower whose rows were refused, and to nobody else. During an
+   * outage a lease closes with its rows queued; see {@link #takeUndeliveredRows()}.
    *
    * @throws PoolException if none is free within {@code acquire_timeout_ms}, or the client is
    *     closed
@@ -100,12 +108,24 @@ public final class QwpClient implements AutoCloseable {
   }
 
   /**
+   * Returns, once, the rows that were given up on after their leases had ended: those that were
+   * queued during an outage and then refused, for example. The error listener hears of them too.
+   * The newest million are kept. With {@code sf_dir} such rows are on the disk instead.
+   */
+  public List<UndeliveredRow> takeUndeliveredRows() {
+    return late.take();
+  }
+
+  /**
    * Fails waiting borrowers, ends every query, and closes the idle senders, throwing if their rows
-   * could not be delivered. A borrowed sender is given a few seconds to return; after that it keeps
-   * working, and closes when it is returned.
+   * could not be delivered. Without an error listener it also throws for rows that {@link
+   * #takeUndeliveredRows()} has not collected. A borrowed sender is given a few seconds to return;
+   * after that it keeps working, and closes when it is returned.
    */
   @Override
   public void close() {
-    pools.close();
+    if (!closed.getAndSet(true)) {
+      late.closing(pools::close);
+    }
   }
 }

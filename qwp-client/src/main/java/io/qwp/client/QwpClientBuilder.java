@@ -8,6 +8,7 @@ import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.journal.OrphanDrainer;
 import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.pool.LateFailures;
 import io.qwp.client.pool.QueryMembers;
 import io.qwp.client.pool.SenderMembers;
 import io.qwp.client.pool.SessionPools;
@@ -116,13 +117,15 @@ public final class QwpClientBuilder {
     Connector writes = Connector.forIngress(ingress, senderHooks);
     Connector reads = Connector.forEgress(egress, queryHooks);
     SenderFactory factory = listeners.copy();
+    LateFailures late = new LateFailures(factory.onError != null);
+    factory.onLateFailure = late::add;
     SenderMembers senders =
         new SenderMembers(
             ingress,
             config -> factory.open(config, writes),
             () -> OrphanDrainer.forPool(ingress, writes, factory.drainerEvents(ingress)));
     return new QwpClient(
-        new SessionPools(senders, new QueryMembers(egress, reads, onQueryConnection)));
+        new SessionPools(senders, new QueryMembers(egress, reads, onQueryConnection)), late);
   }
 
   private static <T> ConfigKey<T> checkOneSided(ConfigKey<T> key) {

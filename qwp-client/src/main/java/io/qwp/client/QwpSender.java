@@ -1,8 +1,14 @@
 package io.qwp.client;
 
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpException;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.Timestamps;
+import io.qwp.client.types.UndeliveredRow;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /**
  * Writes rows to QuestDB.
@@ -16,7 +22,8 @@ import java.time.Duration;
  *
  * <p>Rows are staged in {@linkplain QwpType typed} columns, and a flush publishes them to a replay
  * queue or a journal. A background thread delivers them from there at least once, through
- * reconnects and failovers. A failure that ends delivery is thrown by the next call.
+ * reconnects and failovers. A failure that ends delivery is thrown by the next call, and hands back
+ * the rows that were not stored.
  *
  * <p>One thread at a time uses a sender. Any thread may read the watermarks and metrics, and wait
  * for acknowledgements.
@@ -50,6 +57,21 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
 
   /** Starts a row. Set its columns, then end it with {@code at} or {@code atNow}. */
   QwpSender table(String name);
+
+  /** Stages a row that was handed back or set aside, with its own types and time. */
+  default void resend(UndeliveredRow row) {
+    table(row.table());
+    row.types().forEach((name, type) -> column(name, type, row.values().get(name)));
+    Instant time = row.timestamp();
+    if (time == null) {
+      atNow();
+    } else {
+      boolean nanos = row.timestampType() == QwpType.TIMESTAMP_NANOS;
+      at(
+          Timestamps.convert(time, row.timestampType()),
+          nanos ? ChronoUnit.NANOS : ChronoUnit.MICROS);
+    }
+  }
 
   /** Returns a writer of whole objects to one table, which shares this sender's batches. */
   <T> TableWriter<T> writer(String table, RowSchema<T> schema);
@@ -103,6 +125,12 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
   }
 
   SenderMetrics metrics();
+
+  /**
+   * The rows that this sender took and gave up on, oldest first. It is complete once the sender is
+   * closed, and is the list that the failure's {@link QwpException#undeliveredRows()} returns.
+   */
+  List<UndeliveredRow> undeliveredRows();
 
   /**
    * Flushes, waits up to {@code close_flush_timeout_millis} for acknowledgements, and frees

@@ -8,6 +8,7 @@ import io.qwp.client.ingress.internal.SenderSession;
 import io.qwp.client.journal.OrphanEvent;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.ConnectionEvent;
+import io.qwp.client.types.UndeliveredRow;
 import java.util.function.Consumer;
 
 /**
@@ -58,6 +59,19 @@ public final class QwpSenderBuilder {
     return this;
   }
 
+  /**
+   * Gives each row that the server refuses to this handler, and delivers the others. The rows of a
+   * strict transaction all come here if one is refused. Without a handler, a journal sets such rows
+   * aside, and a sender that has none ends.
+   *
+   * <p>Unlike a listener, the handler runs on the delivery thread and misses nothing. It must not
+   * use the sender. If it throws, the sender ends, and a journal keeps the row.
+   */
+  public QwpSenderBuilder onRejectedRow(Consumer<UndeliveredRow> handler) {
+    factory.onRejectedRow = handler;
+    return this;
+  }
+
   /** Hears what the drainers of {@code drain_orphans} do. */
   public QwpSenderBuilder onOrphan(Consumer<OrphanEvent> listener) {
     factory.onOrphan = listener;
@@ -66,20 +80,22 @@ public final class QwpSenderBuilder {
 
   /** Opens any journal, and connects as {@code initial_connect_retry} says. */
   public QwpSender build() {
-    QwpSender sender = buildUnconnected();
-    try {
-      sender.connect();
-    } catch (RuntimeException e) {
-      try (sender) {
-        throw e;
-      }
-    }
-    return sender;
+    SenderSession session = openConnected();
+    return new SessionSender(session, session::close);
+  }
+
+  /** Builds as {@link #build()} does a sender that takes encoded frames in place of rows. */
+  public FrameSender buildFrameSender() {
+    return new FrameSender(openConnected());
   }
 
   /** Opens any journal, and leaves connecting to {@link QwpSender#connect()} or the first flush. */
   public QwpSender buildUnconnected() {
     SenderSession session = factory.open(config.build(), hooks);
     return new SessionSender(session, session::close);
+  }
+
+  private SenderSession openConnected() {
+    return factory.open(config.build(), hooks).connectOrClose();
   }
 }

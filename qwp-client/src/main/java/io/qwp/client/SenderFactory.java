@@ -4,9 +4,11 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;
 import io.qwp.client.error.QwpConfigException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.Custody;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.FrameStore;
-import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.ingress.IngressConnector;
 import io.qwp.client.ingress.IngressSession;
 import io.qwp.client.ingress.MemoryFrameStore;
 import io.qwp.client.ingress.Notifier;
@@ -21,6 +23,7 @@ import io.qwp.client.journal.OrphanEvent;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;
+import io.qwp.client.types.UndeliveredRow;
 import io.qwp.client.udp.UdpBackend;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +34,10 @@ final class SenderFactory {
   @Nullable Consumer<ConnectionEvent> onConnection;
   @Nullable Consumer<ErrorEvent> onError;
   @Nullable Consumer<OrphanEvent> onOrphan;
+  @Nullable Consumer<UndeliveredRow> onRejectedRow;
+
+  /** In a pool, takes the failures of rows whose lease has ended. */
+  @Nullable Consumer<QwpException> onLateFailure;
 
   SenderSession open(QwpConfig config, ConnectHooks hooks) {
     return config.scheme() == Scheme.UDP
@@ -45,7 +52,11 @@ final class SenderFactory {
         config.isSet(Keys.SF_DIR) ? Journals.open(config, events) : new MemoryFrameStore(config);
     IngressSession session =
         new IngressSession(
-            config, store, () -> IngressConnection.open(connector, config), notifier);
+            config,
+            store,
+            IngressConnector.of(connector, config),
+            notifier,
+            new Custody(store, notifier, onRejectedRow, onLateFailure));
     events.recoveryEnded();
     Runnable onClose =
         config.get(Keys.DRAIN_ORPHANS) ? drainOrphans(config, connector, events) : () -> {};

@@ -2,18 +2,22 @@ package io.qwp.client;
 
 import io.qwp.client.error.SenderException;
 import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.types.UndeliveredRow;
 import java.time.Duration;
+import java.util.List;
 
 /** A sender over a session. Its metrics can still be read after it is closed. */
 class SessionSender extends SessionRowBuilder {
   private final SenderSession session;
   private final Runnable onClose;
+  private final List<UndeliveredRow> undelivered;
   private volatile boolean closed;
 
   /** {@code onClose} runs once, and closes the session or gives it back. */
   SessionSender(SenderSession session, Runnable onClose) {
     this.session = session;
     this.onClose = onClose;
+    undelivered = session.backend().undeliveredRows();
   }
 
   @Override
@@ -73,6 +77,11 @@ class SessionSender extends SessionRowBuilder {
         session.pendingBytes(),
         session.byteTrigger(),
         session.backend().metrics());
+  }
+
+  @Override
+  public List<UndeliveredRow> undeliveredRows() {
+    return undelivered;
   }
 
   @Override

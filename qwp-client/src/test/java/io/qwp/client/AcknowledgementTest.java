@@ -2,6 +2,7 @@ package io.qwp.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.ConnectFailedException;
@@ -146,7 +147,8 @@ class AcknowledgementTest extends SenderTestBase {
     publish(sender, 2);
 
     assertFails(Reason.CLOSE_TIMEOUT, sender::close)
-        .withMessageContaining("2 frames unacknowledged, which may be lost");
+        .withMessageContaining("2 rows were not delivered")
+        .satisfies(e -> assertThat(e.undeliveredRows()).hasSize(2));
 
     assertThat(Thread.getAllStackTraces().keySet())
         .filteredOn(thread -> !before.contains(thread))
@@ -164,7 +166,7 @@ class AcknowledgementTest extends SenderTestBase {
 
     await(() -> !errors.isEmpty());
     assertThat(errors.get(0).category()).isEqualTo(ErrorEvent.Category.DATA_LOSS);
-    assertThat(log.linesWith("1 frames unacknowledged"))
+    assertThat(log.linesWith("1 row was not delivered"))
         .singleElement()
         .asString()
         .contains("ERROR");
@@ -179,7 +181,8 @@ class AcknowledgementTest extends SenderTestBase {
     await(() -> first.acknowledgedSequence() == 0);
     startOutage(first);
     first.table("t").longColumn("id", 1).symbol("s", "old").atNow();
-    assertFails(Reason.CLOSE_TIMEOUT, first::close).withMessageContaining("stay in the journal");
+    assertFails(Reason.CLOSE_TIMEOUT, first::close)
+        .withMessageContaining("the journal keeps 1 row");
 
     server.comeBack();
     try (QwpSender second = sender(journal)) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -15,12 +14,12 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final JavaClasses CLIENT =
       new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .importPackages("io.qwp.client");
+          .importUrl(QwpSender.class.getProtectionDomain().getCodeSource().getLocation());
 
   /** Top first. The empty name is the root package. */
   private static final List<List<String>> LEVELS =
       List.of(
+          List.of("check"),
           List.of("table.staging"),
           List.of("table.write", "table.scan"),
           List.of("table.schema"),

@@ -36,7 +36,8 @@ class QwpClientTest {
   private static final String WRITE = "/write/v4";
   private static final String READ = "/read/v1";
 
-  private final ScriptedServer server = ScriptedServer.start().onConnect(this::serve);
+  private final ScriptedServer server =
+      ScriptedServer.start().header("X-QWP-Max-Uncommitted-Rows", "1000000").onConnect(this::serve);
   private final String url = server.url() + "auto_flush_interval=off;";
   private final AtomicInteger openConnections = new AtomicInteger();
   private final List<String> committed = new CopyOnWriteArrayList<>();
@@ -144,31 +145,6 @@ class QwpClientTest {
       write(client, "good");
 
       assertThat(wasCommitted("good")).isTrue();
-    }
-  }
-
-  @Test
-  void rowsRejectedAfterTheirLeaseEndedFailTheNextBorrowOnce() throws Exception {
-    server.refuseWith(503);
-    rejectsWrites = true;
-    CompletableFuture<Object> failed = new CompletableFuture<>();
-    try (QwpClient client =
-        QwpClient.builder(url + "lazy_connect=on;reconnect_max_backoff_millis=20")
-            .onError(failed::complete)
-            .build()) {
-      write(client, "bad");
-      server.admit();
-      failed.get();
-      rejectsWrites = false;
-
-      await()
-          .atMost(Duration.ofSeconds(20))
-          .untilAsserted(
-              () ->
-                  assertThatThrownBy(() -> client.borrowSender().close())
-                      .hasMessageContaining("no such type"));
-      write(client, "good");
-      eventually(() -> wasCommitted("good"));
     }
   }
 

@@ -46,4 +46,11 @@ public final class FrameReader {
       blocks.accept(in.readString(), in.readCount("the row count", Integer.MAX_VALUE));
     }
   }
+
+  /** The rows of all the frame's blocks. */
+  public int rowCount(Frame frame) {
+    int[] total = {0};
+    countRows(frame, (table, rows) -> total[0] += rows);
+    return total[0];
+  }
 }

@@ -2,6 +2,7 @@ package io.qwp.client.codec;
 
 import io.qwp.client.error.ProtocolException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -21,11 +22,25 @@ public final class FrameRecutter {
    * define no symbols, and expect the connection to know the whole list.
    */
   public void recut(Frame frame, int maxFrameBytes, Consumer<Frame> pieces) {
+    recut(frame, new BitSet(), maxFrameBytes, pieces);
+  }
+
+  /** The frame without some rows, which are counted through all its blocks. */
+  public Frame without(Frame frame, BitSet rows) {
+    List<Frame> whole = new ArrayList<>(1);
+    recut(frame, rows, Integer.MAX_VALUE, whole::add);
+    if (whole.size() > 1) {
+      throw new ProtocolException("a stored frame has too many tables to be encoded again");
+    }
+    return whole.get(0);
+  }
+
+  private void recut(Frame frame, BitSet omitted, int maxFrameBytes, Consumer<Frame> pieces) {
     SymbolInterner symbols = frame.hasSymbolDelta() ? connectionSymbols : new SymbolInterner();
     if (frame.hasSymbolDelta()) {
       symbols.catchUpWith(reader.symbols());
     }
-    List<TableBuffer> tables = restage(reader.tables(frame), symbols);
+    List<TableBuffer> tables = restage(reader.tables(frame), omitted, symbols);
     FrameEncoder encoder =
         new FrameEncoder(frame.hasSymbolDelta(), (frame.flags() & Frame.FLAG_GORILLA) != 0);
     if (tables.isEmpty()) {
@@ -37,13 +52,19 @@ public final class FrameRecutter {
     }
   }
 
-  private static List<TableBuffer> restage(List<TableBlock> blocks, SymbolInterner symbols) {
+  private static List<TableBuffer> restage(
+      List<TableBlock> blocks, BitSet omitted, SymbolInterner symbols) {
     List<TableBuffer> tables = new ArrayList<>();
     try {
+      int index = 0;
       for (TableBlock block : blocks) {
-        if (block.rowCount() > 0) {
-          TableBuffer table = new TableBuffer(block.name(), symbols);
-          RowCopier.copy(block, 0, block.rowCount(), table);
+        TableBuffer table = new TableBuffer(block.name(), symbols, Integer.MAX_VALUE);
+        for (int row = 0; row < block.rowCount(); row++) {
+          if (!omitted.get(index++)) {
+            RowCopier.copy(block, row, row + 1, table);
+          }
+        }
+        if (table.rowCount() > 0) {
           tables.add(table);
         }
       }

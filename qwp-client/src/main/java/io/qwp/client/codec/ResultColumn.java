@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.error.ProtocolException;
 import io.qwp.client.types.QwpType;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,16 @@ public record ResultColumn(String name, QwpType type) {
     int count = in.readCount("the column count", maxColumns);
     List<ResultColumn> columns = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      columns.add(new ResultColumn(in.readString(), QwpType.fromCode(in.readU8())));
+      columns.add(new ResultColumn(in.readString(), typeOf(in.readU8())));
     }
     return List.copyOf(columns);
+  }
+
+  private static QwpType typeOf(int code) {
+    QwpType type = QwpType.fromCode(code);
+    if (type == null) {
+      throw new ProtocolException("unknown column type code 0x" + Integer.toHexString(code));
+    }
+    return type;
   }
 }

@@ -16,6 +16,10 @@ public class DataLossException extends QwpException {
     MISSING_FRAMES,
     /** The journal ended in a transaction that was never committed. */
     UNCOMMITTED_TRANSACTION,
+    /** The server refused rows of an orphan slot, which are at {@link #quarantinePath()}. */
+    REJECTED,
+    /** A frame was damaged. What could be read of its transaction is at the quarantine path. */
+    DAMAGED_FRAME,
     /** Files were set aside unchanged, at {@link #quarantinePath()}. */
     QUARANTINED
   }
@@ -25,10 +29,23 @@ public class DataLossException extends QwpException {
   private final @Nullable String quarantinePath;
 
   public DataLossException(Reason reason, Path slot, String detail) {
+    this(reason, slot, detail, null);
+  }
+
+  /** Reports a loss of which something may be kept at {@code quarantinePath}. */
+  public DataLossException(Reason reason, Path slot, String detail, @Nullable Path quarantinePath) {
     super("journal " + slot + ": " + detail);
     this.reason = reason;
     this.slot = slot.toString();
-    this.quarantinePath = null;
+    this.quarantinePath = quarantinePath == null ? null : quarantinePath.toString();
+  }
+
+  /** Reports rows that a drainer has set aside. */
+  public DataLossException(Path slot, RowsSetAsideException cause) {
+    super("journal " + slot + ": " + cause.getMessage(), cause);
+    this.reason = Reason.REJECTED;
+    this.slot = slot.toString();
+    this.quarantinePath = cause.path().toString();
   }
 
   /** Reports files that were set aside at {@code quarantinePath} because of {@code cause}. */

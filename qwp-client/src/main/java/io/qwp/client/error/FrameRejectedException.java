@@ -10,14 +10,29 @@ public class FrameRejectedException extends QwpException {
   private final int statusCode;
   private final String serverMessage;
   private final long wireSequence;
+  private final boolean isFinal;
 
   public FrameRejectedException(int statusCode, String serverMessage, long wireSequence) {
     super(
         "the server rejected a frame with %s (0x%02X): %s"
             .formatted(ServerStatus.fromCode(statusCode), statusCode, serverMessage));
+    this.isFinal = false;
     this.statusCode = statusCode;
     this.serverMessage = serverMessage;
     this.wireSequence = wireSequence;
+  }
+
+  FrameRejectedException(String message, FrameRejectedException original) {
+    super(message);
+    this.isFinal = true;
+    this.statusCode = original.statusCode;
+    this.serverMessage = original.serverMessage;
+    this.wireSequence = original.wireSequence;
+  }
+
+  /** The same rejection, once it is known that another try would not help. */
+  public FrameRejectedException asFinal() {
+    return new FrameRejectedException(causeText(), this);
   }
 
   public ServerStatus status() {
@@ -41,11 +56,12 @@ public class FrameRejectedException extends QwpException {
   /** Two permanent faults have no status of their own, and are known by their words. */
   @Override
   public boolean isRetryable() {
-    return switch (status()) {
-      case SCHEMA_MISMATCH, PARSE_ERROR, SECURITY_ERROR -> false;
-      default ->
-          !serverMessage.startsWith("failed to create table update details")
-              && !serverMessage.startsWith("strict transaction too large");
-    };
+    return !isFinal
+        && switch (status()) {
+          case SCHEMA_MISMATCH, PARSE_ERROR, SECURITY_ERROR -> false;
+          default ->
+              !serverMessage.startsWith("failed to create table update details")
+                  && !serverMessage.startsWith("strict transaction too large");
+        };
   }
 }

@@ -25,6 +25,10 @@ public record DeliveryFailure(
     FRAME
   }
 
+  DeliveryFailure because(QwpException other) {
+    return new DeliveryFailure(other, stage, firstFrame, lastFrame, table);
+  }
+
   static DeliveryFailure toConnect(QwpException cause, long firstFrame) {
     return new DeliveryFailure(cause, Stage.CONNECT, firstFrame, firstFrame, Optional.empty());
   }

@@ -2,9 +2,12 @@ package io.qwp.client.ingress;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.qwp.client.codec.Frame;
+import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.error.SenderException;
 import io.qwp.client.error.ServerStatus;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.error.TransactionTooLargeException;
@@ -24,10 +27,11 @@ public final class DeliveryLoop {
     ALL_ACKNOWLEDGED
   }
 
-  private final FrameSource source;
-  private final Supplier<IngressConnection> connector;
+  private final SiftedSource source;
+  private final IngressConnector connector;
   private final RowCap rowCap;
   private final RetryPolicy policy;
+  private final Sifter sifter;
   private final Semaphore wakeUps = new Semaphore(0);
   private final CountDownLatch stopped = new CountDownLatch(1);
   private @Nullable IngressConnection current;
@@ -36,14 +40,17 @@ public final class DeliveryLoop {
   private long reported;
 
   public DeliveryLoop(
+      QwpConfig config,
       FrameSource source,
-      Supplier<IngressConnection> connector,
+      IngressConnector connector,
       RowCap rowCap,
-      RetryPolicy policy) {
-    this.source = source;
+      RetryPolicy policy,
+      RejectionSink rejections) {
+    this.source = new SiftedSource(source);
     this.connector = connector;
     this.rowCap = rowCap;
     this.policy = policy;
+    sifter = new Sifter(config, this.source, this::connectToProbe, policy, rejections);
     reported = source.acknowledged();
   }
 
@@ -64,6 +71,11 @@ public final class DeliveryLoop {
     if (connecting != null) {
       connecting.interrupt();
     }
+  }
+
+  /** A frame as it would be sent. For the loop's own thread, or once the loop has ended. */
+  @Nullable Frame pending(long sequence) {
+    return source.readEvenIfHeld(sequence);
   }
 
   /** Tells the loop that the source has new frames. */
@@ -93,7 +105,7 @@ public final class DeliveryLoop {
 
   private @Nullable IngressConnection connect() {
     try {
-      IngressConnection connection = connectUnlessStopped();
+      IngressConnection connection = connectUnlessStopped(connector::connect);
       if (connection != null) {
         policy.onConnected(connection);
       }
@@ -104,7 +116,19 @@ public final class DeliveryLoop {
     }
   }
 
-  private @Nullable IngressConnection connectUnlessStopped() {
+  private IngressConnection connectToProbe() {
+    IngressConnection connection = connectUnlessStopped(connector::connectToProbe);
+    setCurrent(connection);
+    if (connection == null || isStopped()) {
+      if (connection != null) {
+        connection.abort();
+      }
+      throw new SenderException(SenderException.Reason.CLOSED, "the delivery has stopped");
+    }
+    return connection;
+  }
+
+  private @Nullable IngressConnection connectUnlessStopped(Supplier<IngressConnection> attempt) {
     synchronized (this) {
       if (isStopped()) {
         return null;
@@ -112,7 +136,7 @@ public final class DeliveryLoop {
       connecting = Thread.currentThread();
     }
     try {
-      return connector.get();
+      return attempt.get();
     } finally {
       synchronized (this) {
         connecting = null;
@@ -173,7 +197,14 @@ public final class DeliveryLoop {
       throw failure.cause();
     }
     try {
-      stopped.await(policy.onFailure(failure), MILLISECONDS);
+      long delayMillis = sifter.onFailure(failure);
+      reportProgress();
+      stopped.await(delayMillis, MILLISECONDS);
+    } catch (QwpException e) {
+      // A stop also ends a search for bad rows, and that is no failure.
+      if (!isStopped()) {
+        throw e;
+      }
     } catch (InterruptedException e) {
       throw new QwpInterruptedException("waiting to reconnect", e);
     }

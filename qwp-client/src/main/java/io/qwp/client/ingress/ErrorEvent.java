@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param firstFrame the first of the frames concerned, or -1 if they are not known
  * @param lastFrame the last of them
  * @param table the rejected frame's table, if it has exactly one
- * @param quarantinePath where a journal has set the rows aside
+ * @param quarantinePath the file or the directory where a journal has set the rows aside
  */
 public record ErrorEvent(
     Category category,
@@ -54,7 +54,7 @@ public record ErrorEvent(
 
   /** The server's status, words and wire sequence, if it refused a frame. */
   public Optional<FrameRejectedException> rejection() {
-    Throwable origin = category == Category.POISON_FRAME ? error.getCause() : error;
+    Throwable origin = Reconnector.isPoison(error) ? error.getCause() : error;
     return origin instanceof FrameRejectedException rejected
         ? Optional.of(rejected)
         : Optional.empty();

@@ -1,7 +1,9 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.codec.Frame;
+import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.RowsSetAsideException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +62,11 @@ public interface FrameStore extends FrameSource, AutoCloseable {
   /** Whether recovery dropped this frame, as part of a transaction that was never committed. */
   default boolean isAbandoned(long sequence) {
     return false;
+  }
+
+  /** Keeps refused rows on the disk, and says where. Only a persistent store can. */
+  default RowsSetAsideException setAside(FrameRejectedException cause, RejectedRows rows) {
+    throw new UnsupportedOperationException("only a journal sets rows aside");
   }
 
   /** Sets aside frames that cannot be delivered, and says where. Only {@link #close} follows. */

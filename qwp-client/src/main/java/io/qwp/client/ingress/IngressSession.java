@@ -11,14 +11,16 @@ import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SenderException;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
+import io.qwp.client.transport.Deadline;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Delivers frames at least once: they go into a store, and a background thread sends them,
@@ -27,9 +29,17 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time connects and appends. Any thread may wait, read metrics or close.
  */
 public final class IngressSession implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(IngressSession.class);
+  private static final Duration OUTAGE_POLL = Duration.ofMillis(20);
+
+  /** A reconnect that has neither worked nor failed by then counts as an outage. */
+  private static final long RECONNECT_GRACE_MILLIS = 2000;
+
   private final QwpConfig config;
   private final FrameStore store;
-  private final Supplier<IngressConnection> connector;
+  private final IngressConnector connector;
+  private final Custody custody;
+  private final ExitHook exitHook = new ExitHook(this::awaitAtExit);
   private final Notifier notifier;
   private final AckTracker acks;
   private final Reconnector reconnector;
@@ -40,10 +50,18 @@ public final class IngressSession implements AutoCloseable {
 
   /** Creates a session that is not yet connected, and that closes the store and the notifier. */
   public IngressSession(
+      QwpConfig config, FrameStore store, IngressConnector connector, Notifier notifier) {
+    this(config, store, connector, notifier, new Custody(store, notifier, null, null));
+  }
+
+  /** The same, with a say in who gets the rows that are not stored. */
+  public IngressSession(
       QwpConfig config,
       FrameStore store,
-      Supplier<IngressConnection> connector,
-      Notifier notifier) {
+      IngressConnector connector,
+      Notifier notifier,
+      Custody custody) {
+    this.custody = custody;
     this.config = config;
     this.store = store;
     this.connector = connector;
@@ -60,7 +78,7 @@ public final class IngressSession implements AutoCloseable {
     return new IngressSession(
         config,
         new MemoryFrameStore(config),
-        () -> IngressConnection.open(connector, config),
+        IngressConnector.of(connector, config),
         Notifier.logging(config));
   }
 
@@ -78,12 +96,14 @@ public final class IngressSession implements AutoCloseable {
         config.get(Keys.TRANSACTION) == TransactionMode.STRICT
             ? RowCap.REFUSE
             : RowCap.COMMIT_IN_PARTS_UNLESS_ROLLED_BACK;
-    DeliveryThread started =
-        new DeliveryThread(
-            new DeliveryLoop(store, connector, rowCap, reconnector), first, this::fail);
+    DeliveryLoop loop = new DeliveryLoop(config, store, connector, rowCap, reconnector, custody);
+    custody.follow(loop);
+    DeliveryThread started = new DeliveryThread(loop, first, this::fail);
+    exitHook.install();
     started.start();
     delivery = started;
     if (closed.get()) {
+      exitHook.remove();
       started.stop(false);
     }
   }
@@ -98,7 +118,7 @@ public final class IngressSession implements AutoCloseable {
     try {
       sequence = store.append(frames);
     } catch (QwpException e) {
-      checkUsable();
+      raiseIfEnding();
       throw e;
     }
     for (int i = 0; i < frames.size(); i++) {
@@ -119,7 +139,7 @@ public final class IngressSession implements AutoCloseable {
     try {
       store.sync();
     } catch (QwpException e) {
-      checkUsable();
+      raiseIfEnding();
       throw e;
     }
     announcePublished();
@@ -135,6 +155,46 @@ public final class IngressSession implements AutoCloseable {
     if (!acks.isFailureRaised()) {
       acks.raiseFailure();
     }
+  }
+
+  public Custody custody() {
+    return custody;
+  }
+
+  /**
+   * Ends a lease. It waits for the borrower's rows, so that a rejection is thrown here, unless no
+   * server can be reached and {@code evenInOutage} is false.
+   */
+  public void changeHands(Duration timeout, boolean evenInOutage) {
+    try {
+      if (isUsable() && custody.owns(lastCommit)) {
+        if (evenInOutage) {
+          awaitSettled(lastCommit, timeout);
+        } else if (!awaitUnlessOutage(lastCommit, timeout) && !isInOutage()) {
+          throw notAcknowledged(timeout);
+        }
+      }
+    } finally {
+      // As one step, so that each failure goes either to this borrower or to the pool.
+      synchronized (custody) {
+        try {
+          raiseUnseenFailure();
+          custody.raiseSetAside();
+        } finally {
+          custody.changeHands();
+        }
+      }
+    }
+  }
+
+  /** Whether committed frames are still on their way to the server. */
+  public boolean isDelivering() {
+    return isUsable() && store.acknowledged() < lastCommit;
+  }
+
+  /** Whether the server has refused a frame for good, or is refusing one now. */
+  public boolean hasRejection() {
+    return custody.hadRejection() || reconnector.isRejected();
   }
 
   public boolean isUsable() {
@@ -228,18 +288,25 @@ public final class IngressSession implements AutoCloseable {
     long waitMillis = config.get(Keys.CLOSE_FLUSH_TIMEOUT_MILLIS);
     boolean waits = waitMillis > 0 && delivery != null && !acks.isFailureRaised();
     boolean timedOut = false;
+    SenderException undelivered;
     try (notifier;
         store) {
       try {
         raiseUnseenFailure();
         timedOut = waits && !acks.await(lastCommit, Duration.ofMillis(waitMillis));
       } finally {
-        shutDown(!timedOut);
+        undelivered =
+            shutDown(
+                !timedOut,
+                timedOut
+                    ? "close_flush_timeout_millis=" + waitMillis + " passed"
+                    : "the sender closed");
       }
     }
-    if (timedOut && store.acknowledged() < lastCommit) {
-      throw undelivered("close_flush_timeout_millis=" + waitMillis + " passed");
+    if (timedOut && undelivered != null) {
+      throw undelivered;
     }
+    custody.raiseSetAside();
   }
 
   CompletableFuture<Long> whenAcknowledged(long sequence) {
@@ -264,16 +331,65 @@ public final class IngressSession implements AutoCloseable {
     }
   }
 
-  private void awaitSettled(long sequence, Duration timeout) {
-    if (!acks.await(sequence, timeout)) {
-      throw new AckTimeoutException(
-          "frame %d was not acknowledged within %d ms, and delivery goes on%s"
-              .formatted(sequence, timeout.toMillis(), lastFailure()),
-          reconnector.lastCause());
+  /** A failed append may be the first sign of a failure that is still collecting its rows. */
+  private void raiseIfEnding() {
+    synchronized (custody) {
+      checkUsable();
     }
   }
 
-  private void shutDown(boolean orderly) {
+  private void awaitSettled(long sequence, Duration timeout) {
+    if (!acks.await(sequence, timeout)) {
+      throw notAcknowledged(timeout);
+    }
+    custody.raiseSetAside();
+  }
+
+  private AckTimeoutException notAcknowledged(Duration timeout) {
+    return new AckTimeoutException(
+        "the rows were not acknowledged within %d ms, and delivery goes on%s"
+            .formatted(timeout.toMillis(), lastFailure()),
+        reconnector.lastCause());
+  }
+
+  /** Returns whether the frame is settled. During an outage, waiting would tell nothing. */
+  private boolean awaitUnlessOutage(long sequence, Duration timeout) {
+    Deadline deadline = Deadline.afterMillis(timeout.toMillis());
+    Deadline grace = Deadline.afterMillis(RECONNECT_GRACE_MILLIS);
+    Duration wait = Duration.ZERO;
+    while (!acks.await(sequence, wait)) {
+      if (deadline.isExpired() || reconnector.isInOutage() || (grace.isExpired() && isInOutage())) {
+        return false;
+      }
+      wait = OUTAGE_POLL;
+    }
+    return true;
+  }
+
+  /** The pause before a rejected frame is sent again is no outage. */
+  private boolean isInOutage() {
+    return reconnector.isInOutage() || !(isConnected() || hasRejection());
+  }
+
+  /** Does for a program that never closed its sender what a close would, but flushes nothing. */
+  private void awaitAtExit() {
+    Duration timeout = Duration.ofMillis(config.get(Keys.CLOSE_FLUSH_TIMEOUT_MILLIS));
+    try {
+      if (store.isPersistent()) {
+        awaitUnlessOutage(lastCommit, timeout);
+      } else if (!acks.await(lastCommit, timeout)) {
+        LOG.error(
+            "The JVM exits with flushed rows undelivered, after close_flush_timeout_millis={}{}",
+            timeout.toMillis(),
+            lastFailure());
+      }
+    } catch (QwpException ended) {
+      // The sender's end has been logged, with the count of its rows.
+    }
+  }
+
+  /** Returns what to say of rows that this leaves undelivered, if it does. */
+  private @Nullable SenderException shutDown(boolean orderly, String when) {
     SenderException ended =
         new SenderException(SenderException.Reason.CLOSED, "the sender is closed");
     store.failAppends(ended);
@@ -281,32 +397,34 @@ public final class IngressSession implements AutoCloseable {
     if (running != null) {
       running.stop(orderly && isConnected());
     }
+    exitHook.remove();
     reconnector.onStopped();
     acks.fail(ended);
     long first = store.acknowledged() + 1;
-    if (first <= lastCommit && !store.isPersistent()) {
+    if (acks.failure() != ended || first > lastCommit || (store.isPersistent() && orderly)) {
+      return null;
+    }
+    SenderException undelivered =
+        new SenderException(
+            SenderException.Reason.CLOSE_TIMEOUT,
+            store.isPersistent()
+                ? "%s, and the journal keeps %s for the next sender%s"
+                    .formatted(when, custody.pendingRows(), lastFailure())
+                : when + " before the server had acknowledged every row" + lastFailure(),
+            reconnector.lastCause());
+    custody.handBack(undelivered);
+    if (!store.isPersistent() && custody.owns(lastCommit)) {
       notifier.error(
           new ErrorEvent(
               ErrorEvent.Category.DATA_LOSS,
               ErrorEvent.Policy.ABANDONED,
-              undelivered("the sender closed"),
+              undelivered,
               first,
               lastCommit,
               Optional.empty(),
               Optional.empty()));
     }
-  }
-
-  private SenderException undelivered(String when) {
-    return new SenderException(
-        SenderException.Reason.CLOSE_TIMEOUT,
-        "%s with %d frames unacknowledged, which %s%s"
-            .formatted(
-                when,
-                lastCommit - store.acknowledged(),
-                store.isPersistent() ? "stay in the journal" : "may be lost",
-                lastFailure()),
-        reconnector.lastCause());
+    return undelivered;
   }
 
   private String lastFailure() {
@@ -325,8 +443,15 @@ public final class IngressSession implements AutoCloseable {
         cause.addSuppressed(e);
       }
     }
-    notifier.error(reconnector.describe(cause, ErrorEvent.Policy.TERMINAL, quarantine));
-    acks.fail(cause);
-    store.failAppends(cause);
+    synchronized (custody) {
+      try {
+        store.failAppends(cause);
+        custody.handBack(cause);
+        notifier.error(reconnector.describe(cause, ErrorEvent.Policy.TERMINAL, quarantine));
+      } finally {
+        acks.fail(cause);
+      }
+    }
+    exitHook.remove();
   }
 }

@@ -151,8 +151,8 @@ public final class MemoryFrameStore implements FrameStore {
       if (deadline.isExpired()) {
         throw new SenderException(
             SenderException.Reason.APPEND_TIMEOUT,
-            "the replay queue stayed full (sf_max_total_bytes=%d) for %d ms (sf_append_deadline_millis), with %d frames that the server has not acknowledged"
-                .formatted(capacity, appendDeadlineMillis, frames.size()));
+            "the replay queue stayed full (sf_max_total_bytes=%d) for %d ms (sf_append_deadline_millis), as the server has not acknowledged its rows"
+                .formatted(capacity, appendDeadlineMillis));
       }
       try {
         NANOSECONDS.timedWait(this, deadline.remainingNanos());

@@ -8,7 +8,6 @@ import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.SenderException;
-import io.qwp.client.error.ServerStatus;
 import java.util.function.LongSupplier;
 
 /**
@@ -87,8 +86,7 @@ public final class PoisonDetector {
       return false;
     }
     if (failure.cause() instanceof FrameRejectedException rejection) {
-      return rejection.status() != ServerStatus.NOT_WRITABLE
-          && rejection.status() != ServerStatus.DICTIONARY_GAP;
+      return Sifter.mayBlameRows(rejection);
     }
     return failure.cause() instanceof ConnectionClosedException closed && !closed.isOrderly();
   }

@@ -12,7 +12,6 @@ import io.qwp.client.transport.Backoff;
 import io.qwp.client.transport.ConnectionReporter;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +36,7 @@ final class Reconnector implements RetryPolicy {
 
   private volatile ServerLimits limits;
   private volatile @Nullable DeliveryFailure lastFailure;
+  private volatile boolean rejected;
   private long connectedAtNanos;
 
   Reconnector(QwpConfig config, boolean journalled, AckTracker acks, Notifier notifier) {
@@ -70,11 +70,11 @@ final class Reconnector implements RetryPolicy {
   }
 
   /** Makes the first connection on the calling thread. */
-  IngressConnection connectFirst(Supplier<IngressConnection> connector) {
+  IngressConnection connectFirst(IngressConnector connector) {
     Backoff budget = rules.blockingStart();
     while (true) {
       try {
-        IngressConnection connection = connector.get();
+        IngressConnection connection = connector.connect();
         onConnected(connection);
         return connection;
       } catch (QwpInterruptedException e) {
@@ -104,6 +104,7 @@ final class Reconnector implements RetryPolicy {
   @Override
   public void onProgress(long acknowledged) {
     lastFailure = null;
+    rejected = false;
     relapses.reset();
     poison.onProgress();
     if (acks.advance(acknowledged)) {
@@ -136,6 +137,23 @@ final class Reconnector implements RetryPolicy {
     return relapses.nextDelayMillis();
   }
 
+  @Override
+  public void onDealtWith(DeliveryFailure rejection) {
+    announce(rejection);
+    poison.onProgress();
+  }
+
+  /** Whether the latest attempt to connect has failed, with no connection since. */
+  boolean isInOutage() {
+    DeliveryFailure failure = lastFailure;
+    return !isConnected() && failure != null && failure.stage() == DeliveryFailure.Stage.CONNECT;
+  }
+
+  /** Whether the server has refused a frame, and acknowledged nothing since. */
+  boolean isRejected() {
+    return rejected;
+  }
+
   void onStopped() {
     connections.close();
   }
@@ -164,6 +182,10 @@ final class Reconnector implements RetryPolicy {
   private void announce(DeliveryFailure failure) {
     DeliveryFailure previous = lastFailure;
     lastFailure = failure;
+    if (failure.cause() instanceof FrameRejectedException rejection
+        && Sifter.mayBlameRows(rejection)) {
+      rejected = true;
+    }
     if (failure.stage() != DeliveryFailure.Stage.CONNECT) {
       connections.disconnected(failure.cause());
       return;

@@ -7,6 +7,9 @@ public interface RetryPolicy {
   /** The source has been acknowledged up to this sequence. */
   default void onProgress(long acknowledged) {}
 
+  /** A rejection needs no retry: its rows are out of the way, or wait for their commit. */
+  default void onDealtWith(DeliveryFailure rejection) {}
+
   /** Returns the milliseconds to wait before the next connection, or throws to give up. */
   long onFailure(DeliveryFailure failure);
 }

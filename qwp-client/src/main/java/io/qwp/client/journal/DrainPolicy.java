@@ -70,6 +70,11 @@ final class DrainPolicy implements RetryPolicy {
   }
 
   @Override
+  public void onDealtWith(DeliveryFailure rejection) {
+    poison.onProgress();
+  }
+
+  @Override
   public long onFailure(DeliveryFailure failure) {
     QwpException cause = failure.cause();
     if ((cause instanceof FrameRejectedException || cause instanceof JournalException)

@@ -3,6 +3,8 @@ package io.qwp.client.journal;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.error.ProtocolException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,12 @@ final class FrameAnalysis {
   /** Frames up to {@code sequence} cannot be replayed, which matters unless they were delivered. */
   record Obstacle(long sequence, String reason) {}
 
+  /** A committed transaction that cannot be sent, because these frames of it are damaged. */
+  record Broken(long first, long last, List<Long> damaged) {}
+
+  private final long acknowledged;
+  private final List<Broken> broken = new ArrayList<>();
+  private final List<Long> damagedInOpen = new ArrayList<>();
   private final CancelledFrames cancelled = new CancelledFrames();
   private SymbolList symbols;
   private OptionalLong openSince = OptionalLong.empty();
@@ -22,7 +30,8 @@ final class FrameAnalysis {
   private boolean redefined;
 
   /** Starts from the known symbols, and adds to them. */
-  FrameAnalysis(SymbolList knownSymbols) {
+  FrameAnalysis(SymbolList knownSymbols, long acknowledged) {
+    this.acknowledged = acknowledged;
     this.symbols = knownSymbols;
   }
 
@@ -35,7 +44,27 @@ final class FrameAnalysis {
       obstacle = new Obstacle(sequence, "frame " + sequence + " is not QWP: " + e.getMessage());
       obstacleIfCommitted = null;
       openSince = OptionalLong.empty();
+      damagedInOpen.clear();
     }
+  }
+
+  /**
+   * Takes a frame that cannot be read. If it may not have ended its transaction, the frames up to
+   * the next commit count as part of it: better to set aside too much than to commit half.
+   */
+  void acceptDamaged(long sequence, DamagedRecord.Ending ending) {
+    damagedInOpen.add(sequence);
+    if (ending == DamagedRecord.Ending.ROLLBACK) {
+      followTransaction(sequence, Frame.rollback());
+    } else if (ending == DamagedRecord.Ending.COMMIT || sequence <= acknowledged) {
+      followTransaction(sequence, Frame.commit());
+    } else {
+      openSince = OptionalLong.of(openSince.orElse(sequence));
+    }
+  }
+
+  List<Broken> broken() {
+    return broken;
   }
 
   SymbolList symbols() {
@@ -68,11 +97,15 @@ final class FrameAnalysis {
     } else if (frame.isDeferred()) {
       openSince = OptionalLong.of(first);
       return;
+    } else if (!damagedInOpen.isEmpty()) {
+      cancelled.add(first, sequence);
+      broken.add(new Broken(first, sequence, List.copyOf(damagedInOpen)));
     } else if (obstacleIfCommitted != null) {
       obstacle = obstacleIfCommitted;
     }
     openSince = OptionalLong.empty();
     obstacleIfCommitted = null;
+    damagedInOpen.clear();
   }
 
   private void learnSymbols(long sequence, Frame frame) {

@@ -30,7 +30,9 @@ final class FrameCursor implements Closeable {
     try (Resources resources = new Resources()) {
       SegmentReader current = resources.add(takeReaderFor(sequence));
       while (current.sequence() <= sequence) {
-        if (!current.next()) {
+        // Recovery has cancelled any damaged frame that lies on the way.
+        if (!current.next()
+            && !(current.sequence() < sequence && current.skip(current.damagedRecord()))) {
           throw slot.corrupt(
               "frame %d in %s has changed since it was written"
                   .formatted(current.sequence(), current.segment().name()));

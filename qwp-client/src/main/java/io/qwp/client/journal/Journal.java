@@ -9,10 +9,13 @@ import static io.qwp.client.error.JournalException.Reason.LOCK_LOST;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.error.RowsSetAsideException;
 import io.qwp.client.ingress.FrameStore;
 import io.qwp.client.ingress.JournalMetrics;
+import io.qwp.client.ingress.RejectedRows;
 import io.qwp.client.transport.Deadline;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,6 +38,7 @@ final class Journal implements FrameStore {
   private final Budget budget;
   private final FrameCursor cursor;
   private final Housekeeper housekeeper;
+  private final RejectedFiles rejected;
 
   /** Held while the producer's thread uses the files, so that they are not closed under it. */
   private final Object writeLock = new Object();
@@ -50,6 +54,7 @@ final class Journal implements FrameStore {
     this.settings = settings;
     this.lock = lock;
     this.files = files;
+    this.rejected = new RejectedFiles(slot, settings.totalBytes());
     this.budget = new Budget(files, settings);
     this.cursor = new FrameCursor(slot, files.chain());
     this.housekeeper = new Housekeeper(slot, settings, files, budget, this::wakeProducer);
@@ -175,6 +180,16 @@ final class Journal implements FrameStore {
   }
 
   @Override
+  public RowsSetAsideException setAside(FrameRejectedException cause, RejectedRows rows) {
+    try {
+      RejectedFiles.Written written = rejected.write(rows);
+      return new RowsSetAsideException(cause, written.rows(), written.file());
+    } catch (IOException e) {
+      throw slot.diskFailure("set aside rows of", e);
+    }
+  }
+
+  @Override
   public Optional<Path> quarantine(String reason) {
     try (Resources resources = new Resources()) {
       resources.add(SlotLocks.lockName(slot));
@@ -263,8 +278,8 @@ final class Journal implements FrameStore {
   }
 
   private String full() {
-    return "is full at sf_max_total_bytes=%d, with %d frames that the server has not acknowledged"
-        .formatted(settings.totalBytes(), files.published() - files.acknowledged());
+    return "is full at sf_max_total_bytes=%d, as the server has not acknowledged its rows"
+        .formatted(settings.totalBytes());
   }
 
   private void retry(String action, Deadline deadline, DiskAction work) {

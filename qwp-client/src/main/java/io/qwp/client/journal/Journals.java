@@ -5,6 +5,7 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.JournalException;
 import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.ingress.FrameStore;
+import io.qwp.client.types.UndeliveredRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +80,36 @@ public final class Journals {
     } catch (IOException e) {
       throw slot.diskFailure("write to", e);
     }
+  }
+
+  /**
+   * Lists the files of rows that were set aside under an {@code sf_dir}, oldest first for each
+   * slot. They are complete, and may be read and deleted while senders run.
+   */
+  public static List<Path> listRejected(Path sfDir) {
+    try {
+      return RejectedFiles.list(sfDir);
+    } catch (IOException e) {
+      throw new Slot(new Disk(), sfDir).diskFailure("scan", e);
+    }
+  }
+
+  /**
+   * Reads the rows of one such file, or of all in or under a directory. Each has its reason, and
+   * {@code QwpSender.resend} writes it again.
+   *
+   * @throws JournalException if the path is missing, or a file is damaged
+   */
+  public static List<UndeliveredRow> readRejected(Path path) {
+    List<UndeliveredRow> rows = new ArrayList<>();
+    try {
+      for (Path file : Files.isDirectory(path) ? RejectedFiles.list(path) : List.of(path)) {
+        rows.addAll(RejectedFiles.read(file));
+      }
+    } catch (IOException e) {
+      throw new Slot(new Disk(), path).diskFailure("read", e);
+    }
+    return rows;
   }
 
   static Path root(QwpConfig config) {

@@ -1,13 +1,19 @@
 package io.qwp.client.journal;
 
+import static io.qwp.client.error.DataLossException.Reason.DAMAGED_FRAME;
 import static io.qwp.client.error.DataLossException.Reason.MISSING_FRAMES;
 import static io.qwp.client.error.DataLossException.Reason.TORN_RECORD;
 import static io.qwp.client.error.DataLossException.Reason.UNCOMMITTED_TRANSACTION;
 
 import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameReader;
+import io.qwp.client.codec.TableBlock;
 import io.qwp.client.error.DataLossException;
+import io.qwp.client.error.ProtocolException;
+import io.qwp.client.ingress.RejectedRows;
 import io.qwp.client.journal.SegmentSurvey.Scan;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,13 +45,13 @@ final class Recovery {
 
     SymbolFile.Contents stored = SymbolFile.read(slot);
     int storedCount = stored.symbols().size();
-    FrameAnalysis analysis = new FrameAnalysis(stored.symbols());
+    FrameAnalysis analysis = new FrameAnalysis(stored.symbols(), recorded.acknowledged());
     SegmentSurvey found = new SegmentSurvey(slot, recorded.accepted(), analysis);
     if (analysis.sawRedefinition() || found.chain().isEmpty()) {
       // The dictionary file belongs to other frames than these.
       stored = SymbolFile.Contents.empty();
       storedCount = 0;
-      analysis = new FrameAnalysis(stored.symbols());
+      analysis = new FrameAnalysis(stored.symbols(), recorded.acknowledged());
       found = new SegmentSurvey(slot, recorded.accepted(), analysis);
     }
     this.storedSymbolCount = storedCount;
@@ -145,6 +151,11 @@ final class Recovery {
       for (Segment segment : segments) {
         segment.requireManifest(slot.disk());
       }
+      for (FrameAnalysis.Broken transaction : frames.broken()) {
+        if (transaction.last() > acknowledged) {
+          setAside(transaction, chain);
+        }
+      }
       long published = endOpenTransaction(chain);
       return new JournalFiles(
           slot,
@@ -155,6 +166,59 @@ final class Recovery {
           resources.handOver(),
           new JournalFiles.Recovered(
               acknowledged, published, frames.symbols(), frames.cancelled()));
+    }
+  }
+
+  /** Keeps the damaged segment, and the intact rows of a transaction that cannot be sent. */
+  private void setAside(FrameAnalysis.Broken transaction, SegmentChain chain) throws IOException {
+    long damaged = transaction.damaged().get(0);
+    Segment segment = chain.holding(damaged);
+    // Every start finds the same damage until the frames are trimmed, and must not copy it again.
+    Path copy = segment.path().resolveSibling(segment.name() + ".corrupt");
+    if (!Files.exists(copy)) {
+      Files.copy(segment.path(), copy);
+    }
+    String detail =
+        "frame %d in %s is damaged, so its transaction is not sent; later ones are"
+            .formatted(damaged, segment.name());
+    if (transaction.last() - transaction.first() + 1 == transaction.damaged().size()) {
+      losses.accept(new DataLossException(DAMAGED_FRAME, slot.directory(), detail, copy));
+      return;
+    }
+    try (FrameCursor cursor = new FrameCursor(slot, chain)) {
+      RejectedFiles.Written kept =
+          new RejectedFiles(slot, Long.MAX_VALUE)
+              .write(
+                  segment.name() + "-" + damaged,
+                  visitor -> visitIntact(transaction, cursor, visitor));
+      losses.accept(
+          new DataLossException(
+              DAMAGED_FRAME,
+              slot.directory(),
+              "%s. Its other %d rows are set aside in %s"
+                  .formatted(detail, kept.rows(), kept.file()),
+              kept.file()));
+    }
+  }
+
+  private void visitIntact(
+      FrameAnalysis.Broken transaction, FrameCursor cursor, RejectedRows.Visitor visitor) {
+    FrameReader reader = new FrameReader(frames.symbols());
+    for (long at = Math.max(transaction.first(), acknowledged + 1);
+        at <= transaction.last();
+        at++) {
+      if (transaction.damaged().contains(at)) {
+        continue;
+      }
+      try {
+        for (TableBlock block : reader.tables(cursor.read(at))) {
+          visitor.visit(block, 0, block.rowCount(), "another frame of its transaction is damaged");
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      } catch (ProtocolException lostSymbols) {
+        // The damaged frame had the only copy of symbols that this one needs.
+      }
     }
   }
 

@@ -13,6 +13,8 @@ final class SegmentReader implements Closeable {
   private static final byte[] ZEROS = new byte[CHUNK_BYTES];
   private static final int BOTH_HEADERS_BYTES = Segment.RECORD_HEADER_BYTES + Frame.HEADER_BYTES;
   private static final int MAX_DAMAGED_RECORDS = 16;
+  private static final long NONE = -1;
+  private static final long TOO_MANY = -2;
 
   /** What follows the last record that could be read. */
   enum Tail {
@@ -74,7 +76,22 @@ final class SegmentReader implements Closeable {
     if (isRestZero()) {
       return Tail.CLEAN;
     }
-    return isFollowedByRecord() || hasFrameAfterDamage() ? Tail.MORE_RECORDS : Tail.TORN;
+    return isFollowedByRecord() || findFrameAfterDamage() != NONE ? Tail.MORE_RECORDS : Tail.TORN;
+  }
+
+  /** Examines the record for which {@link #next} has returned false. */
+  DamagedRecord damagedRecord() throws IOException {
+    return DamagedRecord.at(file, position, findFrameAfterDamage());
+  }
+
+  /** Passes over that record, unless its length is not known. */
+  boolean skip(DamagedRecord damaged) {
+    if (damaged.length() < 0) {
+      return false;
+    }
+    position += Segment.RECORD_HEADER_BYTES + damaged.length();
+    sequence++;
+    return true;
   }
 
   @Override
@@ -122,7 +139,7 @@ final class SegmentReader implements Closeable {
   }
 
   /** The damage may be in a length, so looks at every offset for a record that holds a frame. */
-  private boolean hasFrameAfterDamage() throws IOException {
+  private long findFrameAfterDamage() throws IOException {
     int damaged = 0;
     for (long at = position + 1; at + BOTH_HEADERS_BYTES <= segment.size(); at += CHUNK_BYTES) {
       int count = (int) Math.min(CHUNK_BYTES + BOTH_HEADERS_BYTES - 1, segment.size() - at);
@@ -132,11 +149,14 @@ final class SegmentReader implements Closeable {
             chunk.getInt(i + 8) == QWP_MAGIC
                 && chunk.getInt(i + 4) == chunk.getInt(i + 16) + Frame.HEADER_BYTES;
         // One interrupted write does not damage many records, and the limit keeps this linear.
-        if (looksLikeRecord && (load(at + i) || ++damaged > MAX_DAMAGED_RECORDS)) {
-          return true;
+        if (looksLikeRecord && load(at + i)) {
+          return at + i;
+        }
+        if (looksLikeRecord && ++damaged > MAX_DAMAGED_RECORDS) {
+          return TOO_MANY;
         }
       }
     }
-    return false;
+    return NONE;
   }
 }

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Sorts a slot's segment files into the chain and the rest, checking every record. It changes
@@ -35,6 +37,7 @@ final class SegmentSurvey {
   private final long accepted;
   private final List<Scan> chain = new ArrayList<>();
   private final List<Scan> empty = new ArrayList<>();
+  private final Set<Long> listedBases = new HashSet<>();
   private final List<Path> trimmed = new ArrayList<>();
   private final List<Path> unreadable = new ArrayList<>();
 
@@ -51,6 +54,10 @@ final class SegmentSurvey {
     if (bounds == null && segments.stream().anyMatch(Segment::needsManifest)) {
       throw slot.corrupt("its manifest is missing or unreadable");
     }
+    // A spare also has a base, but the manifest does not list it.
+    segments.stream()
+        .filter(segment -> bounds != null && segment.base() <= bounds.active())
+        .forEach(segment -> listedBases.add(segment.base()));
     for (Segment segment : segments) {
       scan(segment, bounds == null ? 0 : bounds.head(), analysis);
     }
@@ -103,29 +110,48 @@ final class SegmentSurvey {
   private void scan(Segment segment, long head, FrameAnalysis analysis) throws IOException {
     boolean live = segment.base() >= head;
     try (SegmentReader reader = new SegmentReader(slot.disk(), segment)) {
-      while (reader.next()) {
-        if (live) {
-          analysis.accept(reader.sequence() - 1, reader.payload(), reader.length());
-        }
-      }
       if (!live) {
+        while (reader.next()) {
+          // Only the sequence after its last frame matters.
+        }
         if (reader.sequence() > head) {
           throw slot.corrupt(segment.name() + " overlaps the oldest segment");
         }
         trimmed.add(segment.path());
         return;
       }
+      Scan scan = readLive(reader, analysis);
+      (scan.isEmpty() ? empty : chain).add(scan);
+    }
+  }
+
+  /** Reads to the segment's end, past each damaged record that is provably just one frame. */
+  private Scan readLive(SegmentReader reader, FrameAnalysis analysis) throws IOException {
+    Segment segment = reader.segment();
+    while (true) {
+      while (reader.next()) {
+        analysis.accept(reader.sequence() - 1, reader.payload(), reader.length());
+      }
+      long sequence = reader.sequence();
       SegmentReader.Tail tail = reader.tail();
+      if (tail == SegmentReader.Tail.TORN && listedBases.contains(sequence + 1)) {
+        // The next segment's base proves that only this one's last frame is missing.
+        analysis.acceptDamaged(sequence, reader.damagedRecord().ending());
+        return new Scan(segment, sequence + 1, segment.size(), SegmentReader.Tail.CLEAN);
+      }
       // Frames that share a sync reach the disk in any order, so a power cut can leave a hole
       // among them. That must not hold back the accepted frames before them.
-      boolean unsynced = accepted >= 0 && reader.sequence() > accepted;
-      if (tail == SegmentReader.Tail.MORE_RECORDS && !unsynced) {
+      boolean unsynced = accepted >= 0 && sequence > accepted;
+      if (tail != SegmentReader.Tail.MORE_RECORDS || unsynced) {
+        return new Scan(segment, sequence, reader.position(), tail);
+      }
+      DamagedRecord damaged = reader.damagedRecord();
+      if (!reader.skip(damaged)) {
         throw slot.corrupt(
-            "%s has further records after a bad one at offset %d"
+            "%s has further records after a bad one at offset %d, whose length is lost"
                 .formatted(segment.name(), reader.position()));
       }
-      Scan scan = new Scan(segment, reader.sequence(), reader.position(), tail);
-      (scan.isEmpty() ? empty : chain).add(scan);
+      analysis.acceptDamaged(sequence, damaged.ending());
     }
   }
 

@@ -4,11 +4,14 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.TransactionMode;
 import io.qwp.client.error.DataLossException;
+import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.JournalException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.DeliveryLoop;
-import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.ingress.IngressConnector;
+import io.qwp.client.ingress.RejectedRows;
+import io.qwp.client.ingress.RejectionSink;
 import io.qwp.client.ingress.RowCap;
 import io.qwp.client.journal.OrphanEvent.Kind;
 import io.qwp.client.transport.Connector;
@@ -109,12 +112,14 @@ final class SlotDrain {
   private void deliver(Journal journal) {
     DeliveryLoop delivery =
         new DeliveryLoop(
+            config,
             journal,
-            () -> IngressConnection.open(connector, config),
+            IngressConnector.of(connector, config),
             config.get(Keys.TRANSACTION) == TransactionMode.STRICT
                 ? RowCap.REFUSE
                 : RowCap.COMMIT_IN_PARTS,
-            new DrainPolicy(config, this::report, System::nanoTime));
+            new DrainPolicy(config, this::report, System::nanoTime),
+            setAsideIn(journal));
     synchronized (this) {
       if (stopped) {
         return;
@@ -128,6 +133,20 @@ final class SlotDrain {
     } catch (QwpException e) {
       verdict = e;
     }
+  }
+
+  private RejectionSink setAsideIn(Journal journal) {
+    return new RejectionSink() {
+      @Override
+      public boolean setsAside() {
+        return true;
+      }
+
+      @Override
+      public void setAside(FrameRejectedException cause, long first, long last, RejectedRows rows) {
+        reporter.dataLoss(new DataLossException(slot.directory(), journal.setAside(cause, rows)));
+      }
+    };
   }
 
   private void markFailed(QwpException cause) throws IOException {

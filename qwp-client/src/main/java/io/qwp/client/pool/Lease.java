@@ -23,7 +23,7 @@ public final class Lease<T> {
     return entry.member;
   }
 
-  /** Finishes the borrower's work, and then lends the session on, or closes it if it is unfit. */
+  /** Finishes the borrower's work, and then gives the session back, or closes it if it is unfit. */
   public void giveBack() {
     if (!ended.getAndSet(true)) {
       Cleanup.runAll(() -> tidy.accept(entry.member), this::handOver);

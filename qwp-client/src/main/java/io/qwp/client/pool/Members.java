@@ -8,7 +8,10 @@ interface Members<T> {
   /** Whether an idle member can still be lent. */
   boolean isUsable(T member);
 
-  /** Whether an idle member can be closed with nothing left undone. */
+  /**
+   * Whether an idle member can be closed with nothing left undone. One that is neither usable nor
+   * settled keeps its place until it is one or the other.
+   */
   boolean isSettled(T member);
 
   void close(T member, int slot);

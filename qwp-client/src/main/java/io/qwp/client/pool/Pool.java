@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Pool<T> {
   private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+
+  /** A member that recovers or settles by itself tells nobody, so a waiter looks again. */
+  private static final long RECHECK_MILLIS = 20;
 
   /** A member and its place in the pool. */
   static final class Entry<T> {
@@ -53,15 +57,16 @@ final class Pool<T> {
 
   /**
    * Lends an idle member, or opens one if there is room, or waits for either. A member that failed
-   * while idle is closed first, and the borrower gets what that throws.
+   * while idle is closed first, which is no concern of the borrower's.
    */
   Entry<T> borrow() {
     Entry<T> entry;
     int slot;
     synchronized (this) {
-      awaitTurn();
-      entry = idle.pollLast();
-      if (entry != null && members.isUsable(entry.member)) {
+      entry = awaitTurn();
+      idle.removeLastOccurrence(entry);
+      // One that has turned unusable just now may not be settled, and closing it would wait.
+      if (entry != null && (members.isUsable(entry.member) || !members.isSettled(entry.member))) {
         borrowed.add(entry);
         return entry;
       }
@@ -159,27 +164,46 @@ final class Pool<T> {
     }
   }
 
-  private void awaitTurn() {
+  /** Returns an idle member to lend or to replace, or null if there is room for a new one. */
+  private @Nullable Entry<T> awaitTurn() {
     Deadline deadline = Deadline.afterMillis(limits.acquireTimeoutMillis());
     Object ticket = new Object();
     waiters.addLast(ticket);
     try {
       checkOpen();
-      while (waiters.peekFirst() != ticket
-          || (idle.isEmpty() && slots.cardinality() >= limits.max())) {
+      while (true) {
+        if (waiters.peekFirst() == ticket) {
+          Entry<T> entry = availableIdle();
+          if (entry != null || slots.cardinality() < limits.max()) {
+            return entry;
+          }
+        }
         if (deadline.isExpired()) {
           throw new PoolException(
               Reason.EXHAUSTED,
               "all %d connections stayed borrowed for %d ms; close leases sooner, or raise %s or acquire_timeout_ms"
                   .formatted(limits.max(), limits.acquireTimeoutMillis(), limits.maxKey()));
         }
-        await(deadline);
+        await(
+            idle.isEmpty()
+                ? deadline
+                : Deadline.afterMillis(Math.min(RECHECK_MILLIS, deadline.remainingMillis())));
         checkOpen();
       }
     } finally {
       waiters.remove(ticket);
       notifyAll();
     }
+  }
+
+  private @Nullable Entry<T> availableIdle() {
+    for (Iterator<Entry<T>> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
+      Entry<T> entry = newestFirst.next();
+      if (members.isUsable(entry.member) || members.isSettled(entry.member)) {
+        return entry;
+      }
+    }
+    return null;
   }
 
   private void await(Deadline deadline) {
@@ -206,7 +230,7 @@ final class Pool<T> {
     Entry<T> entry;
     try {
       if (predecessor != null) {
-        members.close(predecessor, slot);
+        closeQuietly(predecessor, slot);
       }
       entry = new Entry<>(members.open(slot), slot);
     } catch (RuntimeException | Error e) {
@@ -221,6 +245,14 @@ final class Pool<T> {
     }
     closeAndFree(entry);
     throw closedException();
+  }
+
+  private void closeQuietly(T member, int slot) {
+    try {
+      members.close(member, slot);
+    } catch (RuntimeException e) {
+      LOG.warn("A pooled connection had failed, and is replaced: {}", e.getMessage());
+    }
   }
 
   private synchronized @Nullable Entry<T> takeExpired(long nowNanos) {

@@ -42,8 +42,13 @@ public final class SenderMembers implements Members<SenderSession> {
       running.claim(senderId(slot));
     }
     try {
-      return connect(
-          config.toBuilder().set(Keys.SENDER_ID, senderId(slot)).unset(Keys.DRAIN_ORPHANS).build());
+      return sessions
+          .apply(
+              config.toBuilder()
+                  .set(Keys.SENDER_ID, senderId(slot))
+                  .unset(Keys.DRAIN_ORPHANS)
+                  .build())
+          .connectOrClose();
     } catch (RuntimeException | Error e) {
       releaseJournal(slot);
       throw e;
@@ -55,10 +60,10 @@ public final class SenderMembers implements Members<SenderSession> {
     return session.isReusable();
   }
 
-  /** A sender that is waiting out an outage, or has a failure to report, stays. */
+  /** A sender that is still delivering stays, however long an outage lasts. */
   @Override
   public boolean isSettled(SenderSession session) {
-    return session.backend().metrics().pendingFrames() == 0;
+    return !session.backend().isDelivering();
   }
 
   @Override
@@ -88,18 +93,6 @@ public final class SenderMembers implements Members<SenderSession> {
       drainer.close();
       drainer = null;
     }
-  }
-
-  private SenderSession connect(QwpConfig senderConfig) {
-    SenderSession session = sessions.apply(senderConfig);
-    try {
-      session.backend().connect();
-    } catch (RuntimeException e) {
-      try (session) {
-        throw e;
-      }
-    }
-    return session;
   }
 
   private synchronized void releaseJournal(int slot) {

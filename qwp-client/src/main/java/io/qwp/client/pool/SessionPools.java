@@ -48,7 +48,10 @@ public final class SessionPools implements AutoCloseable {
   }
 
   public Lease<SenderSession> borrowSender() {
-    return new Lease<>(senders, SenderSession::release, SenderSession::isReusable);
+    return new Lease<>(
+        senders,
+        SenderSession::release,
+        session -> session.isReusable() || !senderMembers.isSettled(session));
   }
 
   public Lease<QuerySession> borrowQuery() {

@@ -64,6 +64,13 @@ public final class Connector {
     return new Connector(route, dialer, ranking, false);
   }
 
+  /** A connector for queries to one of the endpoints, with this one's credentials and hooks. */
+  public Connector forQueriesTo(Endpoint endpoint, QwpConfig config) {
+    Route queries = new EgressRoute(config);
+    return new Connector(
+        queries, dialer.on(queries), new EndpointRanking(List.of(endpoint), null), true);
+  }
+
   /**
    * Tries each endpoint once, best first, until one upgrades.
    *

@@ -49,6 +49,18 @@ final class Dialer {
     this.tunnel = hooks.tunnel;
   }
 
+  private Dialer(Dialer original, Route route) {
+    this.config = original.config;
+    this.route = route;
+    this.credentials = original.credentials;
+    this.tls = original.tls;
+    this.tunnel = original.tunnel;
+  }
+
+  Dialer on(Route other) {
+    return new Dialer(this, other);
+  }
+
   /**
    * Connects, or throws a {@link ConnectFailedException} and leaves nothing open.
    *

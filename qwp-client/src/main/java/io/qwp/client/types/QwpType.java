@@ -1,6 +1,6 @@
 package io.qwp.client.types;
 
-import io.qwp.client.error.ProtocolException;
+import org.jspecify.annotations.Nullable;
 
 /** A column's type on the wire. */
 public enum QwpType {
@@ -41,14 +41,14 @@ public enum QwpType {
     this.width = width;
   }
 
-  /** Returns the type with this wire code, or throws {@link ProtocolException}. */
-  public static QwpType fromCode(int code) {
+  /** Returns the type with this wire code, or null. */
+  public static @Nullable QwpType fromCode(int code) {
     for (QwpType type : ALL) {
       if (type.code == code) {
         return type;
       }
     }
-    throw new ProtocolException("unknown column type code 0x" + Integer.toHexString(code));
+    return null;
   }
 
   public int code() {

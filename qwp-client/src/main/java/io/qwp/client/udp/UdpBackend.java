@@ -3,6 +3,8 @@ package io.qwp.client.udp;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.FrameReader;
+import io.qwp.client.codec.SymbolList;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
@@ -32,6 +34,7 @@ public final class UdpBackend implements SenderBackend {
   private final DatagramTarget target;
   private final FrameEncoder encoder;
   private final FrameCutter cutter;
+  private final FrameReader reader = new FrameReader(new SymbolList());
   private final int maxDatagramBytes;
 
   private final AtomicLong lastSent = new AtomicLong(-1);
@@ -79,12 +82,13 @@ public final class UdpBackend implements SenderBackend {
   @Override
   public long commit() {
     if (rows.rowCount() == 0) {
+      reportRefusals();
       return -1;
     }
     target.open();
     long before = lastSent.get();
     for (TableBuffer table : rows.tables()) {
-      cutter.cutRows(table, maxDatagramBytes, this::send);
+      cutter.cutRows(table, maxDatagramBytes, this::sendDatagram);
     }
     rows.markCommitted();
     reportRefusals();
@@ -95,6 +99,28 @@ public final class UdpBackend implements SenderBackend {
     notifier.progress(ProgressEvent.Kind.PUBLISHED, last);
     notifier.progress(ProgressEvent.Kind.ACKNOWLEDGED, last);
     return last;
+  }
+
+  @Override
+  public void send(Frame frame) {
+    if (frame.hasSymbolDelta() || frame.length() > maxDatagramBytes) {
+      throw new IllegalArgumentException(
+          "a datagram carries its own symbols, and has at most " + maxDatagramBytes + " bytes");
+    }
+    if (frame.tableCount() > 0) {
+      target.open();
+      sendDatagram(frame);
+    }
+  }
+
+  @Override
+  public SymbolList symbols() {
+    return reader.symbols();
+  }
+
+  @Override
+  public boolean resetSymbols(Duration timeout) {
+    return true;
   }
 
   @Override
@@ -133,12 +159,12 @@ public final class UdpBackend implements SenderBackend {
     notifier.close();
   }
 
-  private void send(Frame datagram) {
+  private void sendDatagram(Frame datagram) {
     try {
       target.send(datagram);
       lastSent.incrementAndGet();
     } catch (IOException e) {
-      refusedInFlush++;
+      refusedInFlush += reader.rowCount(datagram);
       refusal = e;
     }
   }
@@ -154,7 +180,7 @@ public final class UdpBackend implements SenderBackend {
             : refusal.getMessage();
     QwpException error =
         new QwpException(
-            "%d datagram(s) could not be sent to %s: %s".formatted(refusedInFlush, target, cause),
+            "%d row(s) could not be sent to %s: %s".formatted(refusedInFlush, target, cause),
             refusal);
     refusal = null;
     refusedInFlush = 0;

@@ -6,6 +6,7 @@ import static io.qwp.client.journal.TestFrames.filling;
 import static io.qwp.client.journal.TestFrames.pending;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.error.JournalException.Reason;
@@ -96,7 +97,7 @@ class BudgetTest extends JournalTestBase {
     append(journal, committed(filling(46)), committed(filling(46)), WHOLE_SEGMENT);
 
     journal.acknowledge(0);
-    assertFails(Reason.FULL, "2 frames", () -> append(journal, WHOLE_SEGMENT));
+    assertFails(Reason.FULL, "is full", () -> append(journal, WHOLE_SEGMENT));
 
     journal.acknowledge(1);
     assertThat(journal.append(List.of(WHOLE_SEGMENT))).isEqualTo(3);

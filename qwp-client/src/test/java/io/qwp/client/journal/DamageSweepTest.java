@@ -12,10 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -114,7 +116,8 @@ class DamageSweepTest extends JournalTestBase {
     } catch (AssertionError e) {
       throw new AssertionError(damage + "; reported " + losses, e);
     }
-    for (Path directory : List.of(slot(), root.resolve("default.unreplayable-0"))) {
+    for (Path directory :
+        List.of(slot(), root.resolve("default.unreplayable-0"), root.resolve("default.rejected"))) {
       if (Files.exists(directory)) {
         for (Path file : Slot.list(directory)) {
           Files.delete(file);
@@ -148,7 +151,7 @@ class DamageSweepTest extends JournalTestBase {
   /** Checks that what is replayed is right: whole transactions, with the symbols they had. */
   private static boolean replaysEverything(Journal journal) {
     assertThat(journal.acknowledged()).isLessThan(DELIVERED);
-    int lastSent = -1;
+    Set<Integer> sent = new HashSet<>();
     for (int sequence = (int) journal.acknowledged() + 1;
         sequence <= journal.published();
         sequence++) {
@@ -158,12 +161,11 @@ class DamageSweepTest extends JournalTestBase {
         assertThat(text(frame)).isEqualTo(text(FRAMES[sequence]));
         assertThat(values(journal.symbols()))
             .startsWith(SYMBOLS.subList(0, frame.symbolEnd()).toArray(String[]::new));
-        lastSent = sequence;
-      } else if (sequence > ROLLED_BACK + 1) {
-        assertThat(journal.isAbandoned(journal.published())).isTrue();
+        sent.add(sequence);
       }
     }
-    assertThat(lastSent < 0 || !FRAMES[lastSent].isDeferred()).isTrue();
-    return lastSent == FRAMES.length - 1;
+    List<Integer> lastTransaction = List.of(5, 6, 7);
+    assertThat(lastTransaction.stream().filter(sent::contains).count()).isIn(0L, 3L);
+    return sent.contains(4) && sent.containsAll(lastTransaction);
   }
 }

@@ -110,11 +110,26 @@ class RecoveryTest extends JournalTestBase {
   }
 
   @Test
-  void quarantinesAnIntactRecordAfterADamagedOne() throws IOException {
-    SlotImage image = imageOf(0, committed("one"), committed("two"));
+  void aDamagedFrameCostsOnlyItsTransactionWhicheverByteIsHit() throws IOException {
+    Frame first = committed("one");
+    SlotImage image = imageOf(0, first, committed("two"));
 
-    assertQuarantined(image.flip(FIRST, 24 + 20, 0), "further records");
-    assertQuarantined(image.flip(FIRST, 24 + 4, 6), "further records");
+    for (int offset = 0; offset < Segment.RECORD_HEADER_BYTES + first.length(); offset++) {
+      losses.clear();
+      Journal journal = recover(image.flip(FIRST, Segment.HEADER_BYTES + offset, 0));
+
+      assertThat(pending(journal)).as("damage at %d", offset).containsExactly("<commit>", "two");
+      assertThat(lossReasons()).containsExactly(DataLossException.Reason.DAMAGED_FRAME);
+    }
+  }
+
+  @Test
+  void quarantinesRecordsAfterDamageOfUnknownLength() throws IOException {
+    SlotImage image = imageOf(0, committed("one"), committed("two"));
+    byte[] wiped = image.file(FIRST).clone();
+    Arrays.fill(wiped, Segment.HEADER_BYTES, Segment.HEADER_BYTES + 20, (byte) 0);
+
+    assertQuarantined(image.with(FIRST, wiped), "whose length is lost");
   }
 
   @Test

@@ -95,6 +95,21 @@ final class BatchPublisher {
     aborted |= needsServer && !limits().rollback();
   }
 
+  /** Hands back copies of the staged rows. */
+  void keepStagedRows(String reason) {
+    FrameCutter alone = new FrameCutter(new FrameEncoder(/* deltaSymbols= */ false, true));
+    for (TableBuffer table : rows.tables()) {
+      alone.cutRows(
+          table, Frame.MAX_BYTES, frame -> session.custody().keepUnpublished(frame, reason));
+    }
+  }
+
+  /** Hands back copies of the open transaction's rows, published or staged. */
+  void keepUncommittedRows(String reason) {
+    session.custody().keepOpenTransaction(reason);
+    keepStagedRows(reason);
+  }
+
   boolean isAborted() {
     return aborted;
   }

@@ -1,9 +1,13 @@
 package io.qwp.client.ingress.internal;
 
+import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.SymbolList;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.ingress.DeliveryMetrics;
+import io.qwp.client.types.UndeliveredRow;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Where the rows of a {@link SenderSession} go. A back end shares the session's {@link StagedRows},
@@ -51,8 +55,35 @@ public interface SenderBackend extends AutoCloseable {
     commit();
   }
 
-  /** Waits so that a rejection reaches the borrower who caused it. */
-  default void awaitHandBack() {}
+  /** Ends a lease, and waits so that a rejection reaches the borrower who caused it. */
+  default void changeHands() {}
+
+  /** Keeps the staged rows for {@link #undeliveredRows}, as they are about to be discarded. */
+  default void keepStagedRows(String reason) {}
+
+  /** The rows of the present caller that were given up on. The list grows if more are. */
+  default List<UndeliveredRow> undeliveredRows() {
+    return List.of();
+  }
+
+  /** Whether frames are still on their way to the server. */
+  default boolean isDelivering() {
+    return false;
+  }
+
+  /** Whether the server has refused a frame for good, or is refusing one now. */
+  default boolean hasRejection() {
+    return false;
+  }
+
+  /** Sends a frame that was encoded as by {@link #encoder}, over {@link #symbols}. */
+  void send(Frame frame);
+
+  /** The symbols that the frames so far have defined. */
+  SymbolList symbols();
+
+  /** Empties those symbols if everything is acknowledged in time, and says whether it did. */
+  boolean resetSymbols(Duration timeout);
 
   void awaitAcknowledged(long sequence, Duration timeout);
 

@@ -5,10 +5,12 @@ import io.qwp.client.codec.Names;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpException;
 import io.qwp.client.error.RowException;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.types.QwpType;
 import io.qwp.client.types.Timestamps;
+import io.qwp.client.types.UndeliveredRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,6 +22,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class SenderSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SenderSession.class);
+
+  private interface Step extends AutoCloseable {
+    @Override
+    void close();
+  }
 
   private final StagedRows rows;
   private final SenderBackend backend;
@@ -37,6 +44,18 @@ public final class SenderSession implements AutoCloseable {
 
   public SenderBackend backend() {
     return backend;
+  }
+
+  /** Connects and returns this session, or closes it and throws. */
+  public SenderSession connectOrClose() {
+    try {
+      backend.connect();
+    } catch (RuntimeException e) {
+      try (Step ignored = this::close) {
+        throw e;
+      }
+    }
+    return this;
   }
 
   /** Checks the names that a writer will use, ahead of its first row. */
@@ -158,23 +177,32 @@ public final class SenderSession implements AutoCloseable {
    * throws, {@link #isReusable()} then says if the session can be lent again.
    */
   public void release() {
-    finish();
-    backend.awaitHandBack();
+    finishAnd(backend::changeHands);
   }
 
   /** Whether the next borrower would find a working sender with nothing left in it. */
   public boolean isReusable() {
-    return !closed && backend.isUsable() && rows.sentRows() == 0;
+    return !closed && backend.isUsable() && !backend.hasRejection() && rows.sentRows() == 0;
   }
 
   @Override
   public void close() {
     if (!closed) {
       closed = true;
-      try (policy;
-          backend) {
-        finish();
+      try (policy) {
+        finishAnd(backend::close);
       }
+    }
+  }
+
+  /** Runs both steps, and hands back the undelivered rows with the first failure. */
+  private void finishAnd(Runnable next) {
+    List<UndeliveredRow> undelivered = backend.undeliveredRows();
+    try (Step ignored = next::run) {
+      finish();
+    } catch (QwpException e) {
+      e.handBack(undelivered);
+      throw e;
     }
   }
 
@@ -187,7 +215,8 @@ public final class SenderSession implements AutoCloseable {
       backend.finish();
     } finally {
       if (rows.rowCount() > 0) {
-        LOG.error("Discarding {} staged rows that could not be published", rows.rowCount());
+        LOG.error("{} staged rows could not be published", rows.rowCount());
+        backend.keepStagedRows("the sender could not publish the row before it ended");
         rows.discard();
       }
     }

@@ -88,6 +88,7 @@ final class StrictTransaction implements CommitMode {
     if (uncommitted > 0) {
       LOG.warn(
           "Discarding {} rows of a strict transaction that flush() never committed", uncommitted);
+      publisher.keepUncommittedRows("flush() never committed the strict transaction");
       rollback();
     }
   }

@@ -1,13 +1,17 @@
 package io.qwp.client.ingress.internal;
 
+import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.SymbolList;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.config.FlushWait;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.ingress.DeliveryMetrics;
 import io.qwp.client.ingress.IngressSession;
+import io.qwp.client.types.UndeliveredRow;
 import java.time.Duration;
+import java.util.List;
 
 /** Sends a sender's rows through an {@link IngressSession}, in the configured transaction mode. */
 public final class WebSocketBackend implements SenderBackend {
@@ -109,12 +113,43 @@ public final class WebSocketBackend implements SenderBackend {
   }
 
   @Override
-  public void awaitHandBack() {
-    session.raiseUnseenFailure();
-    // During an outage the frames are queued, as after any flush, and waiting would tell nothing.
-    if (isUsable() && (flushWaits || session.isConnected())) {
-      session.drain(ackTimeout);
-    }
+  public void changeHands() {
+    session.changeHands(ackTimeout, flushWaits);
+  }
+
+  @Override
+  public void keepStagedRows(String reason) {
+    publisher.keepStagedRows(reason);
+  }
+
+  @Override
+  public List<UndeliveredRow> undeliveredRows() {
+    return session.custody().undeliveredRows();
+  }
+
+  @Override
+  public boolean isDelivering() {
+    return session.isDelivering();
+  }
+
+  @Override
+  public boolean hasRejection() {
+    return session.hasRejection();
+  }
+
+  @Override
+  public void send(Frame frame) {
+    session.append(List.of(frame));
+  }
+
+  @Override
+  public SymbolList symbols() {
+    return session.symbols();
+  }
+
+  @Override
+  public boolean resetSymbols(Duration timeout) {
+    return session.resetSymbols(timeout);
   }
 
   @Override

@@ -1,0 +1,240 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.codec.BlockRows;
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameReader;
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.ProtocolException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.RowsSetAsideException;
+import io.qwp.client.types.UndeliveredRow;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows who answers for each frame of a session, and gives them the rows that are not stored.
+ *
+ * <p>The frames from {@code ownedFrom} on are the present caller's, who gets exceptions. Earlier
+ * ones were left by a borrower who has gone or by an earlier run of a journal, and reach only the
+ * log, the error listener and the pool. Thread-safe.
+ */
+public final class Custody implements RejectionSink {
+  /** Counting the rows of a journal means reading it, and a backlog can be gigabytes. */
+  private static final long MAX_COUNTED_BYTES = 256L << 20;
+
+  private final FrameStore store;
+  private final Notifier notifier;
+  private final @Nullable Consumer<UndeliveredRow> onRejectedRow;
+  private final @Nullable Consumer<QwpException> pool;
+
+  private volatile LongFunction<@Nullable Frame> frames;
+  private volatile boolean hadRejection;
+  private boolean stopped;
+  private long ownedFrom;
+  private UndeliveredRows undelivered = new UndeliveredRows();
+  private @Nullable RowsSetAsideException unraised;
+
+  /**
+   * Starts with no frame owned.
+   *
+   * @param onRejectedRow takes each refused row, in place of the journal
+   * @param pool takes the failures of borrowers who have gone; null outside a pool
+   */
+  public Custody(
+      FrameStore store,
+      Notifier notifier,
+      @Nullable Consumer<UndeliveredRow> onRejectedRow,
+      @Nullable Consumer<QwpException> pool) {
+    this.store = store;
+    this.notifier = notifier;
+    this.onRejectedRow = onRejectedRow;
+    this.pool = pool;
+    frames = store::read;
+    ownedFrom = store.published() + 1;
+  }
+
+  @Override
+  public boolean setsAside() {
+    return store.isPersistent() || onRejectedRow != null;
+  }
+
+  @Override
+  public boolean isShared() {
+    return pool != null;
+  }
+
+  @Override
+  public void setAside(FrameRejectedException cause, long first, long last, RejectedRows rows) {
+    hadRejection = true;
+    if (onRejectedRow != null) {
+      rows.forEach(
+          (block, from, to, reason) -> {
+            for (int row = from; row < to; row++) {
+              onRejectedRow.accept(BlockRows.toRow(block, row, reason));
+            }
+          });
+      return;
+    }
+    RowsSetAsideException kept = store.setAside(cause, rows);
+    synchronized (this) {
+      if (last >= ownedFrom) {
+        unraised = unraised == null ? kept : unraised.plus(kept);
+      }
+    }
+    report(ErrorEvent.Category.REJECTED, kept, first, last, Optional.of(kept.path()));
+  }
+
+  @Override
+  public synchronized boolean takesOver(QwpException cause, long first, long last) {
+    hadRejection = true;
+    if (pool == null || store.isPersistent() || last >= ownedFrom) {
+      return false;
+    }
+    giveToPool(ErrorEvent.Category.REJECTED, cause, first, last);
+    return true;
+  }
+
+  /** The present caller's rows that were given up on. The list grows if more are. */
+  public synchronized List<UndeliveredRow> undeliveredRows() {
+    return undelivered;
+  }
+
+  /** Hands back a frame of rows that were never published. It carries its own symbols. */
+  public synchronized void keepUnpublished(Frame frame, String reason) {
+    undelivered.add(frame.copy(), new FrameReader(new SymbolList()), reason);
+  }
+
+  /** Hands back the last frames in memory, which are those of an open transaction. */
+  public synchronized void keepOpenTransaction(String reason) {
+    if (!store.isPersistent()) {
+      long first = store.published() + 1;
+      for (Frame frame; (frame = store.read(first - 1)) != null && !frame.endsTransaction(); ) {
+        first--;
+      }
+      collect(store::read, first, store.published(), reason, undelivered);
+    }
+  }
+
+  /** Reads frames as the delivery would send them, without the rows that are already reported. */
+  void follow(DeliveryLoop loop) {
+    frames = loop::pending;
+  }
+
+  boolean hadRejection() {
+    return hadRejection;
+  }
+
+  synchronized boolean owns(long frame) {
+    return frame >= ownedFrom;
+  }
+
+  /** Throws, once, if rows of the present caller have been set aside. */
+  synchronized void raiseSetAside() {
+    RowsSetAsideException kept = unraised;
+    unraised = null;
+    if (kept != null) {
+      throw kept;
+    }
+  }
+
+  /** The present caller has gone, and answers for no frame from now on. */
+  synchronized void changeHands() {
+    ownedFrom = store.published() + 1;
+    undelivered = new UndeliveredRows();
+    unraised = null;
+  }
+
+  /** Hands back what a delivery that has ended leaves in memory, with the failure that ended it. */
+  synchronized void handBack(QwpException cause) {
+    stopped = true;
+    long first = store.acknowledged() + 1;
+    if (!store.isPersistent()) {
+      if (pool != null && first < ownedFrom) {
+        QwpException lost =
+            new QwpException("a sender ended after it was returned: " + cause.causeText(), cause);
+        giveToPool(ErrorEvent.Category.DATA_LOSS, lost, first, ownedFrom - 1);
+      }
+      collect(
+          frames, Math.max(first, ownedFrom), store.published(), cause.causeText(), undelivered);
+    }
+    cause.handBack(undelivered);
+  }
+
+  /** Says how many rows wait for the server, once the delivery has ended. */
+  String pendingRows() {
+    FrameReader reader = new FrameReader(store.symbols());
+    long rows = 0;
+    long bytes = 0;
+    try {
+      for (long at = store.acknowledged() + 1; at <= store.published(); at++) {
+        if (bytes > MAX_COUNTED_BYTES) {
+          return "at least " + rows + " rows";
+        }
+        Frame frame = Objects.requireNonNull(frames.apply(at));
+        rows += reader.rowCount(frame);
+        bytes += frame.length();
+      }
+    } catch (QwpException unreadable) {
+      return "at least " + rows + " rows";
+    }
+    return rows == 1 ? "1 row" : rows + " rows";
+  }
+
+  private void giveToPool(ErrorEvent.Category category, QwpException cause, long first, long last) {
+    UndeliveredRows rows = new UndeliveredRows();
+    collect(frames, first, last, cause.causeText(), rows);
+    if (!rows.isEmpty()) {
+      cause.handBack(rows);
+      Objects.requireNonNull(pool).accept(cause);
+      report(category, cause, first, last, Optional.empty());
+    }
+  }
+
+  /** Adds the rows of these frames, except those that were rolled back. */
+  private void collect(
+      LongFunction<@Nullable Frame> source,
+      long first,
+      long last,
+      String reason,
+      UndeliveredRows rows) {
+    FrameReader reader = new FrameReader(store.symbols());
+    List<Frame> transaction = new ArrayList<>();
+    for (long at = first; at <= last; at++) {
+      Frame frame = source.apply(at);
+      if (frame == null || frame.isRollback()) {
+        transaction.clear();
+        continue;
+      }
+      // A store that has stopped never reuses its arrays, and it can hold a large part of the heap.
+      transaction.add(stopped && frame == store.read(at) ? frame : frame.copy());
+      if (frame.endsTransaction() || at == last) {
+        for (Frame kept : transaction) {
+          try {
+            rows.add(kept, reader, reason);
+          } catch (ProtocolException notRows) {
+            // Only a caller who encodes frames can have stored one that holds no rows to return.
+          }
+        }
+        transaction.clear();
+      }
+    }
+  }
+
+  private void report(
+      ErrorEvent.Category category,
+      QwpException error,
+      long first,
+      long last,
+      Optional<Path> file) {
+    notifier.error(
+        new ErrorEvent(
+            category, ErrorEvent.Policy.ABANDONED, error, first, last, Optional.empty(), file));
+  }
+}

@@ -1,0 +1,19 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.transport.Connector;
+
+/** Opens the connections of a sender or a drainer. Each call tries every endpoint once. */
+public interface IngressConnector {
+  IngressConnection connect();
+
+  /** A connection whose rows must never be committed, and which so needs the server's row cap. */
+  default IngressConnection connectToProbe() {
+    return connect();
+  }
+
+  /** A connector that asks for the row cap with SQL wherever the handshake does not give it. */
+  static IngressConnector of(Connector connector, QwpConfig config) {
+    return new RowCapLearner(connector, config);
+  }
+}

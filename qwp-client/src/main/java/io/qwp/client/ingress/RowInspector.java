@@ -1,0 +1,204 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.codec.ColumnView;
+import io.qwp.client.codec.TableBlock;
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows of a frame that the server refuses, since its rejection names only the frame.
+ * Nothing is committed meanwhile. A row is blamed only if the server refuses it by itself, just
+ * after taking a bare row of the same table, so a fault of the server never condemns rows.
+ *
+ * <p>A rejection ends its connection, so each bad value costs one or two connections. A table or a
+ * column that is refused as such costs one for all its rows. Not thread-safe.
+ */
+final class RowInspector implements AutoCloseable {
+  /**
+   * What was found in one frame.
+   *
+   * @param reasons for each row, counted through the blocks, why it is refused, or null
+   * @param first the rejection of the first such row
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is handed over once, and never compared.
+  record Findings(@Nullable String[] reasons, FrameRejectedException first) {}
+
+  /**
+   * Nothing can be told of the rows. The server takes none, or for now none of this table; or, if
+   * there is a cause, the search lost its connection.
+   */
+  static final class Inconclusive extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Inconclusive(@Nullable QwpException cause) {
+      super(cause);
+    }
+  }
+
+  private static final int SERVER = -3;
+  private static final int TABLE = -2;
+  private static final int ROW = -1;
+
+  /** The bare row and the suspect. */
+  private static final int EXAMINED_ROWS = 2;
+
+  private final Supplier<IngressConnection> connections;
+  private final Duration timeout;
+  private final boolean stopsAtFirst;
+
+  private @Nullable Probe probe;
+  private @Nullable String[] reasons = {};
+  private @Nullable FrameRejectedException first;
+
+  /** The index in {@code reasons} of the present block's first row. */
+  private int offset;
+
+  RowInspector(Supplier<IngressConnection> connections, Duration timeout, boolean stopsAtFirst) {
+    this.connections = connections;
+    this.timeout = timeout;
+    this.stopsAtFirst = stopsAtFirst;
+  }
+
+  /** Returns null if the server takes every row. */
+  @Nullable Findings inspect(List<TableBlock> blocks) throws Inconclusive {
+    reasons = new String[blocks.stream().mapToInt(TableBlock::rowCount).sum()];
+    first = null;
+    offset = 0;
+    try {
+      for (TableBlock block : blocks) {
+        if (block.rowCount() > 0 && !isDone() && !isTakenWhole(block)) {
+          inspect(block);
+        }
+        offset += block.rowCount();
+      }
+    } catch (QwpInterruptedException e) {
+      throw e;
+    } catch (QwpException e) {
+      throw new Inconclusive(e);
+    }
+    FrameRejectedException rejection = first;
+    return rejection == null ? null : new Findings(reasons, rejection);
+  }
+
+  @Override
+  public void close() {
+    if (probe != null) {
+      probe.close();
+      probe = null;
+    }
+  }
+
+  private void inspect(TableBlock block) throws Inconclusive {
+    BitSet acceptedColumns = new BitSet();
+    int inARow = 0;
+    for (int row = findSuspect(block, 0); row < block.rowCount() && !isDone(); ) {
+      inARow = examine(block, row, acceptedColumns) ? inARow + 1 : 0;
+      // Where bad rows follow each other, searching for the next would double the connections.
+      row = inARow > 1 ? nextUnblamed(block, row + 1) : findSuspect(block, row + 1);
+    }
+  }
+
+  private boolean isTakenWhole(TableBlock block) throws Inconclusive {
+    Probe open = probeWithRoom(block.rowCount());
+    if (open.room() < block.rowCount()) {
+      return false;
+    }
+    open.offerRows(0, block, 0, block.rowCount());
+    return open.await() == null;
+  }
+
+  /** Offers rows one by one, and returns the first that is refused, or the row count. */
+  private int findSuspect(TableBlock block, int from) throws Inconclusive {
+    int row = nextUnblamed(block, from);
+    while (row < block.rowCount() && !isDone()) {
+      Probe open = probeWithRoom(1);
+      while (row < block.rowCount() && open.room() > 0 && open.isOpen()) {
+        open.offerRows(row, block, row, row + 1);
+        row = nextUnblamed(block, row + 1);
+      }
+      Probe.Refusal refusal = open.await();
+      if (refusal != null) {
+        return refusal.offer();
+      }
+    }
+    return block.rowCount();
+  }
+
+  /** Finds whether the server, the table, a column or the row is at fault, and blames rows. */
+  private boolean examine(TableBlock block, int row, BitSet acceptedColumns) throws Inconclusive {
+    close();
+    Probe open = probeWithRoom(EXAMINED_ROWS);
+    open.offerNothing(SERVER);
+    open.offerBareRow(TABLE, block);
+    List<ColumnView> columns = block.columns();
+    BitSet offered = new BitSet();
+    // Under a cap that is only a guess, the server might commit these made-up rows.
+    for (int i = 0; i < columns.size() && open.knowsRowCap() && open.room() > 1; i++) {
+      ColumnView column = columns.get(i);
+      if (!acceptedColumns.get(i) && !column.name().isEmpty() && !column.isNull(row)) {
+        open.offerNull(i, block, column);
+        offered.set(i);
+      }
+    }
+    open.offerRows(ROW, block, row, row + 1);
+    Probe.Refusal refusal = open.await();
+    close();
+    if (refusal == null || refusal.offer() == ROW) {
+      acceptedColumns.or(offered);
+    }
+    if (refusal == null) {
+      return false;
+    }
+    FrameRejectedException rejection = refusal.rejection();
+    if (refusal.offer() == SERVER || (refusal.offer() == TABLE && rejection.isRetryable())) {
+      throw new Inconclusive(null);
+    }
+    if (refusal.offer() == ROW) {
+      blame(row, rejection);
+    } else {
+      for (int each = row; each < block.rowCount(); each++) {
+        if (refusal.offer() == TABLE || !columns.get(refusal.offer()).isNull(each)) {
+          blame(each, rejection);
+        }
+      }
+    }
+    return true;
+  }
+
+  private void blame(int row, FrameRejectedException rejection) {
+    reasons[offset + row] = rejection.causeText();
+    if (first == null) {
+      first = rejection;
+    }
+  }
+
+  private int nextUnblamed(TableBlock block, int from) {
+    int row = from;
+    while (row < block.rowCount() && reasons[offset + row] != null) {
+      row++;
+    }
+    return row;
+  }
+
+  private boolean isDone() {
+    return stopsAtFirst && first != null;
+  }
+
+  /** The open probe if it has that much room, and otherwise a new one. */
+  private Probe probeWithRoom(int rows) throws Inconclusive {
+    if (probe == null || !probe.isOpen() || probe.room() < rows) {
+      close();
+      probe = new Probe(connections.get(), timeout);
+      if (probe.room() < EXAMINED_ROWS) {
+        throw new Inconclusive(null);
+      }
+    }
+    return probe;
+  }
+}

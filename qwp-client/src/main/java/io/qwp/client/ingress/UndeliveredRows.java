@@ -1,0 +1,61 @@
+package io.qwp.client.ingress;
+
+import io.qwp.client.codec.BlockRows;
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameReader;
+import io.qwp.client.codec.TableBlock;
+import io.qwp.client.types.UndeliveredRow;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that are handed back, kept as the frames that they were in and decoded as they are read.
+ * Others see a list that they cannot change. Thread-safe.
+ */
+final class UndeliveredRows extends AbstractList<UndeliveredRow> {
+  private record Part(Frame frame, FrameReader reader, String reason) {}
+
+  /** By the index of each part's first row. */
+  private final NavigableMap<Integer, Part> parts = new TreeMap<>();
+
+  private int size;
+  private @Nullable Part decoded;
+  private List<TableBlock> blocks = List.of();
+
+  /** Keeps a frame whose bytes nothing will change. Only this list may use the reader from now. */
+  synchronized void add(Frame frame, FrameReader reader, String reason) {
+    int rows = reader.rowCount(frame);
+    decoded = null;
+    if (rows > 0) {
+      parts.put(size, new Part(frame, reader, reason));
+      size += rows;
+    }
+  }
+
+  @Override
+  public synchronized int size() {
+    return size;
+  }
+
+  @Override
+  public synchronized UndeliveredRow get(int index) {
+    Objects.checkIndex(index, size);
+    Map.Entry<Integer, Part> entry = Objects.requireNonNull(parts.floorEntry(index));
+    Part part = entry.getValue();
+    if (!part.equals(decoded)) {
+      blocks = part.reader().tables(part.frame());
+      decoded = part;
+    }
+    int row = index - entry.getKey();
+    int block = 0;
+    while (row >= blocks.get(block).rowCount()) {
+      row -= blocks.get(block++).rowCount();
+    }
+    return BlockRows.toRow(blocks.get(block), row, part.reason());
+  }
+}
