@@ -19,7 +19,7 @@ final class Addresses {
               + "(?::(?<port>[0-9]{1,9}))?"
               + "(?<path>/[^?#]*)?"
               + "(?:\\?(?<query>[^#]*))?");
-  private static final Pattern BARE_IPV6 = Pattern.compile("[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\\w:.]*");
+  private static final Pattern BARE_IPV6 = Pattern.compile("(?=.*::|([^:]*:){7})[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}([0-9.]*)");
   private static final Pattern QWP_ROUTE = Pattern.compile("/(api/v4/write|write/v4|read/v1)$");
 
   private Addresses() {}
@@ -36,7 +36,8 @@ final class Addresses {
   }
 
   private static Endpoint parseEntry(Scheme scheme, String entry) {
-    Matcher parts = ENTRY.matcher(entry);
+    // As in QuestDB's Java client, all of an IPv6 address without brackets is the host.
+    Matcher parts = ENTRY.matcher(BARE_IPV6.matcher(entry).matches() ? "[" + entry + "]" : entry);
     if (!parts.matches()) {
       throw new QwpConfigException(whyMalformed(entry));
     }
@@ -67,9 +68,6 @@ final class Addresses {
     }
     if (entry.contains("@")) {
       return "addr cannot hold credentials; set username and password, or token";
-    }
-    if (BARE_IPV6.matcher(entry).matches()) {
-      return "an IPv6 address in addr needs brackets, as in [::1]:9000";
     }
     return "addr must be host, host:port, [ipv6]:port or a URL, with commas between entries"
         + " and one ';' after the last";

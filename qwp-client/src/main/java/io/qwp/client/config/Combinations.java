@@ -28,7 +28,6 @@ final class Combinations {
     refuse(!config.isSet(Keys.ADDR), "addr is missing; write ws::addr=host:9000;");
     int endpoints = config.endpoints().size();
     refuse(config.scheme() == Scheme.UDP && endpoints > 1, "udp:: takes exactly one addr");
-    ordered(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS, Keys.RECONNECT_MAX_BACKOFF_MILLIS);
   }
 
   private void checkCredentials() {
@@ -80,9 +79,6 @@ final class Combinations {
             && config.get(Keys.SF_DURABILITY) != Durability.PERIODIC,
         "sf_sync_interval_millis needs sf_durability=periodic");
     needs(Keys.CATCH_UP_CAP_GAP_MIN_ESCALATION_WINDOW_MILLIS, Keys.SF_DIR);
-    if (config.get(Keys.DRAIN_ORPHANS)) {
-      needs(Keys.DRAIN_ORPHANS, Keys.SF_DIR);
-    }
     if (config.get(Keys.SF_DURABILITY) != Durability.MEMORY) {
       needs(Keys.SF_DURABILITY, Keys.SF_DIR);
     }

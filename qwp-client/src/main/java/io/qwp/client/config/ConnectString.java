@@ -87,8 +87,9 @@ record ConnectString(Scheme scheme, Map<String, String> values) {
       String value = key.check(setting.substring(equals + 1));
       if (key == Keys.ADDR) {
         values.merge(key.name(), value, (first, second) -> first + "," + second);
-      } else if (values.put(key.name(), value) != null) {
-        throw new QwpConfigException(key + " is set twice; only addr may be repeated");
+      } else {
+        // The last value wins, as in QuestDB's Java client, so that a string can be appended to.
+        values.put(key.name(), value);
       }
       previous = key;
     }

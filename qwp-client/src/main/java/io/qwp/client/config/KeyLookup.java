@@ -25,7 +25,6 @@ final class KeyLookup {
           entry("init_buf_size", ILP + "QWP buffers grow as needed"),
           entry("max_buf_size", ILP + "QWP uses sf_max_total_bytes"),
           entry("tls_ca", ILP + "QWP uses tls_roots"),
-          entry("sf_max_bytes", "write sf_max_segment_bytes"),
           entry("pwd", "did you mean password?"),
           entry("host", ADDRESS),
           entry("port", ADDRESS),

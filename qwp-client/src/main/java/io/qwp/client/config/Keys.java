@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Keys {
   private static final Map<String, ConfigKey<?>> BY_NAME = new LinkedHashMap<>();
-  private static final Map<String, String> ALIASES = Map.of("user", "username", "pass", "password");
+  private static final Map<String, String> ALIASES = Map.of("user", "username", "pass", "password", "sf_max_bytes", "sf_max_segment_bytes", "catchup_cap_gap_min_escalation_window_millis", "catch_up_cap_gap_min_escalation_window_millis");
   private static final long MIB = 1 << 20;
   private static final String REFERENCE = "\\$\\{(env|file):[^{}]*}";
   private static final long NO_MIN = Long.MIN_VALUE;
@@ -176,7 +176,7 @@ public final class Keys {
   public static final ConfigKey<Long> ORPHAN_SCAN_INTERVAL_MILLIS =
       key("orphan_scan_interval_millis", timeout(0), 30_000L);
   public static final ConfigKey<Integer> MAX_BACKGROUND_DRAINERS =
-      key("max_background_drainers", count(1), 4);
+      key("max_background_drainers", count(0), 4);
   public static final ConfigKey<Long> CATCH_UP_CAP_GAP_MIN_ESCALATION_WINDOW_MILLIS =
       key("catch_up_cap_gap_min_escalation_window_millis", interval(0), 300_000L);
 

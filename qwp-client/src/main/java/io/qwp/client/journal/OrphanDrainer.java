@@ -53,8 +53,9 @@ public final class OrphanDrainer implements AutoCloseable {
     this.config = config;
     this.connector = connector;
     this.reporter = new Reporter(listener);
-    this.eligible = eligible;
-    int threads = config.get(Keys.MAX_BACKGROUND_DRAINERS);
+    int drainers = config.get(Keys.MAX_BACKGROUND_DRAINERS);
+    this.eligible = drainers == 0 ? name -> false : eligible;
+    int threads = Math.max(1, drainers);
     this.workers =
         new ThreadPoolExecutor(
             threads, threads, 10, SECONDS, new LinkedBlockingQueue<>(), daemons("qwp-drainer"));

@@ -40,9 +40,10 @@ public final class Backoff {
 
   /** The delays that the {@code reconnect_} keys describe, within the given limits. */
   public static Backoff forReconnect(QwpConfig config, int maxAttempts, long maxDurationMillis) {
+    long maxMillis = config.get(Keys.RECONNECT_MAX_BACKOFF_MILLIS);
     return new Backoff(
-        config.get(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS),
-        config.get(Keys.RECONNECT_MAX_BACKOFF_MILLIS),
+        Math.min(config.get(Keys.RECONNECT_INITIAL_BACKOFF_MILLIS), maxMillis),
+        maxMillis,
         maxAttempts,
         maxDurationMillis);
   }

@@ -101,12 +101,10 @@ class ConnectStringTest {
           ws::addr=db:0                            | from 1 to 65535
           ws::addr=db:65536                        | from 1 to 65535
           ws::addr=db:9000;;                       | one ';' after the last
-          ws::addr=::1                             | needs brackets
+          ws::addr=db:9000:1                             | addr must be
           wss::addr=a,ws://b                       | must start with wss://
           ws://db/a b                              | percent-encoding
           ws://db:9000?zone=a                      | zone is a setting
-          ws::addr=db;zone=a;zone=b                | zone is set twice
-          ws::addr=db;user=a;username=a            | username is set twice
           ws::addr=db;colour=red                   | unknown configuration key: colour
           ws::addr=db;auto_flush_row=1             | auto_flush_row (did you mean auto_flush_rows?)
           ws::addr=db;connect_timeout_ms=1         | did you mean connect_timeout?

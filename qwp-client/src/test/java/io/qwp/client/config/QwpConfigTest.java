@@ -72,7 +72,6 @@ class QwpConfigTest {
           auto_flush=off;transaction=off            | transaction=off needs an auto-flush trigger
           flush_wait=durable;request_durable_ack=off | contradicts
           sf_durability=append                      | sf_durability needs sf_dir
-          drain_orphans=on                          | drain_orphans needs sf_dir
           sf_dir=d;sf_sync_interval_millis=1        | needs sf_durability=periodic
           sf_dir=d;sf_max_total_bytes=4m            | one segment, which is 4194336 bytes
           compression_level=3                       | needs compression=zstd
