@@ -56,7 +56,7 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
   void connect();
 
   /** Starts a row. Set its columns, then end it with {@code at} or {@code atNow}. */
-  QwpSender table(String name);
+  QwpSender table(CharSequence name);
 
   /** Stages a row that was handed back or set aside, with its own types and time. */
   default void resend(UndeliveredRow row) {
@@ -75,6 +75,11 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
 
   /** Returns a writer of whole objects to one table, which shares this sender's batches. */
   <T> TableWriter<T> writer(String table, RowSchema<T> schema);
+
+  /** Returns a writer of records or POJOs, with the columns of a {@link ClassSchemaBuilder}. */
+  default <T> TableWriter<T> writer(String table, Class<T> type) {
+    return writer(table, RowSchema.of(type));
+  }
 
   /**
    * Commits the staged rows and any open transaction. It returns once they are in the replay queue

@@ -25,94 +25,102 @@ public interface RowBuilder {
    * Sets a column of any type from an object: the forms that the typed setters take, boxed numbers,
    * and whatever a query result gives for that type.
    */
-  QwpSender column(String name, QwpType type, @Nullable Object value);
+  QwpSender column(CharSequence name, QwpType type, @Nullable Object value);
 
   /** Sets a SYMBOL: text that repeats, which is sent once and then by number. */
-  QwpSender symbol(String name, @Nullable CharSequence value);
+  QwpSender symbol(CharSequence name, @Nullable CharSequence value);
 
   /** Sets a VARCHAR. */
-  QwpSender stringColumn(String name, @Nullable CharSequence value);
+  QwpSender stringColumn(CharSequence name, @Nullable CharSequence value);
 
-  QwpSender booleanColumn(String name, boolean value);
+  QwpSender booleanColumn(CharSequence name, boolean value);
 
-  QwpSender byteColumn(String name, byte value);
+  QwpSender byteColumn(CharSequence name, byte value);
 
-  QwpSender shortColumn(String name, short value);
+  QwpSender shortColumn(CharSequence name, short value);
 
-  QwpSender charColumn(String name, char value);
+  QwpSender charColumn(CharSequence name, char value);
 
   /** Sets a 32-bit INT. {@code Integer.MIN_VALUE} is QuestDB's NULL. */
-  QwpSender intColumn(String name, int value);
+  QwpSender intColumn(CharSequence name, int value);
 
   /** Sets a 64-bit LONG. {@code Long.MIN_VALUE} is QuestDB's NULL. */
-  QwpSender longColumn(String name, long value);
+  QwpSender longColumn(CharSequence name, long value);
 
-  QwpSender floatColumn(String name, float value);
+  QwpSender floatColumn(CharSequence name, float value);
 
-  QwpSender doubleColumn(String name, double value);
+  QwpSender doubleColumn(CharSequence name, double value);
 
   /** Sets a TIMESTAMP_NS for nanoseconds since 1970, and a TIMESTAMP for any other unit. */
-  QwpSender timestampColumn(String name, long value, ChronoUnit unit);
+  QwpSender timestampColumn(CharSequence name, long value, ChronoUnit unit);
 
   /** Sets a TIMESTAMP_NS, whatever digits the value has. That holds the years 1678 to 2261. */
-  default QwpSender timestampColumn(String name, @Nullable Instant value) {
+  default QwpSender timestampColumn(CharSequence name, @Nullable Instant value) {
     return column(name, QwpType.TIMESTAMP_NANOS, value);
   }
 
   /** Sets a DATE from milliseconds since 1970. */
-  QwpSender dateColumn(String name, long epochMillis);
+  QwpSender dateColumn(CharSequence name, long epochMillis);
 
   /** Sets a BINARY from a copy of the bytes. */
-  default QwpSender binaryColumn(String name, byte @Nullable [] value) {
+  default QwpSender binaryColumn(CharSequence name, byte @Nullable [] value) {
     return column(name, QwpType.BINARY, value);
   }
 
-  QwpSender uuidColumn(String name, long mostSignificant, long leastSignificant);
+  /**
+   * Sets a UUID from its halves, the most significant first.
+   *
+   * @deprecated QuestDB's own client takes the halves in the opposite order, so code that moves
+   *     from there would store other values. Pass {@code new UUID(mostSignificant,
+   *     leastSignificant)}.
+   */
+  @Deprecated
+  QwpSender uuidColumn(CharSequence name, long mostSignificant, long leastSignificant);
 
-  default QwpSender uuidColumn(String name, @Nullable UUID value) {
+  default QwpSender uuidColumn(CharSequence name, @Nullable UUID value) {
     return column(name, QwpType.UUID, value);
   }
 
-  default QwpSender uuidColumn(String name, @Nullable CharSequence value) {
+  default QwpSender uuidColumn(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.UUID, value);
   }
 
   /** Sets a UUID from 16 big-endian bytes. */
-  default QwpSender uuidColumn(String name, byte @Nullable [] value) {
+  default QwpSender uuidColumn(CharSequence name, byte @Nullable [] value) {
     return column(name, QwpType.UUID, value);
   }
 
   /** Sets a LONG256 from four words, the least significant first. */
-  QwpSender long256Column(String name, long word0, long word1, long word2, long word3);
+  QwpSender long256Column(CharSequence name, long word0, long word1, long word2, long word3);
 
-  default QwpSender long256Column(String name, @Nullable Long256 value) {
+  default QwpSender long256Column(CharSequence name, @Nullable Long256 value) {
     return column(name, QwpType.LONG256, value);
   }
 
-  default QwpSender long256Column(String name, @Nullable BigInteger unsigned) {
+  default QwpSender long256Column(CharSequence name, @Nullable BigInteger unsigned) {
     return column(name, QwpType.LONG256, unsigned);
   }
 
-  default QwpSender long256Column(String name, @Nullable CharSequence hex) {
+  default QwpSender long256Column(CharSequence name, @Nullable CharSequence hex) {
     return column(name, QwpType.LONG256, hex);
   }
 
   /** Sets an IPv4 whose first octet is the top byte. 0.0.0.0 is QuestDB's NULL. */
-  QwpSender ipv4Column(String name, int packed);
+  QwpSender ipv4Column(CharSequence name, int packed);
 
-  default QwpSender ipv4Column(String name, @Nullable CharSequence dotted) {
+  default QwpSender ipv4Column(CharSequence name, @Nullable CharSequence dotted) {
     return column(name, QwpType.IPV4, dotted);
   }
 
   /** Sets a GEOHASH from right-aligned bits. All of a column's values have one width. */
-  QwpSender geoHashColumn(String name, long bits, int precisionBits);
+  QwpSender geoHashColumn(CharSequence name, long bits, int precisionBits);
 
-  default QwpSender geoHashColumn(String name, @Nullable GeoHash value) {
+  default QwpSender geoHashColumn(CharSequence name, @Nullable GeoHash value) {
     return column(name, QwpType.GEOHASH, value);
   }
 
   /** Sets a GEOHASH from base-32 text, five bits to a character. */
-  default QwpSender geoHashColumn(String name, @Nullable CharSequence value) {
+  default QwpSender geoHashColumn(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.GEOHASH, value);
   }
 
@@ -120,53 +128,53 @@ public interface RowBuilder {
    * Sets a decimal of up to 18 digits. The first value in a batch fixes the column's scale, and
    * later ones are rescaled if that is exact, and refused if not.
    */
-  default QwpSender decimal64Column(String name, @Nullable BigDecimal value) {
+  default QwpSender decimal64Column(CharSequence name, @Nullable BigDecimal value) {
     return column(name, QwpType.DECIMAL64, value);
   }
 
-  default QwpSender decimal64Column(String name, @Nullable CharSequence value) {
+  default QwpSender decimal64Column(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.DECIMAL64, value);
   }
 
   /** Sets {@code unscaled} divided by ten to the power of {@code scale}. */
-  QwpSender decimal64Column(String name, long unscaled, int scale);
+  QwpSender decimal64Column(CharSequence name, long unscaled, int scale);
 
   /** Sets a decimal of up to 38 digits, scaled as for {@code decimal64Column}. */
-  default QwpSender decimal128Column(String name, @Nullable BigDecimal value) {
+  default QwpSender decimal128Column(CharSequence name, @Nullable BigDecimal value) {
     return column(name, QwpType.DECIMAL128, value);
   }
 
-  default QwpSender decimal128Column(String name, @Nullable CharSequence value) {
+  default QwpSender decimal128Column(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.DECIMAL128, value);
   }
 
   /** Sets a decimal of up to 76 digits, scaled as for {@code decimal64Column}. */
-  default QwpSender decimal256Column(String name, @Nullable BigDecimal value) {
+  default QwpSender decimal256Column(CharSequence name, @Nullable BigDecimal value) {
     return column(name, QwpType.DECIMAL256, value);
   }
 
-  default QwpSender decimal256Column(String name, @Nullable CharSequence value) {
+  default QwpSender decimal256Column(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.DECIMAL256, value);
   }
 
-  QwpSender doubleArrayColumn(String name, double @Nullable [] value);
+  QwpSender doubleArrayColumn(CharSequence name, double @Nullable [] value);
 
   /** Sets a rectangular array of two dimensions. */
-  default QwpSender doubleArrayColumn(String name, double @Nullable [][] value) {
+  default QwpSender doubleArrayColumn(CharSequence name, double @Nullable [][] value) {
     return column(name, QwpType.DOUBLE_ARRAY, value);
   }
 
   /** Sets an array of up to 32 dimensions. */
-  default QwpSender doubleArrayColumn(String name, @Nullable DoubleArray value) {
+  default QwpSender doubleArrayColumn(CharSequence name, @Nullable DoubleArray value) {
     return column(name, QwpType.DOUBLE_ARRAY, value);
   }
 
   /** Sets an array of longs, which the protocol has but QuestDB does not store. */
-  default QwpSender longArrayColumn(String name, long @Nullable [] value) {
+  default QwpSender longArrayColumn(CharSequence name, long @Nullable [] value) {
     return column(name, QwpType.LONG_ARRAY, value);
   }
 
-  default QwpSender longArrayColumn(String name, @Nullable LongArray value) {
+  default QwpSender longArrayColumn(CharSequence name, @Nullable LongArray value) {
     return column(name, QwpType.LONG_ARRAY, value);
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How objects of one class become rows. It is checked once, is immutable, and can serve any number
  * of {@linkplain QwpSender#writer writers}. Keep it, as the JVM compiles code for each schema. For
- * rows that are maps, see {@link MapSchemaBuilder}.
+ * records and POJOs, see {@link ClassSchemaBuilder}, and for maps, {@link MapSchemaBuilder}.
  *
  * <pre>{@code
  * RowSchema<Trade> schema = RowSchema.<Trade>builder()
@@ -33,6 +33,14 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class RowSchema<T> {
+  private static final ClassValue<RowSchema<?>> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected RowSchema<?> computeValue(Class<?> type) {
+          return builder(type).build();
+        }
+      };
+
   private final List<String> columnNames;
   private final CompiledSteps<T> steps;
 
@@ -43,6 +51,17 @@ public final class RowSchema<T> {
 
   public static <T> Builder<T> builder() {
     return new Builder<>();
+  }
+
+  /** Starts from the fields of a record or POJO. */
+  public static <T> ClassSchemaBuilder<T> builder(Class<T> type) {
+    return new ClassSchemaBuilder<>(type);
+  }
+
+  /** The schema of a class whose builder is told nothing. It is made once for each class. */
+  @SuppressWarnings("unchecked")
+  static <T> RowSchema<T> of(Class<T> type) {
+    return (RowSchema<T>) BY_CLASS.get(type);
   }
 
   public static MapSchemaBuilder mapBuilder() {
@@ -165,7 +184,7 @@ public final class RowSchema<T> {
       return this;
     }
 
-    private Builder<T> add(
+    Builder<T> add(
         String name,
         QwpType type,
         int parameter,

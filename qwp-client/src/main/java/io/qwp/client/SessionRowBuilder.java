@@ -19,71 +19,71 @@ abstract class SessionRowBuilder implements QwpSender {
   abstract SenderSession session();
 
   @Override
-  public final QwpSender column(String name, QwpType type, @Nullable Object value) {
+  public final QwpSender column(CharSequence name, QwpType type, @Nullable Object value) {
     ObjectAppender.set(session(), name, type, value);
     return this;
   }
 
   @Override
-  public final QwpSender symbol(String name, @Nullable CharSequence value) {
+  public final QwpSender symbol(CharSequence name, @Nullable CharSequence value) {
     return text(name, QwpType.SYMBOL, value);
   }
 
   @Override
-  public final QwpSender stringColumn(String name, @Nullable CharSequence value) {
+  public final QwpSender stringColumn(CharSequence name, @Nullable CharSequence value) {
     return text(name, QwpType.VARCHAR, value);
   }
 
   @Override
-  public final QwpSender booleanColumn(String name, boolean value) {
+  public final QwpSender booleanColumn(CharSequence name, boolean value) {
     session().column(name, QwpType.BOOLEAN).appendBoolean(value);
     return this;
   }
 
   @Override
-  public final QwpSender byteColumn(String name, byte value) {
+  public final QwpSender byteColumn(CharSequence name, byte value) {
     session().column(name, QwpType.BYTE).appendByte(value);
     return this;
   }
 
   @Override
-  public final QwpSender shortColumn(String name, short value) {
+  public final QwpSender shortColumn(CharSequence name, short value) {
     session().column(name, QwpType.SHORT).appendShort(value);
     return this;
   }
 
   @Override
-  public final QwpSender charColumn(String name, char value) {
+  public final QwpSender charColumn(CharSequence name, char value) {
     session().column(name, QwpType.CHAR).appendChar(value);
     return this;
   }
 
   @Override
-  public final QwpSender intColumn(String name, int value) {
+  public final QwpSender intColumn(CharSequence name, int value) {
     ObjectAppender.appendInt(session().column(name, QwpType.INT), value);
     return this;
   }
 
   @Override
-  public final QwpSender longColumn(String name, long value) {
+  public final QwpSender longColumn(CharSequence name, long value) {
     ObjectAppender.appendLong(session().column(name, QwpType.LONG), value);
     return this;
   }
 
   @Override
-  public final QwpSender floatColumn(String name, float value) {
+  public final QwpSender floatColumn(CharSequence name, float value) {
     session().column(name, QwpType.FLOAT).appendFloat(value);
     return this;
   }
 
   @Override
-  public final QwpSender doubleColumn(String name, double value) {
+  public final QwpSender doubleColumn(CharSequence name, double value) {
     session().column(name, QwpType.DOUBLE).appendDouble(value);
     return this;
   }
 
   @Override
-  public final QwpSender timestampColumn(String name, long value, ChronoUnit unit) {
+  public final QwpSender timestampColumn(CharSequence name, long value, ChronoUnit unit) {
     QwpType type = Timestamps.typeOf(unit);
     ColumnBuffer column = session().column(name, type);
     try {
@@ -97,32 +97,33 @@ abstract class SessionRowBuilder implements QwpSender {
   }
 
   @Override
-  public final QwpSender dateColumn(String name, long epochMillis) {
+  public final QwpSender dateColumn(CharSequence name, long epochMillis) {
     ObjectAppender.appendLong(session().column(name, QwpType.DATE), epochMillis);
     return this;
   }
 
   @Override
-  public final QwpSender uuidColumn(String name, long mostSignificant, long leastSignificant) {
+  @Deprecated
+  public final QwpSender uuidColumn(CharSequence name, long mostSignificant, long leastSignificant) {
     session().column(name, QwpType.UUID).appendLong128(leastSignificant, mostSignificant);
     return this;
   }
 
   @Override
   public final QwpSender long256Column(
-      String name, long word0, long word1, long word2, long word3) {
+      CharSequence name, long word0, long word1, long word2, long word3) {
     session().column(name, QwpType.LONG256).appendLong256(word0, word1, word2, word3);
     return this;
   }
 
   @Override
-  public final QwpSender ipv4Column(String name, int packed) {
+  public final QwpSender ipv4Column(CharSequence name, int packed) {
     ObjectAppender.appendInt(session().column(name, QwpType.IPV4), packed);
     return this;
   }
 
   @Override
-  public final QwpSender geoHashColumn(String name, long bits, int precisionBits) {
+  public final QwpSender geoHashColumn(CharSequence name, long bits, int precisionBits) {
     ColumnBuffer column = session().column(name, QwpType.GEOHASH);
     try {
       column.setParameter(precisionBits);
@@ -134,7 +135,7 @@ abstract class SessionRowBuilder implements QwpSender {
   }
 
   @Override
-  public final QwpSender decimal64Column(String name, long unscaled, int scale) {
+  public final QwpSender decimal64Column(CharSequence name, long unscaled, int scale) {
     session().checkRowOpen();
     try {
       // The widest type bounds the value's own scale; the column's may be lower.
@@ -146,7 +147,7 @@ abstract class SessionRowBuilder implements QwpSender {
   }
 
   @Override
-  public final QwpSender doubleArrayColumn(String name, double @Nullable [] value) {
+  public final QwpSender doubleArrayColumn(CharSequence name, double @Nullable [] value) {
     return column(name, QwpType.DOUBLE_ARRAY, value);
   }
 
@@ -187,7 +188,7 @@ abstract class SessionRowBuilder implements QwpSender {
     session().cancelRow();
   }
 
-  private QwpSender text(String name, QwpType type, @Nullable CharSequence value) {
+  private QwpSender text(CharSequence name, QwpType type, @Nullable CharSequence value) {
     if (value == null) {
       return column(name, type, null);
     }

@@ -26,8 +26,8 @@ class SessionSender extends SessionRowBuilder {
   }
 
   @Override
-  public QwpSender table(String name) {
-    session().beginRow(name);
+  public QwpSender table(CharSequence name) {
+    session().beginRow(name.toString());
     return this;
   }
 

@@ -63,6 +63,34 @@ public final class QueryResult implements Iterable<Row>, AutoCloseable {
   }
 
   /**
+   * Reads all rows into memory as records or POJOs.
+   *
+   * <p>A field reads the column of its name, whatever the letter case and the underscores, so
+   * {@code tradeId} reads {@code trade_id}. The field {@code lat} of a nested {@code geo} reads
+   * {@code geo_lat}. An instant with no column of its name reads the column {@code timestamp}.
+   * Other columns are passed over.
+   *
+   * @throws IllegalArgumentException if a field has no column, or cannot hold a value exactly
+   */
+  public <T> List<T> toList(Class<T> type) {
+    List<T> objects = new ArrayList<>();
+    forEach(type, objects::add);
+    return objects;
+  }
+
+  /** Gives each row to {@code action} as it arrives, made as by {@link #toList(Class)}. */
+  public <T> Completion forEach(Class<T> type, Consumer<? super T> action) {
+    ObjectReader<T> reader;
+    try {
+      reader = new ObjectReader<>(type, columns());
+    } catch (IllegalArgumentException e) {
+      close();
+      throw e;
+    }
+    return forEachRow(row -> action.accept(reader.read(row)));
+  }
+
+  /**
    * Shows each batch to {@code action} and then reuses its memory, unless the action has called
    * {@link ResultBatch#materialize()}. If the action throws, the result is closed.
    */

@@ -19,7 +19,7 @@ public final class ObjectAppender {
   private ObjectAppender() {}
 
   /** Sets the column, leaves it NULL for null, or discards the row and throws. */
-  public static void set(SenderSession session, String name, QwpType type, @Nullable Object value) {
+  public static void set(SenderSession session, CharSequence name, QwpType type, @Nullable Object value) {
     if (value == null) {
       session.checkRowOpen();
       return;
@@ -35,7 +35,7 @@ public final class ObjectAppender {
   public static void set(
       SenderSession session,
       ColumnBuffer column,
-      String name,
+      CharSequence name,
       QwpType type,
       int parameter,
       Object value) {
@@ -50,7 +50,7 @@ public final class ObjectAppender {
 
   /** Sets a SYMBOL or VARCHAR column of the open row, or discards the row and throws. */
   public static void setText(
-      SenderSession session, ColumnBuffer column, String name, CharSequence value) {
+      SenderSession session, ColumnBuffer column, CharSequence name, CharSequence value) {
     try {
       column.appendText(value);
     } catch (RuntimeException e) {

@@ -85,13 +85,13 @@ public final class SenderSession implements AutoCloseable {
   }
 
   /** The open row's column. Pass what an append to it throws to {@link #refuse}. */
-  public ColumnBuffer column(String name, QwpType type) {
+  public ColumnBuffer column(CharSequence name, QwpType type) {
     TableBuffer table = openTable().buffer;
     try {
       if (name.isEmpty()) {
         throw new IllegalArgumentException("a column name may not be empty");
       }
-      return table.rowColumn(name, type);
+      return table.rowColumn(name.toString(), type);
     } catch (RuntimeException e) {
       throw refuse(name, e);
     }
@@ -103,11 +103,11 @@ public final class SenderSession implements AutoCloseable {
   }
 
   /** Discards the open row because of a column's fault, and returns the exception to throw. */
-  public RuntimeException refuse(@Nullable String column, RuntimeException fault) {
+  public RuntimeException refuse(@Nullable CharSequence column, RuntimeException fault) {
     StagedTable table = open;
     cancelRow();
     return table != null && fault instanceof IllegalArgumentException
-        ? new RowException(table.buffer.name(), column, fault)
+        ? new RowException(table.buffer.name(), column == null ? null : column.toString(), fault)
         : fault;
   }
 
