@@ -1,30 +1,30 @@
 package io.qwp.client;
 
-import io.qwp.client.ingress.internal.ObjectAppender;
-import java.math.BigDecimal;
-import java.util.HashSet;
-import java.time.ZoneOffset;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.stream.Stream;
-import java.time.temporal.TemporalAccessor;
-import io.qwp.client.types.internal.DataFields;
-import io.qwp.client.types.QwpType;
-import java.util.function.Predicate;
-import java.time.temporal.ChronoUnit;
-import io.qwp.client.types.Long256;
-import java.util.Map;
-import io.qwp.client.types.DoubleArray;
-import java.util.UUID;
 import io.qwp.client.codec.TableBuffer;
-import java.time.LocalDate;
+import io.qwp.client.ingress.internal.ObjectAppender;
+import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
-import java.util.ArrayList;
-import java.util.Locale;
-import java.time.Instant;
-import java.util.Set;
-import java.time.LocalDateTime;
+import io.qwp.client.types.Long256;
+import io.qwp.client.types.QwpType;
+import io.qwp.client.types.internal.DataFields;
 import java.lang.reflect.Field;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a {@link RowSchema} with a column for each field of a record or POJO that is not static or
@@ -212,7 +212,9 @@ public final class ClassSchemaBuilder<T> {
       throw new IllegalArgumentException(
           "%s has the times %s; choose the designated timestamp with RowSchema.builder(%s.class).at(...)"
               .formatted(
-                  type.getName(), instants.stream().map(Leaf::name).toList(), type.getSimpleName()));
+                  type.getName(),
+                  instants.stream().map(Leaf::name).toList(),
+                  type.getSimpleName()));
     }
     return instants.isEmpty() ? null : instants.get(0);
   }
@@ -227,6 +229,9 @@ public final class ClassSchemaBuilder<T> {
                 new IllegalArgumentException(
                     "%s has no field '%s' that holds %s; it has %s"
                         .formatted(
-                            type.getName(), field, kind, fitting.stream().map(Leaf::name).toList())));
+                            type.getName(),
+                            field,
+                            kind,
+                            fitting.stream().map(Leaf::name).toList())));
   }
 }

@@ -57,6 +57,11 @@ public final class FrameSender implements AutoCloseable {
     backend.awaitFlush();
   }
 
+  /** Waits until every committed frame is acknowledged, or its refused rows are dealt with. */
+  public void drain(Duration timeout) {
+    backend.drain(timeout);
+  }
+
   /** Waits up to {@code close_flush_timeout_millis} for acknowledgements, and frees everything. */
   @Override
   public void close() {

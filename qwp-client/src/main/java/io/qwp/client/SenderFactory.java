@@ -59,7 +59,9 @@ final class SenderFactory {
             new Custody(store, notifier, onRejectedRow, onLateFailure));
     events.recoveryEnded();
     Runnable onClose =
-        config.get(Keys.DRAIN_ORPHANS) && store.isPersistent() ? drainOrphans(config, connector, events) : () -> {};
+        config.get(Keys.DRAIN_ORPHANS) && store.isPersistent()
+            ? drainOrphans(config, connector, events)
+            : () -> {};
     StagedRows rows = new StagedRows(config.get(Keys.DELTA_SYMBOLS), config.get(Keys.MAX_NAME_LEN));
     return new SenderSession(config, rows, new WebSocketBackend(config, rows, session, onClose));
   }

@@ -104,7 +104,8 @@ abstract class SessionRowBuilder implements QwpSender {
 
   @Override
   @Deprecated
-  public final QwpSender uuidColumn(CharSequence name, long mostSignificant, long leastSignificant) {
+  public final QwpSender uuidColumn(
+      CharSequence name, long mostSignificant, long leastSignificant) {
     session().column(name, QwpType.UUID).appendLong128(leastSignificant, mostSignificant);
     return this;
   }

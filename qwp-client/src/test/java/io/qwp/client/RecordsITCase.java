@@ -1,18 +1,19 @@
 package io.qwp.client;
 
-import java.util.UUID;
-import io.qwp.testkit.QwpServer;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import org.junit.jupiter.api.Test;
-import java.math.BigDecimal;
-import java.time.LocalDateTime;
-import org.junit.jupiter.api.AutoClose;
-import java.time.OffsetDateTime;
-import java.util.List;
-import java.time.LocalDate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.qwp.testkit.QwpServer;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** Records and POJOs go in and come out with no mapping code. */
 class RecordsITCase {
@@ -73,7 +74,8 @@ class RecordsITCase {
                 new double[][] {{1, 2, 3}, {4, 5, 6}},
                 new Place(52.5, "Berlin", false),
                 TIME),
-            new Trade(null, null, 0, 0, null, 0, 0, null, null, null, null, null, TIME.plusNanos(1)));
+            new Trade(
+                null, null, 0, 0, null, 0, 0, null, null, null, null, null, TIME.plusNanos(1)));
     try (QwpSender sender = QwpSender.fromConfig(server.url())) {
       sender.writer(table, Trade.class).writeAll(trades);
     }
@@ -102,7 +104,8 @@ class RecordsITCase {
     server.awaitApplied(table);
 
     assertThat(columns())
-        .containsExactly("id LONG", "sensor_name SYMBOL", "received TIMESTAMP_NS", "timestamp TIMESTAMP_NS");
+        .containsExactly(
+            "id LONG", "sensor_name SYMBOL", "received TIMESTAMP_NS", "timestamp TIMESTAMP_NS");
     assertThat(queries.query(table).toList(Reading.class))
         .usingRecursiveComparison()
         .isEqualTo(List.of(reading));

@@ -19,7 +19,8 @@ final class Addresses {
               + "(?::(?<port>[0-9]{1,9}))?"
               + "(?<path>/[^?#]*)?"
               + "(?:\\?(?<query>[^#]*))?");
-  private static final Pattern BARE_IPV6 = Pattern.compile("(?=.*::|([^:]*:){7})[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}([0-9.]*)");
+  private static final Pattern BARE_IPV6 =
+      Pattern.compile("(?=.*::|([^:]*:){7})[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}([0-9.]*)");
   private static final Pattern QWP_ROUTE = Pattern.compile("/(api/v4/write|write/v4|read/v1)$");
 
   private Addresses() {}

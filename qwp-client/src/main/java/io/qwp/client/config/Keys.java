@@ -26,7 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Keys {
   private static final Map<String, ConfigKey<?>> BY_NAME = new LinkedHashMap<>();
-  private static final Map<String, String> ALIASES = Map.of("user", "username", "pass", "password", "sf_max_bytes", "sf_max_segment_bytes", "catchup_cap_gap_min_escalation_window_millis", "catch_up_cap_gap_min_escalation_window_millis");
+  private static final Map<String, String> ALIASES =
+      Map.of(
+          "user",
+          "username",
+          "pass",
+          "password",
+          "sf_max_bytes",
+          "sf_max_segment_bytes",
+          "catchup_cap_gap_min_escalation_window_millis",
+          "catch_up_cap_gap_min_escalation_window_millis");
   private static final long MIB = 1 << 20;
   private static final String REFERENCE = "\\$\\{(env|file):[^{}]*}";
   private static final long NO_MIN = Long.MIN_VALUE;

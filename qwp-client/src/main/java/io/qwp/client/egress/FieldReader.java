@@ -1,30 +1,30 @@
 package io.qwp.client.egress;
 
-import java.util.function.LongFunction;
-import io.qwp.client.codec.Row;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
 import io.qwp.client.codec.ResultColumn;
-import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
-import io.qwp.client.types.internal.DataFields;
-import java.util.EnumSet;
-import io.qwp.client.types.QwpType;
-import java.time.OffsetDateTime;
-import java.lang.invoke.MethodType;
-import io.qwp.client.types.Long256;
-import java.util.Map;
+import io.qwp.client.codec.Row;
 import io.qwp.client.types.DoubleArray;
-import java.util.Arrays;
-import java.util.UUID;
-import java.time.LocalDate;
-import java.util.function.Function;
 import io.qwp.client.types.GeoHash;
-import java.util.HashMap;
+import io.qwp.client.types.Long256;
+import io.qwp.client.types.QwpType;
+import io.qwp.client.types.internal.DataFields;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Set;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a column as the type of a field. A value that the field would change is an error. */
 final class FieldReader {
@@ -121,7 +121,8 @@ final class FieldReader {
       found = timeReader(type);
     } else if (INTEGERS.contains(stored) || REALS.contains(stored) || stored.isDecimal()) {
       found = numberReader(type, stored);
-    } else if (stored == QwpType.DOUBLE_ARRAY && (type == double[].class || type == double[][].class)) {
+    } else if (stored == QwpType.DOUBLE_ARRAY
+        && (type == double[].class || type == double[][].class)) {
       found = row -> toArray(Objects.requireNonNull(row.getDoubleArray(index)), type);
     }
     if (found == null) {
@@ -184,7 +185,9 @@ final class FieldReader {
       return row.getDouble(index);
     }
     long value = row.getLong(index);
-    return (long) (double) value == value && value != Long.MAX_VALUE ? (Double) (double) value : null;
+    return (long) (double) value == value && value != Long.MAX_VALUE
+        ? (Double) (double) value
+        : null;
   }
 
   private static @Nullable LongFunction<Number> integerBox(Class<?> type) {

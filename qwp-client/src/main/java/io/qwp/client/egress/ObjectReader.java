@@ -1,17 +1,17 @@
 package io.qwp.client.egress;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.util.Locale;
-import java.util.ArrayList;
-import io.qwp.client.types.internal.DataFields;
-import java.util.List;
-import io.qwp.client.types.internal.ClassShape;
-import io.qwp.client.codec.Row;
 import io.qwp.client.codec.ResultColumn;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import io.qwp.client.codec.Row;
+import io.qwp.client.types.internal.ClassShape;
+import io.qwp.client.types.internal.DataFields;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a record or POJO of each row of a result. See {@link QueryResult#toList(Class)}. */
 final class ObjectReader<T> {
@@ -43,8 +43,7 @@ final class ObjectReader<T> {
       String name = prefix + field.getName();
       Class<?> javaType = field.getType();
       if (!FieldReader.isScalar(javaType) && startsAColumn(name, columns)) {
-        members.add(
-            new Member(null, new ObjectReader<>(javaType, name + "_", columns, unclaimed)));
+        members.add(new Member(null, new ObjectReader<>(javaType, name + "_", columns, unclaimed)));
         continue;
       }
       int index = indexOf(name, columns);
@@ -55,7 +54,8 @@ final class ObjectReader<T> {
       if (index < 0) {
         throw new IllegalArgumentException(
             "the result has no column for field '%s' of %s; its columns are %s"
-                .formatted(name, type.getName(), columns.stream().map(ResultColumn::name).toList()));
+                .formatted(
+                    name, type.getName(), columns.stream().map(ResultColumn::name).toList()));
       }
       members.add(new Member(new FieldReader(index, columns.get(index), name, javaType), null));
     }
@@ -81,7 +81,8 @@ final class ObjectReader<T> {
     }
     int index = indexOf("timestamp", columns);
     boolean taken =
-        DataFields.of(type).stream().anyMatch(field -> field.getName().equalsIgnoreCase("timestamp"));
+        DataFields.of(type).stream()
+            .anyMatch(field -> field.getName().equalsIgnoreCase("timestamp"));
     return new ArrayDeque<>(index < 0 || taken ? List.of() : List.of(index));
   }
 

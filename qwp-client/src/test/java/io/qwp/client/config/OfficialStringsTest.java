@@ -1,13 +1,14 @@
 package io.qwp.client.config;
 
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.qwp.client.QwpSender;
 import io.qwp.client.ingress.ModelServer;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Connect strings that QuestDB's Java client takes mean the same here. */
 class OfficialStringsTest {

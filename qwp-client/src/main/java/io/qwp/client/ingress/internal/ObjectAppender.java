@@ -19,7 +19,8 @@ public final class ObjectAppender {
   private ObjectAppender() {}
 
   /** Sets the column, leaves it NULL for null, or discards the row and throws. */
-  public static void set(SenderSession session, CharSequence name, QwpType type, @Nullable Object value) {
+  public static void set(
+      SenderSession session, CharSequence name, QwpType type, @Nullable Object value) {
     if (value == null) {
       session.checkRowOpen();
       return;

@@ -1,13 +1,13 @@
 package io.qwp.client.types.internal;
 
 import java.lang.reflect.Constructor;
-import java.util.ArrayList;
-import java.lang.reflect.RecordComponent;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a record or POJO, and how to make one from their values. */
 public final class ClassShape<T> {

@@ -1,16 +1,16 @@
 package io.qwp.client.types.internal;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Map;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.time.OffsetDateTime;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a POJO or a record that stand for columns. */
 public final class DataFields {
