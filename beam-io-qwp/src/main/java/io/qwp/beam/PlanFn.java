@@ -4,12 +4,14 @@ import io.qwp.client.table.scan.CountedRange;
 import io.qwp.client.table.scan.Relation;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.client.table.scan.TailPlanner;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.TupleTag;
 
 /** Cuts the stored rows into ranges, and says where a continuous read takes over from them. */
 final class PlanFn extends ScanFn<byte[], CountedRange> {
   static final TupleTag<CountedRange> RANGES = new TupleTag<>("ranges");
+  static final TupleTag<TailState> HISTORY = new TupleTag<>("history");
   static final TupleTag<TailState> TAIL = new TupleTag<>("tail");
 
   private static final long serialVersionUID = 1L;
@@ -26,14 +28,17 @@ final class PlanFn extends ScanFn<byte[], CountedRange> {
     Scan scan = session().scan();
     // Each range of a query may compute all of it again.
     int readers = scan.relation().kind() == Relation.Kind.STORED ? ASSUMED_READERS : 1;
-    SplitPlanner planner = new SplitPlanner(session().client(), scan, readers, settings.splits);
     if (!settings.continuous) {
-      planner.plan().forEach(context::output);
+      new SplitPlanner(session().client(), scan, readers, settings.splits)
+          .plan()
+          .forEach(context::output);
       return;
     }
-    SplitPlanner.History history =
-        settings.fromLatest ? planner.planFromLatest() : planner.planHistory(settings.tail);
-    history.splits().forEach(context::output);
-    context.output(TAIL, new TailState(history.tail(), 0));
+    TailPlanner planner = new TailPlanner(session().client(), scan, session().tail());
+    TailPlanner.Plan plan =
+        settings.fromLatest ? planner.fromLatest() : planner.fromStart(readers, settings.splits);
+    plan.history()
+        .forEach(part -> context.output(HISTORY, new TailState(part.start(), part.rows())));
+    context.output(TAIL, new TailState(plan.tail(), 0));
   }
 }

@@ -194,39 +194,69 @@ public final class QwpIO {
       return set(next -> next.continuous = true);
     }
 
-    /** Starts a continuous read after the newest stored row. */
+    /** Makes a continuous read leave out the rows that are stored when it starts. */
     public Read<T> withStartAtLatest() {
       return set(next -> next.fromLatest = true);
     }
 
     /**
-     * Holds a row back, for others that arrive out of order, until the table has one that is this
-     * much newer or it has been visible for this long. The default is zero.
+     * Holds the watermark back, for rows that arrive out of order. It passes a row once the table
+     * has one that is this much newer, or the row has been visible this long. The default is zero.
      */
     public Read<T> withLateness(Duration lateness) {
-      return set(
-          next ->
-              next.tail =
-                  new TailSettings(lateness, next.tail.pollInterval(), next.tail.lateRows()));
+      return set(next -> next.tail = next.tail.withLateness(lateness));
     }
 
     /** How often a continuous read looks for new rows. The default is 250 ms. */
     public Read<T> withPollInterval(Duration interval) {
-      return set(
-          next ->
-              next.tail = new TailSettings(next.tail.lateness(), interval, next.tail.lateRows()));
+      return set(next -> next.tail = next.tail.withPollInterval(interval));
     }
 
     /**
-     * Counts rows that arrive behind a continuous read, and goes on without them, instead of
-     * failing.
+     * Counts the rows that a continuous read cannot deliver, and goes on without them, instead of
+     * failing. Those are changed rows, and too many late ones far back in the history.
      */
     public Read<T> withLateRowsCounted() {
+      return set(next -> next.tail = next.tail.withLateRows(TailSettings.LateRows.COUNT));
+    }
+
+    /**
+     * As {@link #withLateRowsCounted}, but delivers them, and may repeat other rows of that time.
+     */
+    public Read<T> withLateRowsReread() {
+      return set(next -> next.tail = next.tail.withLateRows(TailSettings.LateRows.REREAD));
+    }
+
+    /**
+     * With {@code "upsert"}, a continuous read emits a changed row again, to replace the one with
+     * its key. With {@code "insert-only"} it does not. Only a materialized view defaults to upsert.
+     */
+    public Read<T> withChangelogMode(String mode) {
       return set(
-          next ->
-              next.tail =
-                  new TailSettings(
-                      next.tail.lateness(), next.tail.pollInterval(), TailSettings.LateRows.COUNT));
+          next -> next.tail = next.tail.withChangelogMode(TailSettings.ChangelogMode.parse(mode)));
+    }
+
+    /**
+     * The columns that identify a row in an upsert read. By default they are the table's dedup
+     * keys, or what a materialized view is grouped by.
+     */
+    public Read<T> withKey(String... columns) {
+      return set(next -> next.tail = next.tail.withKey(NameList.parseEach(columns)));
+    }
+
+    /**
+     * Among how many of the newest rows a continuous read finds any number of late ones. The
+     * default is a million, and each takes about 10 bytes of state.
+     */
+    public Read<T> withRecentRows(int rows) {
+      return set(next -> next.tail = next.tail.withRecentRows(rows));
+    }
+
+    /**
+     * How far ahead of the clock a row may be dated and still move the watermark. By default, 0.
+     */
+    public Read<T> withClockSkew(Duration skew) {
+      return set(next -> next.tail = next.tail.withClockSkew(skew));
     }
 
     @Override

@@ -1,20 +1,14 @@
 package io.qwp.beam;
 
-import static java.util.Objects.requireNonNull;
-
 import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.types.FieldReader;
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.Filter;
-import io.qwp.client.table.scan.Relation;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.ScanClients;
-import io.qwp.client.table.scan.Tail;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TimeColumn;
 import io.qwp.client.table.scan.TimeRange;
 import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.schema.Tables;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -49,21 +43,16 @@ final class ReadSettings extends Settings {
   /** Throws {@link IllegalArgumentException} for settings that contradict each other. */
   void check() {
     connection();
-    if ((table == null) == (query == null)) {
+    request();
+    if (!continuous && !tail.equals(TailSettings.DEFAULT)) {
       throw new IllegalArgumentException(
-          "Name either a table with from(), or a query with fromQuery().");
+          "The settings for following a table, such as a lateness or a poll interval, all need withContinuousReading().");
     }
-    if (!continuous && (fromLatest || !tail.equals(TailSettings.DEFAULT))) {
-      throw new IllegalArgumentException(
-          "A lateness, a poll interval, counting late rows and starting at the latest row all need withContinuousReading().");
-    }
-    if (fromLatest && start != null) {
-      throw new IllegalArgumentException("Use either withStartTime() or withStartAtLatest().");
-    }
-    if (start != null && end != null && start.isAfter(end)) {
-      throw new IllegalArgumentException(
-          "The start time %s is after the end time %s.".formatted(start, end));
-    }
+  }
+
+  private ReadRequest request() {
+    return new ReadRequest(
+        table, query, timestampColumn, filters, start, end, continuous, fromLatest, tail);
   }
 
   /** The schema of the rows. Unless the user gave one, it asks the server. */
@@ -72,7 +61,7 @@ final class ReadSettings extends Settings {
       return columns.isEmpty() ? schema : select(schema);
     }
     try (QwpQueryClient client = newClient()) {
-      return FieldReader.schemaOf(scan(client, columns, List.of()));
+      return FieldReader.schemaOf(resolve(client, columns, List.of()).scan());
     }
   }
 
@@ -92,23 +81,8 @@ final class ReadSettings extends Settings {
   }
 
   /** Asks the server for the relation, and selects the named columns, or all if there are none. */
-  Scan scan(QwpQueryClient client, List<String> names, List<Object> binds) {
-    Relation relation =
-        query != null
-            ? Relation.ofQuery(client, query, names, timestampColumn, binds)
-            : Relation.of(new Tables(client).require(requireNonNull(table)), timestampColumn);
-    Scan scan = names.isEmpty() ? Scan.of(relation) : Scan.of(relation).select(names);
-    for (String filter : filters) {
-      scan = scan.where(Filter.ofSql(filter));
-    }
-    if (start != null || end != null) {
-      TimeColumn time = relation.requireTime("A time range");
-      scan = scan.where(Filter.within(timeRange(time), time));
-    }
-    if (continuous) {
-      Tail.timeOf(scan);
-    }
-    return scan;
+  ReadRequest.Resolved resolve(QwpQueryClient client, List<String> names, List<Object> binds) {
+    return request().resolve(client, names, binds);
   }
 
   TimeRange timeRange(TimeColumn time) {
@@ -145,7 +119,12 @@ final class ReadSettings extends Settings {
       display
           .add(DisplayData.item("lateness", tail.lateness().toString()))
           .add(DisplayData.item("pollInterval", tail.pollInterval().toString()))
-          .add(DisplayData.item("lateRows", tail.lateRows().toString()));
+          .add(DisplayData.item("lateRows", tail.lateRows().toString()))
+          .addIfNotNull(
+              DisplayData.item("changelogMode", Objects.toString(tail.changelogMode(), null)))
+          .addIfNotDefault(DisplayData.item("key", String.join(", ", tail.key())), "")
+          .add(DisplayData.item("recentRows", tail.recentRows()))
+          .add(DisplayData.item("clockSkew", tail.clockSkew().toString()));
     }
   }
 }

@@ -2,13 +2,20 @@ package io.qwp.beam;
 
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.RowCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.schemas.NoSuchSchemaException;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.Impulse;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.WithKeys;
+import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
+import org.apache.beam.sdk.transforms.windowing.Window;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
@@ -49,8 +56,10 @@ final class ReadSteps {
             .apply(
                 "Plan",
                 ParDo.of(new PlanFn(settings, schema))
-                    .withOutputTags(PlanFn.RANGES, TupleTagList.of(PlanFn.TAIL)));
+                    .withOutputTags(
+                        PlanFn.RANGES, TupleTagList.of(PlanFn.TAIL).and(PlanFn.HISTORY)));
     PCollection<TailState> tail = plan.get(PlanFn.TAIL).setCoder(new TailState.StateCoder());
+    PCollection<TailState> history = plan.get(PlanFn.HISTORY).setCoder(tail.getCoder());
     Coder<RowChunk> chunkCoder = new RowChunk.ChunkCoder(schema);
     PCollection<RowChunk> chunks =
         plan.get(PlanFn.RANGES)
@@ -58,12 +67,47 @@ final class ReadSteps {
             .apply("Read ranges", ParDo.of(new ReadRangeFn(settings, schema)))
             .setCoder(chunkCoder);
     if (settings.continuous) {
+      PCollectionTuple read =
+          history.apply(
+              "Read history",
+              ParDo.of(new HistoryFn(settings, schema))
+                  .withOutputTags(HistoryFn.ROWS, TupleTagList.of(HistoryFn.READ)));
       PCollection<RowChunk> later =
-          tail.apply("Follow", ParDo.of(new TailFn(settings, schema))).setCoder(chunkCoder);
-      chunks = PCollectionList.of(chunks).and(later).apply(Flatten.pCollections());
+          gather(tail, read.get(HistoryFn.READ).setCoder(tail.getCoder()))
+              .apply("Adopt history", ParDo.of(new AdoptHistoryFn(settings, schema)))
+              .setCoder(tail.getCoder())
+              .apply("Follow", ParDo.of(new TailFn(settings, schema)))
+              .setCoder(chunkCoder);
+      chunks =
+          PCollectionList.of(chunks)
+              .and(read.get(HistoryFn.ROWS).setCoder(chunkCoder))
+              .and(later)
+              .apply(Flatten.pCollections());
     }
     return chunks
         .apply("Emit rows", ParDo.of(new RowChunk.Unpack<>(coder.getFromRowFunction())))
         .setCoder(coder);
+  }
+
+  /**
+   * Waits for the whole history. The result keeps the earliest timestamp, or it would take the
+   * watermark to the end of time.
+   */
+  private static PCollection<KV<Integer, Iterable<TailState>>> gather(
+      PCollection<TailState> tail, PCollection<TailState> history) {
+    return PCollectionList.of(tail)
+        .and(history)
+        .apply("Tail and history", Flatten.pCollections())
+        .apply("One key", WithKeys.of(0))
+        .setCoder(KvCoder.of(VarIntCoder.of(), tail.getCoder()))
+        .apply(
+            "Keep the timestamp",
+            Window.<KV<Integer, TailState>>configure()
+                .withTimestampCombiner(TimestampCombiner.EARLIEST))
+        .apply("Await history", GroupByKey.create())
+        .apply(
+            "Default timestamps",
+            Window.<KV<Integer, Iterable<TailState>>>configure()
+                .withTimestampCombiner(TimestampCombiner.END_OF_WINDOW));
   }
 }

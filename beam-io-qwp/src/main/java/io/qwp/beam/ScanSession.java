@@ -2,11 +2,15 @@ package io.qwp.beam;
 
 import io.qwp.beam.internal.TableLineage;
 import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.RangeCursor;
 import io.qwp.client.table.scan.RangePosition;
+import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ScanCursor;
 import io.qwp.client.table.scan.ScanListener;
 import io.qwp.client.table.scan.ScanStep;
+import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TimeRange;
 import java.util.List;
 import org.apache.beam.sdk.metrics.Counter;
@@ -24,14 +28,20 @@ final class ScanSession implements ScanListener, AutoCloseable {
 
   private final QwpQueryClient client;
   private final Scan scan;
+  private final TailSettings tail;
   private final RowReader reader;
   private long rowsAhead;
 
   ScanSession(ReadSettings settings, Schema schema, List<Object> binds) {
     client = settings.newClient();
     try {
-      List<String> fetched = settings.fetchedFields(schema);
-      scan = settings.scan(client, fetched, binds);
+      List<String> all = schema.getFieldNames();
+      List<String> used = settings.fetchedFields(schema);
+      ReadRequest.Resolved read = settings.resolve(client, settings.continuous ? all : used, binds);
+      tail = read.tail();
+      // An upsert read needs its key, whether or not a later step does.
+      List<String> fetched = tail.isUpsert() ? all : used;
+      scan = settings.continuous ? read.scan().select(fetched) : read.scan();
       reader = new RowReader(scan, schema, fetched, settings.lossyValues);
     } catch (RuntimeException e) {
       client.close();
@@ -48,6 +58,14 @@ final class ScanSession implements ScanListener, AutoCloseable {
 
   Scan scan() {
     return scan;
+  }
+
+  TailSettings tail() {
+    return tail;
+  }
+
+  ScanCursor open(Position position) {
+    return ScanCursor.open(client, scan, tail, position, this);
   }
 
   /** How many rows a tail last saw ahead of it. */

@@ -1,50 +1,31 @@
 package io.qwp.beam;
 
+import io.qwp.client.table.scan.Position;
+import io.qwp.client.table.scan.ScanCursor;
 import io.qwp.client.table.scan.ScanStep;
 import io.qwp.client.table.scan.Tail;
 import io.qwp.client.table.scan.TailPosition;
 import io.qwp.client.table.scan.TimeColumn;
 import java.time.Duration;
 import java.util.List;
-import org.apache.beam.sdk.coders.Coder;
+import java.util.concurrent.TimeUnit;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.splittabledofn.ManualWatermarkEstimator;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.WatermarkEstimators;
-import org.jspecify.annotations.Nullable;
 
-/** Follows a table. Its watermark is the timestamp before which no further row will be read. */
+/** Follows a table. Only rows that arrive late have a timestamp before its watermark. */
 @DoFn.UnboundedPerElement
-final class TailFn extends ScanFn<TailState, RowChunk> {
+final class TailFn extends LedgerFn {
   private static final long serialVersionUID = 1L;
 
-  /** Outlives a checkpoint, since only it knows for how long the newest rows have been visible. */
-  private transient @Nullable Tail tail;
+  /** The runner stores the position whenever a call ends, so a large one makes a call last. */
+  private static final long STORED_BYTES_PER_MILLI = 10_000;
 
   TailFn(ReadSettings settings, Schema schema) {
     super(settings, schema);
-  }
-
-  @GetInitialRestriction
-  public TailState restriction(@Element TailState start) {
-    return start;
-  }
-
-  @GetRestrictionCoder
-  public Coder<TailState> restrictionCoder() {
-    return new TailState.StateCoder();
-  }
-
-  @NewTracker
-  public TailTracker tracker(@Restriction TailState state) {
-    return new TailTracker(state);
-  }
-
-  @GetSize
-  public double size(@Restriction TailState state) {
-    return bytesOf((double) state.rowsAhead());
   }
 
   @GetInitialWatermarkEstimatorState
@@ -62,23 +43,30 @@ final class TailFn extends ScanFn<TailState, RowChunk> {
   public ProcessContinuation read(
       RestrictionTracker<TailState, TailState> tracker,
       ManualWatermarkEstimator<org.joda.time.Instant> watermark,
-      OutputReceiver<RowChunk> out) {
+      OutputReceiver<RowChunk> out)
+      throws InterruptedException {
+    long startNanos = System.nanoTime();
     TailState state = tracker.currentRestriction();
-    TailPosition position = state.position();
+    Position position = state.position();
     if (position == null) {
       return ProcessContinuation.stop();
     }
     ScanSession session = session();
-    Tail cursor = resumeAt(position, session);
+    ScanCursor cursor = resumeAt(position);
     TimeColumn time = Tail.timeOf(session.scan());
     long end = settings.timeRange(time).to();
     // Claiming nothing new finds a checkpoint before the cursor has moved past it.
     while (tracker.tryClaim(state) && state.position() != null) {
       Duration delay = cursor.delay();
-      if (!delay.isZero()) {
+      if (!delay.isZero()
+          && delay
+                  .plusNanos(System.nanoTime() - startNanos)
+                  .compareTo(shortestCall(cursor.position()))
+              >= 0) {
         return ProcessContinuation.resume()
             .withResumeDelay(org.joda.time.Duration.millis(delay.toMillis() + 1));
       }
+      TimeUnit.NANOSECONDS.sleep(delay.toNanos());
       List<ScanStep> steps = cursor.poll();
       long reached = cursor.position().time();
       state =
@@ -87,18 +75,16 @@ final class TailFn extends ScanFn<TailState, RowChunk> {
         break;
       }
       session.read(steps, end).emit(out);
-      watermark.setWatermark(org.joda.time.Instant.ofEpochMilli(RowReader.toMillis(time, reached)));
+      long millis =
+          Math.max(RowReader.toMillis(time, reached), watermark.currentWatermark().getMillis());
+      watermark.setWatermark(org.joda.time.Instant.ofEpochMilli(millis));
     }
     return ProcessContinuation.stop();
   }
 
-  private Tail resumeAt(TailPosition position, ScanSession session) {
-    if (tail == null || !tail.position().equals(position)) {
-      if (tail != null) {
-        tail.close();
-      }
-      tail = new Tail(session.client(), session.scan(), settings.tail, position, session);
-    }
-    return tail;
+  /** How long a call should go on, rather than end and be resumed. */
+  private static Duration shortestCall(Position position) {
+    long bytes = position instanceof TailPosition tail ? tail.storedBytes() : 0;
+    return Duration.ofMillis(bytes / STORED_BYTES_PER_MILLI);
   }
 }

@@ -1,7 +1,7 @@
 package io.qwp.beam;
 
+import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.PositionCodec;
-import io.qwp.client.table.scan.TailPosition;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param position null once the rest has been handed to another restriction, or there is no rest
  * @param rowsAhead the backlog when the reader last looked
  */
-record TailState(@Nullable TailPosition position, long rowsAhead) {
+record TailState(@Nullable Position position, long rowsAhead) {
   static final TailState DONE = new TailState(null, 0);
 
   /** Stores the state. */
@@ -36,9 +36,7 @@ record TailState(@Nullable TailPosition position, long rowsAhead) {
     @Override
     public TailState decode(InputStream stream) throws IOException {
       DataInputStream in = new DataInputStream(stream);
-      return in.readBoolean()
-          ? new TailState((TailPosition) PositionCodec.read(in), in.readLong())
-          : DONE;
+      return in.readBoolean() ? new TailState(PositionCodec.read(in), in.readLong()) : DONE;
     }
   }
 }

@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** Tracks a continuous read, which can be suspended after any claim, but not divided. */
 final class TailTracker extends RestrictionTracker<TailState, TailState>
     implements RestrictionTracker.HasProgress {
+  private final boolean endless;
   private TailState state;
 
   TailTracker(TailState state) {
     this.state = state;
+    this.endless = state.position() != null && state.position().isEndless();
   }
 
   /** Claims all that lies before the given state. */
@@ -48,7 +50,7 @@ final class TailTracker extends RestrictionTracker<TailState, TailState>
 
   @Override
   public IsBounded isBounded() {
-    return IsBounded.UNBOUNDED;
+    return endless ? IsBounded.UNBOUNDED : IsBounded.BOUNDED;
   }
 
   @Override

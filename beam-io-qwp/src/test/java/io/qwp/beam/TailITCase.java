@@ -30,18 +30,18 @@ class TailITCase {
 
   private final QwpServer server = QwpServer.shared();
   private final String table = tickTable(server, 25);
-  private final QwpIO.Read<Row> tail =
+  private final QwpIO.Read<Row> follow =
       QwpIO.read()
           .withUrl(server.url())
           .from(table)
           .withContinuousReading()
-          .withPollInterval(Duration.ofMillis(10))
-          .withEndTime(START.plusSeconds(100));
+          .withPollInterval(Duration.ofMillis(10));
+  private final QwpIO.Read<Row> tail = follow.withEndTime(START.plusSeconds(100));
   private final Pipeline pipeline = direct("--blockOnRun=false");
 
   @Test
   void followsTheTableAndItsWatermarkClosesWindows() {
-    PCollection<Row> rows = pipeline.apply(tail);
+    PCollection<Row> rows = pipeline.apply(tail.withRecentRows(5).withSplits(3));
     Collected<Row> seen = Collected.from(rows);
     Collected<Long> counts =
         Collected.from(
@@ -59,43 +59,55 @@ class TailITCase {
   }
 
   @Test
-  void aRowWithinTheLatenessIsRead() {
-    Collected<Row> seen = Collected.from(pipeline.apply(tail.withLateness(Duration.ofHours(1))));
-    insertTicks(server, table, 3610, 3611);
+  void deliversLateAndFutureRowsOnceAfterAHistoryThatWasReadInParallel() throws IOException {
+    insertTicks(server, table, 100_000_000, 100_000_001);
+    Collected<Row> seen = Collected.from(pipeline.apply(follow.withRecentRows(5).withSplits(3)));
     PipelineResult result = pipeline.run();
-    await().atMost(PATIENCE).until(() -> seen.values().size() == 11);
+    await().atMost(PATIENCE).until(() -> seen.values().size() == 26);
 
-    insertTicks(server, table, 20, 21);
-    insertTicks(server, table, 9000, 9001);
-
-    result.waitUntilFinish();
-    assertThat(ids(seen.values())).hasSize(26).containsSequence(19L, 20L, 20L, 21L);
-  }
-
-  @Test
-  void theNewestRowsAreReadOnceTheyHaveBeenVisibleForTheLateness() throws IOException {
-    Collected<Row> seen = Collected.from(pipeline.apply(tail.withLateness(Duration.ofMillis(300))));
-    PipelineResult result = pipeline.run();
-
-    await().atMost(PATIENCE).until(() -> seen.values().size() == 25);
+    insertTicks(server, table, 3, 4);
+    insertTicks(server, table, 25, 26);
+    await().atMost(PATIENCE).until(() -> seen.values().size() == 28);
 
     result.cancel();
-    assertThat(ids(seen.values())).isEqualTo(range(0, 25));
+    assertThat(ids(seen.values()))
+        .hasSize(28)
+        .containsSequence(2L, 3L, 3L, 4L)
+        .endsWith(25L, 100_000_000L);
   }
 
   @Test
-  void aRowBehindTheReaderFailsThePipeline() {
-    PipelineResult result = runPastALateRow(tail);
+  void aChangedRowFailsThePipeline() {
+    PipelineResult result = runPastAChange(tail);
 
-    assertThatThrownBy(result::waitUntilFinish).hasMessageContaining("1 late row(s)");
+    assertThatThrownBy(result::waitUntilFinish).hasMessageContaining("1 row(s)");
   }
 
   @Test
-  void aRowBehindTheReaderCanBeCountedInstead() {
-    PipelineResult result = runPastALateRow(tail.withLateRowsCounted());
+  void aChangedRowCanBeCountedInstead() throws IOException {
+    PipelineResult result = runPastAChange(tail.withLateRowsCounted());
+    await().atMost(PATIENCE).until(() -> counter(result, "lateRows") == 1);
 
-    assertThat(result.waitUntilFinish()).isEqualTo(PipelineResult.State.DONE);
-    assertThat(counter(result, "lateRows")).isEqualTo(1);
+    result.cancel();
+  }
+
+  @Test
+  void anUpsertReadEmitsAChangedRowAgain() throws IOException {
+    server.execute("ALTER TABLE " + table + " ADD COLUMN v LONG");
+    server.awaitApplied(table);
+    Collected<Row> seen =
+        Collected.from(pipeline.apply(follow.withChangelogMode("upsert").withKey("ts", "id")));
+    PipelineResult result = pipeline.run();
+    await().atMost(PATIENCE).until(() -> seen.values().size() == 25);
+
+    server.execute("UPDATE " + table + " SET v = 7 WHERE id = 3");
+    await().atMost(PATIENCE).until(() -> seen.values().size() == 26);
+
+    result.cancel();
+    assertThat(seen.values())
+        .filteredOn(row -> row.getInt64("id") == 3)
+        .extracting(row -> row.getInt64("v"))
+        .containsExactly(null, 7L);
   }
 
   @Test
@@ -112,12 +124,11 @@ class TailITCase {
     assertThat(ids(seen.values())).isEqualTo(range(25, 100));
   }
 
-  private PipelineResult runPastALateRow(QwpIO.Read<Row> read) {
+  private PipelineResult runPastAChange(QwpIO.Read<Row> read) {
     Collected<Row> seen = Collected.from(pipeline.apply(read));
     PipelineResult result = pipeline.run();
     await().atMost(PATIENCE).until(() -> seen.values().size() == 25);
-    insertTicks(server, table, 3, 4);
-    insertTicks(server, table, 100, 101);
+    server.execute("UPDATE " + table + " SET id = 300 WHERE id = 3");
     return result;
   }
 }

@@ -46,11 +46,11 @@ final class Options<T extends QwpTransform<?, ?, T>> {
                   CONTINUOUS, "Goes on to read rows as they arrive.", Read::withContinuousReading),
               Option.flag(
                   "start_at_latest",
-                  "Starts after the newest stored row.",
+                  "Leaves out the rows that are stored at the start.",
                   Read::withStartAtLatest),
               Option.millis(
                   "lateness_millis",
-                  "How long rows wait for others that are out of order.",
+                  "How long the watermark waits for rows that are out of order.",
                   Read::withLateness),
               Option.millis(
                   "poll_interval_millis",
@@ -58,8 +58,26 @@ final class Options<T extends QwpTransform<?, ?, T>> {
                   Read::withPollInterval),
               Option.flag(
                   "count_late_rows",
-                  "Counts rows behind the reader instead of failing.",
-                  Read::withLateRowsCounted)));
+                  "Counts the rows that cannot be delivered, instead of failing.",
+                  Read::withLateRowsCounted),
+              Option.flag(
+                  "reread_late_rows",
+                  "Delivers those rows, and may repeat others.",
+                  Read::withLateRowsReread),
+              Option.text(
+                  "changelog_mode",
+                  "insert-only, or upsert to emit changed rows again.",
+                  Read::withChangelogMode),
+              Option.names(
+                  "key", "The columns that identify a row in an upsert read.", Read::withKey),
+              Option.number(
+                  "recent_rows",
+                  "Among how many of the newest rows any number of late ones are found.",
+                  Read::withRecentRows),
+              Option.millis(
+                  "clock_skew_millis",
+                  "How far ahead of the clock a row may move the watermark.",
+                  Read::withClockSkew)));
 
   static final Options<Write<Row>> WRITE =
       new Options<>(

@@ -6,15 +6,13 @@ import static org.apache.flink.util.Preconditions.checkState;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.scan.Filter;
-import io.qwp.client.table.scan.Relation;
+import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.scan.TailSettings.ChangelogMode;
 import io.qwp.client.table.scan.TailSettings.LateRows;
-import io.qwp.client.table.scan.TimeColumn;
 import io.qwp.client.table.schema.NameList;
-import io.qwp.client.table.schema.Tables;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.source.mapper.BatchMapper;
 import io.qwp.flink.source.mapper.ClassMapper;
@@ -51,16 +49,14 @@ public final class QwpSourceBuilder {
   private @Nullable String query;
   private @Nullable String timestampColumn;
   private List<String> columns = List.of();
-  private Filter filter = Filter.EVERYTHING;
+  private List<String> filters = List.of();
   private @Nullable Instant start;
   private @Nullable Instant end;
   private int splits;
   private boolean continuous;
   private boolean parallelHistory;
   private boolean latest;
-  private Duration lateness = TailSettings.DEFAULT.lateness();
-  private Duration pollInterval = TailSettings.DEFAULT.pollInterval();
-  private LateRows lateRows = TailSettings.DEFAULT.lateRows();
+  private TailSettings tail = TailSettings.DEFAULT;
   private boolean watermarks;
 
   QwpSourceBuilder() {}
@@ -116,7 +112,7 @@ public final class QwpSourceBuilder {
 
   /** A condition in QuestDB's SQL, such as {@code symbol = 'ETH-USD'}. */
   public QwpSourceBuilder setFilter(String condition) {
-    this.filter = Filter.ofSql(condition);
+    this.filters = List.of(condition);
     return this;
   }
 
@@ -153,27 +149,61 @@ public final class QwpSourceBuilder {
     return this;
   }
 
-  /** Makes a continuous read begin after the table's newest row. */
+  /** Makes a continuous read leave out the rows that are stored when it starts. */
   public QwpSourceBuilder setStartAtLatest(boolean latest) {
     this.latest = latest;
     return this;
   }
 
-  /** How long a continuous read holds rows back for others that arrive out of order. */
+  /** How long the source watermark waits for rows that arrive out of order. */
   public QwpSourceBuilder setLateness(Duration lateness) {
-    this.lateness = checkNotNull(lateness);
+    this.tail = tail.withLateness(lateness);
     return this;
   }
 
   /** How often a continuous read looks for new rows. */
   public QwpSourceBuilder setPollInterval(Duration interval) {
-    this.pollInterval = checkNotNull(interval);
+    this.tail = tail.withPollInterval(interval);
     return this;
   }
 
-  /** What a continuous read does about rows that arrive behind it. By default it fails. */
+  /** What a continuous read does about a change that it cannot deliver. By default it fails. */
   public QwpSourceBuilder setLateRows(LateRows lateRows) {
-    this.lateRows = checkNotNull(lateRows);
+    this.tail = tail.withLateRows(checkNotNull(lateRows));
+    return this;
+  }
+
+  /**
+   * Whether a continuous read delivers a changed row again, to replace the one with its key. By
+   * default it does so only for a materialized view. Rows of an upsert read are {@code
+   * UPDATE_AFTER}.
+   */
+  public QwpSourceBuilder setChangelogMode(ChangelogMode mode) {
+    this.tail = tail.withChangelogMode(checkNotNull(mode));
+    return this;
+  }
+
+  /**
+   * The columns that identify a row in an upsert read. By default they are the table's dedup keys,
+   * or what a materialized view is grouped by.
+   */
+  public QwpSourceBuilder setKey(String... columns) {
+    this.tail = tail.withKey(NameList.parseEach(columns));
+    return this;
+  }
+
+  /**
+   * Among how many of the newest rows a continuous read finds any number of late ones. The default
+   * is a million, and each takes about 10 bytes of state.
+   */
+  public QwpSourceBuilder setRecentRows(int rows) {
+    this.tail = tail.withRecentRows(rows);
+    return this;
+  }
+
+  /** How far ahead of the clock a row may be dated and still move the watermark. By default, 0. */
+  public QwpSourceBuilder setClockSkew(Duration skew) {
+    this.tail = tail.withClockSkew(skew);
     return this;
   }
 
@@ -216,15 +246,14 @@ public final class QwpSourceBuilder {
   @Internal
   public ReadSpec spec() {
     checkState(config != null, "A source needs setUrl() or setConfig().");
-    checkState(
-        (table == null) != (query == null), "A source needs either setTable() or setQuery().");
-    checkState(
-        !latest || (continuous && start == null),
-        "setStartAtLatest() needs setContinuous(), and no setStart().");
-    TailSettings tail = new TailSettings(lateness, pollInterval, lateRows);
+    ReadRequest request =
+        new ReadRequest(
+            table, query, timestampColumn, filters, start, end, continuous, latest, tail);
     QwpConfig connection = Objects.requireNonNull(config).with(credentials);
-    Relation relation = describe(connection);
-    Scan scan = Scan.of(relation).where(filter).where(timeBounds(relation));
+    ReadRequest.Resolved read;
+    try (QwpQueryClient client = ScanClients.create(connection)) {
+      read = request.resolve(client, columns, List.of());
+    }
     ReadSpec.Mode mode =
         latest
             ? ReadSpec.Mode.LATEST
@@ -232,29 +261,13 @@ public final class QwpSourceBuilder {
     ReadSpec spec =
         new ReadSpec(
             connection,
-            columns.isEmpty() ? scan : scan.select(columns),
+            read.scan(),
             splits,
             mode,
-            tail,
+            read.tail(),
             false,
             parallelHistory ? ReadSpec.OtherReaders.IDLE : ReadSpec.OtherReaders.UNUSED);
     return watermarks ? spec.withWatermarks() : spec;
-  }
-
-  private Relation describe(QwpConfig connection) {
-    try (QwpQueryClient client = ScanClients.create(connection)) {
-      return query != null
-          ? Relation.ofQuery(client, query, columns, timestampColumn, List.of())
-          : Relation.of(new Tables(client).require(Objects.requireNonNull(table)), timestampColumn);
-    }
-  }
-
-  private Filter timeBounds(Relation relation) {
-    if (start == null && end == null) {
-      return Filter.EVERYTHING;
-    }
-    TimeColumn time = relation.requireTime("A start or end time");
-    return Filter.within(time.between(start, end), time);
   }
 
   private static DataType rowType(Scan scan) {

@@ -141,8 +141,10 @@ public class QwpSourceBuilderITCase {
         .hasMessageContainingAll("'sym'", "SYMBOL", "java.util.UUID");
     assertThatThrownBy(() -> builder.setColumns("nope").buildRows())
         .hasMessageContainingAll("'nope'", "trade_id LONG");
+    assertThatThrownBy(() -> builder.setStart(Instant.now()).setEnd(Instant.EPOCH).buildRows())
+        .hasMessageContaining("is after the end time");
     assertThatThrownBy(() -> builder.setQuery("SELECT 1").buildRows())
-        .hasMessageContaining("either setTable() or setQuery()");
+        .hasMessageContaining("either a table or a query");
   }
 
   private static <T> DataStream<T> stream(QwpSource<T> source) {

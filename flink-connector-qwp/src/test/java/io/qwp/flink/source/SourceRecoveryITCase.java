@@ -9,6 +9,8 @@ import io.qwp.client.table.scan.TailSettings.LateRows;
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.QwpServer;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -78,7 +80,7 @@ class SourceRecoveryITCase {
   @Test
   void rescalesFromSavepointsAndThenFollowsTheTable(@TempDir Path savepoints) throws Exception {
     insert(1, 300_000, "x / 3");
-    builder.setSplits(6).setContinuous(true).setParallelHistory(true);
+    builder.setSplits(6).setContinuous(true).setParallelHistory(true).setRecentRows(1_000);
     collected.crawl(true);
     Configuration config = new Configuration();
     for (int parallelism : new int[] {1, 4, 2}) {
@@ -99,10 +101,12 @@ class SourceRecoveryITCase {
     insert(300_001, 10, "100000");
 
     awaitIds(300_010);
+    insert(300_011, 99, "x * 1000");
+    awaitIds(300_109);
   }
 
   @Test
-  void followsATimestampAcrossAFailoverAndFailsForGoodOnALateRow() throws Exception {
+  void followsLateRowsAcrossAFailoverAndFailsForGoodOnAChangedOne() throws Exception {
     insert(1, 2_000, "1000");
     builder.setContinuous(true);
     collected.failing(1);
@@ -112,10 +116,46 @@ class SourceRecoveryITCase {
     awaitIds(5_000);
 
     insert(5_001, 1, "999");
+    awaitIds(5_001);
 
+    SERVER.execute("UPDATE " + table + " SET id = 0 WHERE id = 7");
     assertThatThrownBy(() -> job.getJobExecutionResult().get())
         .rootCause()
-        .hasMessageContainingAll("1 late row", table);
+        .hasMessageContainingAll("1 row(s)", table);
+  }
+
+  @Test
+  void findsLateRowsInAHistoryThatWasReadInParallelAcrossFailovers() throws Exception {
+    insert(1, 100_000, "x");
+    builder.setSplits(5).setContinuous(true).setParallelHistory(true).setRecentRows(1_000);
+    collected.failing(3);
+    start(3, SharedCluster.recovering());
+    for (int late = 0; late < 3; late++) {
+      int failuresLeft = 2 - late;
+      insert(100_001 + 50 * late, 50, "x * 1999");
+      awaitTrue(() -> collected.failuresLeft() <= failuresLeft);
+    }
+
+    awaitIds(100_150);
+  }
+
+  @Test
+  void restoresASavepointOfStoredFormatOne(@TempDir Path savepoint) throws Exception {
+    try (InputStream metadata = getClass().getResourceAsStream("/savepoints/source-v1/_metadata")) {
+      Files.copy(metadata, savepoint.resolve("_metadata"));
+    }
+    insert(1, 1_000, "x / 3");
+    insert(1_001, 2, "332 + x");
+    Configuration config = new Configuration();
+    config.setString("execution.state-recovery.path", savepoint.toUri().toString());
+    builder.setContinuous(true);
+
+    start(3, config);
+    awaitTrue(() -> collected.ids().length >= 2);
+    insert(1_003, 1, "400");
+    awaitTrue(() -> collected.ids().length >= 3);
+
+    assertThat(collected.ids()).containsExactly(1_001, 1_002, 1_003);
   }
 
   @Test
@@ -125,7 +165,7 @@ class SourceRecoveryITCase {
     start(1, new Configuration());
     awaitIds(1_000);
 
-    insert(9_001, 2, "0");
+    SERVER.execute("UPDATE " + table + " SET id = -id WHERE id <= 2");
     awaitTrue(() -> metric("numLateRecords") == 2);
     SERVER.execute("ALTER TABLE " + table + " SUSPEND WAL");
     insert(1_001, 5, "5000");

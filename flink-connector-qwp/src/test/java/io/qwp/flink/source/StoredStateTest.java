@@ -3,9 +3,7 @@ package io.qwp.flink.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.qwp.client.table.scan.CountedRange;
 import io.qwp.client.table.scan.RangePosition;
-import io.qwp.client.table.scan.TailPosition;
 import io.qwp.client.table.scan.TimeRange;
 import io.qwp.flink.source.enumerator.EnumeratorState;
 import io.qwp.flink.source.enumerator.EnumeratorStateSerializer;
@@ -14,21 +12,10 @@ import io.qwp.flink.source.split.QwpSplitSerializer;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StoredStateTest {
-  private static final RangePosition RANGE = new RangePosition(new TimeRange(1, 2), 3, 4);
-  private static final EnumeratorState STATE =
-      new EnumeratorState(
-          true,
-          List.of(
-              new QwpSplit("r", RANGE, 5),
-              new QwpSplit(
-                  "t",
-                  new TailPosition(
-                      RANGE, List.of(6L), List.of(new CountedRange(new TimeRange(7, 8), 9))),
-                  0)));
-
   /** Savepoints hold these bytes, so every later release must read them. */
   private static final String VERSION_1 =
       """
@@ -45,15 +32,28 @@ class StoredStateTest {
   private final byte[] bytes = HexFormat.of().parseHex(VERSION_1.replaceAll("\\s", ""));
 
   @Test
-  void readsAndWritesVersionOne() throws IOException {
-    assertThat(serializer.deserialize(1, bytes)).isEqualTo(STATE);
-    assertThat(serializer.serialize(STATE)).isEqualTo(bytes);
+  void readsVersionOneAndStoresItsSplitsUnchanged() throws IOException {
+    EnumeratorState state = serializer.deserialize(1, bytes);
+
+    assertThat(state.planned()).isTrue();
+    assertThat(state.awaited()).isEmpty();
+    assertThat(state.unassigned().get(0))
+        .isEqualTo(new QwpSplit("r", new RangePosition(new TimeRange(1, 2), 3, 4), 5));
+    assertThat(state.unassigned().get(1).isTail()).isTrue();
+    assertThat(serializer.serialize(state)).startsWith(bytes).hasSize(bytes.length + 4);
+  }
+
+  @Test
+  void keepsTheHistoryThatTheTailAwaits() throws IOException {
+    EnumeratorState state = new EnumeratorState(true, List.of(), Set.of("a", "b"));
+
+    assertThat(serializer.deserialize(2, serializer.serialize(state))).isEqualTo(state);
   }
 
   @Test
   void namesAVersionThatItDoesNotKnow() {
-    assertThatThrownBy(() -> serializer.deserialize(2, bytes))
-        .hasMessageContaining("enumerator state has version 2");
+    assertThatThrownBy(() -> serializer.deserialize(3, bytes))
+        .hasMessageContaining("enumerator state has version 3");
     assertThatThrownBy(() -> new QwpSplitSerializer().deserialize(3, bytes))
         .hasMessageContaining("split has version 3");
     bytes[16] = 4;

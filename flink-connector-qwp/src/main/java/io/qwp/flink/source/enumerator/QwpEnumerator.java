@@ -5,15 +5,22 @@ import io.qwp.client.error.TableUnavailableException;
 import io.qwp.client.table.scan.CountedRange;
 import io.qwp.client.table.scan.RangePosition;
 import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.client.table.scan.TailPlanner;
+import io.qwp.client.table.scan.TailPosition;
+import io.qwp.flink.source.split.HistoryRead;
 import io.qwp.flink.source.split.QwpSplit;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -24,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * Plans the splits once, and gives the earliest that is left to each reader that asks. No reader's
  * watermark therefore passes a split that has yet to be read.
  *
+ * <p>In a continuous read, a reader that has finished a range of the history sends what it
+ * delivered. The tail adopts each such range, and is assigned when it has them all.
+ *
  * <p>Only {@link #plan} runs outside the coordinator's thread.
  */
 @Internal
@@ -33,6 +43,12 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   private final QwpQueryClient client;
   private final Queue<QwpSplit> unassigned = new PriorityQueue<>(QwpSplit.TIME_ORDER);
   private final Set<Integer> waitingReaders = new LinkedHashSet<>();
+  private final Set<String> awaited = new HashSet<>();
+
+  /** For each subtask whose history the tail has adopted, the last checkpoint that lacks it. */
+  private final Map<Integer, Long> adoptedAfter = new HashMap<>();
+
+  private long lastCheckpoint = -1;
   private boolean planned;
   private volatile boolean closed;
 
@@ -43,6 +59,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     this.client = spec.newClient();
     this.planned = state.planned();
     this.unassigned.addAll(state.unassigned());
+    this.awaited.addAll(state.awaited());
   }
 
   @Override
@@ -56,18 +73,27 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
 
   private List<QwpSplit> plan(int readers) {
     try (client) {
-      SplitPlanner planner = new SplitPlanner(client, spec.scan(), readers, spec.splits());
+      // Readers that must not fall idle after reading take no part in the history.
+      int historyReaders = spec.others() == ReadSpec.OtherReaders.UNUSED ? 1 : readers;
       return switch (spec.mode()) {
-        case BOUNDED -> splits(planner.plan());
-        case CONTINUOUS -> splits(planner.planHistory(spec.tail()));
-        case LATEST -> splits(planner.planFromLatest());
+        case BOUNDED ->
+            splits(new SplitPlanner(client, spec.scan(), readers, spec.splits()).plan());
+        case CONTINUOUS -> splits(tailPlanner().fromStart(historyReaders, spec.splits()));
+        case LATEST -> splits(tailPlanner().fromLatest());
       };
     }
   }
 
-  private static List<QwpSplit> splits(SplitPlanner.History history) {
-    List<QwpSplit> splits = splits(history.splits());
-    splits.add(new QwpSplit("tail", history.tail(), 0));
+  private TailPlanner tailPlanner() {
+    return new TailPlanner(client, spec.scan(), spec.tail());
+  }
+
+  private static List<QwpSplit> splits(TailPlanner.Plan plan) {
+    List<QwpSplit> splits = new ArrayList<>();
+    for (TailPlanner.Part part : plan.history()) {
+      splits.add(new QwpSplit("history-" + splits.size(), part.start(), part.rows()));
+    }
+    splits.add(new QwpSplit("tail", plan.tail(), 0));
     return splits;
   }
 
@@ -93,6 +119,11 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     }
     planned = true;
     unassigned.addAll(splits);
+    if (!spec.isBounded()) {
+      splits.stream()
+          .filter(split -> !split.isTail())
+          .forEach(split -> awaited.add(split.splitId()));
+    }
     assign();
   }
 
@@ -102,6 +133,21 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     assign();
   }
 
+  @Override
+  public void handleSourceEvent(int subtask, SourceEvent event) {
+    QwpSplit history = ((HistoryRead) event).split();
+    // A restored reader may report a range a second time.
+    if (awaited.remove(history.splitId())) {
+      QwpSplit tail = unassigned.stream().filter(QwpSplit::isTail).findFirst().orElseThrow();
+      TailPosition adopted =
+          ((TailPosition) tail.position())
+              .adopt((TailPosition) history.position(), spec.scan(), spec.tail());
+      unassigned.removeIf(QwpSplit::isTail);
+      unassigned.add(tail.advance(adopted, 0));
+      adoptedAfter.put(subtask, lastCheckpoint);
+    }
+  }
+
   private void assign() {
     if (!planned) {
       return;
@@ -109,9 +155,8 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     // A reader that failed while it waited asks again when it is back.
     waitingReaders.retainAll(context.registeredReaders().keySet());
     for (int subtask : waitingReaders) {
-      boolean unused =
-          subtask > 0 && !spec.isBounded() && spec.others() == ReadSpec.OtherReaders.UNUSED;
-      if (unassigned.isEmpty() || unused) {
+      // The reader that reports the last range of the history asks next, and so gets the tail.
+      if (unassigned.isEmpty() || (unassigned.element().isTail() && !awaited.isEmpty())) {
         context.signalNoMoreSplits(subtask);
       } else {
         context.assignSplit(unassigned.remove(), subtask);
@@ -122,6 +167,12 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
 
   @Override
   public void addSplitsBack(List<QwpSplit> splits, int subtask) {
+    if (adoptedAfter.containsKey(subtask)) {
+      // It will read that range again, and may then meet a late row that the tail delivers too.
+      throw new FlinkRuntimeException(
+          "Reader %d of %s failed before a checkpoint held the history that it had read, so the whole job restarts."
+              .formatted(subtask, spec.scan().relation()));
+    }
     unassigned.addAll(splits);
   }
 
@@ -132,7 +183,13 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
 
   @Override
   public EnumeratorState snapshotState(long checkpointId) {
-    return new EnumeratorState(planned, List.copyOf(unassigned));
+    lastCheckpoint = checkpointId;
+    return new EnumeratorState(planned, List.copyOf(unassigned), Set.copyOf(awaited));
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    adoptedAfter.values().removeIf(before -> before < checkpointId);
   }
 
   @Override

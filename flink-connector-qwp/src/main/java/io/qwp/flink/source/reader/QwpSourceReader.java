@@ -3,9 +3,13 @@ package io.qwp.flink.source.reader;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.ScanException;
 import io.qwp.client.table.scan.ScanStep;
+import io.qwp.client.table.scan.TailPosition;
 import io.qwp.flink.source.mapper.BatchMapper;
+import io.qwp.flink.source.split.HistoryRead;
 import io.qwp.flink.source.split.QwpSplit;
 import io.qwp.flink.source.split.ReadSpec;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -29,6 +33,14 @@ public final class QwpSourceReader<T>
   private final QwpQueryClient client;
   private final ReaderMetrics metrics;
   private final boolean mayFinish;
+  private final StepEmitter<T> emitter;
+
+  /**
+   * History that has been reported to the enumerator, whose own checkpoint may be from before the
+   * report. It stays in this reader's state until the enumerator answers the request that follows.
+   */
+  private final List<QwpSplit> reported = new ArrayList<>();
+
   private int ranges;
   private boolean idle;
 
@@ -42,11 +54,21 @@ public final class QwpSourceReader<T>
       BatchMapper<T> mapper,
       QwpQueryClient client,
       ReaderMetrics metrics) {
+    this(context, spec, new StepEmitter<>(spec, mapper, metrics), client, metrics);
+  }
+
+  private QwpSourceReader(
+      SourceReaderContext context,
+      ReadSpec spec,
+      StepEmitter<T> emitter,
+      QwpQueryClient client,
+      ReaderMetrics metrics) {
     super(
         () -> new QwpSplitReader(client, spec, metrics),
-        new StepEmitter<>(spec, mapper, metrics),
+        emitter,
         context.getConfiguration(),
         context);
+    this.emitter = emitter;
     this.client = client;
     this.metrics = metrics;
     this.mayFinish = spec.isBounded() || spec.others() == ReadSpec.OtherReaders.FINISH;
@@ -59,6 +81,7 @@ public final class QwpSourceReader<T>
 
   @Override
   public InputStatus pollNext(ReaderOutput<T> output) throws Exception {
+    emitter.use(output);
     try {
       InputStatus status = super.pollNext(output);
       return status == InputStatus.END_OF_INPUT && !mayFinish ? stayIdle(output) : status;
@@ -97,7 +120,32 @@ public final class QwpSourceReader<T>
   protected void onSplitFinished(Map<String, SplitState> finished) {
     ranges -= finished.size();
     finished.values().forEach(state -> metrics.addPendingRows(-state.split.rowsLeft()));
+    for (SplitState state : finished.values()) {
+      if (state.split.position() instanceof TailPosition) {
+        context.sendSourceEventToCoordinator(new HistoryRead(state.split));
+        reported.add(state.split);
+      }
+    }
     requestSplitIfFree();
+  }
+
+  @Override
+  public void addSplits(List<QwpSplit> splits) {
+    reported.clear();
+    super.addSplits(splits);
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {
+    reported.clear();
+    super.notifyNoMoreSplits();
+  }
+
+  @Override
+  public List<QwpSplit> snapshotState(long checkpointId) {
+    List<QwpSplit> splits = new ArrayList<>(super.snapshotState(checkpointId));
+    splits.addAll(reported);
+    return splits;
   }
 
   private void requestSplitIfFree() {

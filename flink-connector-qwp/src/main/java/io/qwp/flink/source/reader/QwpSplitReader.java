@@ -3,12 +3,10 @@ package io.qwp.flink.source.reader;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.error.QwpInterruptedException;
-import io.qwp.client.table.scan.RangeCursor;
-import io.qwp.client.table.scan.RangePosition;
+import io.qwp.client.table.scan.RowRun;
 import io.qwp.client.table.scan.ScanCursor;
 import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.Tail;
-import io.qwp.client.table.scan.TailPosition;
+import io.qwp.client.table.scan.TimeColumn;
 import io.qwp.flink.source.split.QwpSplit;
 import io.qwp.flink.source.split.ReadSpec;
 import java.time.Duration;
@@ -76,9 +74,8 @@ final class QwpSplitReader implements SplitReader<ScanStep, QwpSplit> {
   private List<ScanStep> poll(ScanCursor cursor) {
     try {
       List<ScanStep> steps = cursor.poll();
-      if (spec.scan().timeIndex() >= 0 && steps.stream().anyMatch(step -> !step.runs().isEmpty())) {
-        metrics.onFetched(
-            spec.scan().relation().time().orElseThrow().toEpochMillis(cursor.position().time()));
+      if (spec.scan().timeIndex() >= 0 && !steps.isEmpty()) {
+        steps.get(steps.size() - 1).runs().forEach(this::reportLag);
       }
       return steps;
     } catch (QueryException e) {
@@ -87,6 +84,13 @@ final class QwpSplitReader implements SplitReader<ScanStep, QwpSplit> {
         return List.of();
       }
       throw e;
+    }
+  }
+
+  private void reportLag(RowRun run) {
+    if (run.size() > 0) {
+      long time = TimeColumn.valueAt(run.batch().column(spec.scan().timeIndex()), run.to() - 1);
+      metrics.onFetched(spec.scan().relation().time().orElseThrow().toEpochMillis(time));
     }
   }
 
@@ -101,9 +105,7 @@ final class QwpSplitReader implements SplitReader<ScanStep, QwpSplit> {
       splits.add(reading.split().advance(reading.cursor().position(), 0));
     }
     ScanCursor cursor =
-        split.position() instanceof TailPosition tail
-            ? new Tail(client, spec.scan(), spec.tail(), tail, metrics)
-            : new RangeCursor(client, spec.scan(), (RangePosition) split.position(), metrics);
+        ScanCursor.open(client, spec.scan(), spec.tail(), split.position(), metrics);
     reading = new Reading(split, cursor);
     return cursor;
   }

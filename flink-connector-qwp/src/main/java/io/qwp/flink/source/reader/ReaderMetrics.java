@@ -14,6 +14,7 @@ final class ReaderMetrics implements ScanListener {
   private final Counter bytesIn;
   private final Counter resumes;
   private final Counter lateRecords;
+  private final Counter futureRecords;
   private final AtomicLong rowsInRanges = new AtomicLong();
   private volatile long rowsInTail;
   private volatile long fetchLagMillis = -1;
@@ -24,6 +25,7 @@ final class ReaderMetrics implements ScanListener {
     bytesIn = group.getIOMetricGroup().getNumBytesInCounter();
     resumes = group.counter("numQueriesResumed");
     lateRecords = group.counter("numLateRecords");
+    futureRecords = group.counter("numFutureRecords");
     group.setPendingRecordsGauge(() -> rowsInRanges.get() + rowsInTail);
     group.gauge(MetricNames.CURRENT_FETCH_EVENT_TIME_LAG, () -> fetchLagMillis);
     group.gauge("tableSuspended", () -> suspended ? 1 : 0);
@@ -41,6 +43,10 @@ final class ReaderMetrics implements ScanListener {
     // The base class has counted the step as one record.
     recordsIn.inc(rows - 1);
     return rows;
+  }
+
+  void onFutureRows(long rows) {
+    futureRecords.inc(rows);
   }
 
   void addPendingRows(long rows) {

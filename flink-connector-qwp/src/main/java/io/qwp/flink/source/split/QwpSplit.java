@@ -1,7 +1,6 @@
 package io.qwp.flink.source.split;
 
 import io.qwp.client.table.scan.Position;
-import io.qwp.client.table.scan.TailPosition;
 import java.util.Comparator;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -21,7 +20,7 @@ public record QwpSplit(String splitId, Position position, long rowsLeft) impleme
           .thenComparing(QwpSplit::splitId);
 
   public boolean isTail() {
-    return position instanceof TailPosition;
+    return position.isEndless();
   }
 
   public QwpSplit advance(Position next, long rowsRead) {

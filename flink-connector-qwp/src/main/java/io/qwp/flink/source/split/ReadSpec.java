@@ -66,6 +66,11 @@ public record ReadSpec(
     return mode == Mode.BOUNDED;
   }
 
+  /** Whether a row replaces an earlier one with its key. */
+  public boolean isUpsert() {
+    return !isBounded() && tail.isUpsert();
+  }
+
   public ReadSpec withScan(Scan other) {
     return new ReadSpec(config, other, splits, mode, tail, watermarks, others);
   }

@@ -53,14 +53,33 @@ public final class QwpSourceOptions {
       key("scan.lateness")
           .durationType()
           .defaultValue(TailSettings.DEFAULT.lateness())
-          .withDescription("How long rows are held back for others that arrive out of order.");
+          .withDescription("How long SOURCE_WATERMARK() waits for rows that arrive out of order.");
 
   public static final ConfigOption<LateRows> LATE_ROWS =
       key("scan.late-rows")
           .enumType(LateRows.class)
           .defaultValue(TailSettings.DEFAULT.lateRows())
           .withDescription(
-              "Whether rows that arrive behind the reader fail the job or are counted.");
+              "Whether a change that cannot be delivered fails the job, is counted, or is read again with its neighbours.");
+
+  public static final ConfigOption<String> CHANGELOG_MODE =
+      key("scan.changelog-mode")
+          .stringType()
+          .noDefaultValue()
+          .withDescription(
+              "'insert-only', or 'upsert' to emit changed rows as updates. Only a materialized view defaults to 'upsert'.");
+
+  public static final ConfigOption<Integer> RECENT_ROWS =
+      key("scan.recent-rows")
+          .intType()
+          .defaultValue(TailSettings.DEFAULT.recentRows())
+          .withDescription("Among how many of the newest rows any number of late ones are found.");
+
+  public static final ConfigOption<Duration> CLOCK_SKEW =
+      key("scan.clock-skew")
+          .durationType()
+          .defaultValue(TailSettings.DEFAULT.clockSkew())
+          .withDescription("How far ahead of the clock a row may be and still move the watermark.");
 
   public static final ConfigOption<Duration> POLL_INTERVAL =
       key("scan.poll-interval")

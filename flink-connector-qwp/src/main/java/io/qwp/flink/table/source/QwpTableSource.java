@@ -75,7 +75,7 @@ final class QwpTableSource
 
   @Override
   public ChangelogMode getChangelogMode() {
-    return ChangelogMode.insertOnly();
+    return spec.isUpsert() ? ChangelogMode.upsert() : ChangelogMode.insertOnly();
   }
 
   @Override
@@ -128,6 +128,10 @@ final class QwpTableSource
     List<ResolvedExpression> accepted = new ArrayList<>();
     List<ResolvedExpression> remaining = new ArrayList<>();
     for (ResolvedExpression expression : expressions) {
+      if (!Upserts.mayPush(spec, expression)) {
+        remaining.add(expression);
+        continue;
+      }
       Filter filter = Filter.of(Conditions.of(expression), spec.scan().relation());
       filters.add(filter);
       if (filter.exact() || !filter.passesAll()) {

@@ -1,11 +1,14 @@
 package io.qwp.flink.table.source;
 
+import static io.qwp.flink.table.source.QwpSourceOptions.CHANGELOG_MODE;
+import static io.qwp.flink.table.source.QwpSourceOptions.CLOCK_SKEW;
 import static io.qwp.flink.table.source.QwpSourceOptions.FILTER_POLICY;
 import static io.qwp.flink.table.source.QwpSourceOptions.LATENESS;
 import static io.qwp.flink.table.source.QwpSourceOptions.LATE_ROWS;
 import static io.qwp.flink.table.source.QwpSourceOptions.MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.POLL_INTERVAL;
 import static io.qwp.flink.table.source.QwpSourceOptions.QUERY;
+import static io.qwp.flink.table.source.QwpSourceOptions.RECENT_ROWS;
 import static io.qwp.flink.table.source.QwpSourceOptions.SPLITS;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MILLIS;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MODE;
@@ -13,6 +16,8 @@ import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_TIME;
 
 import io.qwp.client.error.QwpException;
 import io.qwp.client.table.scan.SplitPlanner;
+import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.scan.TailSettings.ChangelogMode;
 import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.source.QwpSource;
@@ -51,6 +56,9 @@ public final class QwpTableSourceFactory {
             STARTUP_MILLIS,
             LATENESS,
             LATE_ROWS,
+            CHANGELOG_MODE,
+            RECENT_ROWS,
+            CLOCK_SKEW,
             POLL_INTERVAL,
             FILTER_POLICY,
             FactoryUtil.SOURCE_PARALLELISM));
@@ -72,12 +80,19 @@ public final class QwpTableSourceFactory {
             .setStartAtLatest(options.get(STARTUP_MODE) == StartupMode.LATEST)
             .setLateness(options.get(LATENESS))
             .setLateRows(options.get(LATE_ROWS))
+            .setKey(Upserts.primaryKey(context).toArray(String[]::new))
+            .setRecentRows(options.get(RECENT_ROWS))
+            .setClockSkew(options.get(CLOCK_SKEW))
             .setPollInterval(options.get(POLL_INTERVAL));
     options
         .getOptional(QUERY)
         .ifPresentOrElse(
             builder::setQuery, () -> builder.setTable(QwpOptions.tableName(options, context)));
     QwpOptions.timestampColumn(options).ifPresent(builder::setTimestampColumn);
+    options
+        .getOptional(CHANGELOG_MODE)
+        .map(ChangelogMode::parse)
+        .ifPresent(builder::setChangelogMode);
     StartTime.of(options).ifPresent(builder::setStart);
     Duration idleTimeout =
         options
@@ -88,6 +103,7 @@ public final class QwpTableSourceFactory {
                     .get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT));
     OtherReaders others = idleTimeout.isZero() ? OtherReaders.FINISH : OtherReaders.UNUSED;
     ReadSpec spec = resolve(builder).with(others);
+    Upserts.checkKeyIsDeclared(spec, context);
     LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, options);
     return type.equals(declared)
         ? new QwpTableSource(spec, type, options, dimension)
@@ -110,6 +126,7 @@ public final class QwpTableSourceFactory {
               .formatted(STARTUP_MODE.key(), MODE.key()));
     }
     OptionRanges.checkBetween(options, SPLITS, 1, SplitPlanner.MAX_SPLITS);
+    OptionRanges.checkBetween(options, RECENT_ROWS, 1, TailSettings.MAX_RECENT_ROWS);
     LookupProviders.validate(options);
   }
 }

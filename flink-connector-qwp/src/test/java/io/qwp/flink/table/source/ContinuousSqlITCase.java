@@ -50,6 +50,7 @@ class ContinuousSqlITCase {
         table,
         watermark,
         "scan.partition.num=7",
+        "scan.recent-rows=1000",
         "scan.watermark.idle-timeout=" + idleTimeout,
         "scan.watermark.alignment.group=all",
         "scan.watermark.alignment.max-drift=2 min",

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SourceManualITCase {
   private static final List<String> PAGES =
-      List.of("flink-source.md", "flink-lookup.md", "flink-catalog.md");
+      List.of("flink-source.md", "flink-follow.md", "flink-lookup.md", "flink-catalog.md");
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
 
   @Test

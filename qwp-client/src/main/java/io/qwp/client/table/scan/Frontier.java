@@ -7,8 +7,8 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lateness rule: the latest timestamp that a tail may read. It never moves back, and it moves
- * on only once the transactions that were committed when a timestamp became due have been applied.
+ * The lateness rule: how far a tail's watermark may go. It never moves back, and it moves on only
+ * once the transactions that were committed when a timestamp became due have been applied.
  */
 final class Frontier {
   static final long NONE = Long.MIN_VALUE;
@@ -29,7 +29,7 @@ final class Frontier {
     this.latenessNanos = lateness.toNanos();
   }
 
-  /** Notes the table's newest timestamp, which is not negative. */
+  /** Notes the table's newest timestamp that is not in the future. */
   void see(long newest, long nowNanos) {
     if (sightings.isEmpty() || sightings.getLast().time() < newest) {
       sightings.addLast(new Sighting(newest, nowNanos));
@@ -41,7 +41,7 @@ final class Frontier {
   }
 
   /**
-   * Returns the latest timestamp that may be read, or {@link #NONE}.
+   * Returns the latest timestamp that the watermark may reach, or {@link #NONE}.
    *
    * @param wal taken after the last {@link #see}; null for a table without a WAL
    */

@@ -1,80 +1,96 @@
 package io.qwp.client.table.scan;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
- * Notices late rows by counting closed ranges again. A range is counted before it is read, so a row
- * that the read missed always shows as growth. Recent ranges are kept apart from the rest, so that
- * old partitions expiring cannot hide one there.
+ * All that a continuous read remembers of the rows that are done. Immutable.
+ *
+ * @param blocks in time order, with no gaps. Those of a tail have no end.
  */
-final class Ledger {
-  private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
-  private static final int MAX_RANGES = 3;
-  private static final Duration RECENT = Duration.ofMinutes(30);
+record Ledger(RowIdentity identity, List<Block> blocks) {
 
-  private final Relation relation;
-  private final TimeColumn time;
-  private final RowCounter counter;
-  private final TailSettings settings;
-  private final ScanListener listener;
-
-  Ledger(Scan scan, RowCounter counter, TailSettings settings, ScanListener listener) {
-    this.relation = scan.relation();
-    this.time = Tail.timeOf(scan);
-    this.counter = counter;
-    this.settings = settings;
-    this.listener = listener;
+  Ledger {
+    blocks = List.copyOf(blocks);
   }
 
-  /**
-   * Returns the entries as they are now, after adding the newly closed range, if it has a width.
-   */
-  List<CountedRange> update(List<CountedRange> entries, TimeRange closing) {
-    List<CountedRange> updated = new ArrayList<>();
-    long late = 0;
-    for (CountedRange entry : entries) {
-      long rows = counter.count(entry.range());
-      late += Math.max(0, rows - entry.rows());
-      updated.add(new CountedRange(entry.range(), rows));
-    }
-    if (!closing.isEmpty()) {
-      updated.add(new CountedRange(closing, counter.count(closing)));
-      int previous = updated.size() - 2;
-      if (previous >= 0 && updated.get(previous).range().width() < time.toUnits(RECENT)) {
-        mergeWithNext(updated, previous);
-      } else if (updated.size() > MAX_RANGES) {
-        mergeWithNext(updated, 0);
+  TimeRange range() {
+    return new TimeRange(blocks.get(0).range().from(), blocks.get(blocks.size() - 1).range().to());
+  }
+
+  /** Puts these blocks in the place of those that cover the same time. */
+  Ledger with(List<Block> others) {
+    List<Block> next = new ArrayList<>(blocks.size() + others.size());
+    next.addAll(blocks.subList(0, indexAt(others.get(0).range().from())));
+    next.addAll(others);
+    next.addAll(blocks.subList(indexAt(others.get(others.size() - 1).range().to()), blocks.size()));
+    return new Ledger(identity, next);
+  }
+
+  Ledger map(UnaryOperator<Block> change) {
+    return new Ledger(identity, blocks.stream().map(change).toList());
+  }
+
+  /** The first block from this time on that must be compared with the table. */
+  Optional<Block> firstUncounted(long time) {
+    return blocks.subList(indexAt(time), blocks.size()).stream()
+        .filter(block -> !block.isCounted())
+        .findFirst();
+  }
+
+  /** The first block that starts at this time or later. */
+  private int indexAt(long time) {
+    int low = 0;
+    int high = blocks.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (blocks.get(middle).range().from() < time) {
+        low = middle + 1;
+      } else {
+        high = middle;
       }
     }
-    if (late > 0) {
-      report(late, closing.from());
-    }
-    return updated;
+    return low;
   }
 
-  private static void mergeWithNext(List<CountedRange> entries, int index) {
-    CountedRange next = entries.remove(index + 1);
-    CountedRange entry = entries.get(index);
-    entries.set(
-        index,
-        new CountedRange(entry.range().endingAt(next.range().to()), entry.rows() + next.rows()));
+  /** Where the blocks that hold the newest rows up to a timestamp begin. */
+  long startOfNewest(long rows, long upTo) {
+    long left = rows;
+    for (int i = indexAt(upTo + 1) - 1; i >= 0; i--) {
+      left -= blocks.get(i).weight();
+      if (left <= 0) {
+        return blocks.get(i).range().from();
+      }
+    }
+    return Long.MIN_VALUE;
   }
 
-  private void report(long rows, long position) {
-    String message =
-        "%d late row(s) arrived in %s with timestamps before %s, which the reader has passed. The lateness is %d ms."
-            .formatted(rows, relation, time.toInstant(position), settings.lateness().toMillis());
-    if (settings.lateRows() == TailSettings.LateRows.FAIL) {
-      throw new ScanException(
-          message
-              + " They are stored, but were not read. Read again from an earlier timestamp with a"
-              + " greater lateness, or choose to count late rows instead of failing.");
+  /** The ledger for a read that may have been restored with other columns or another filter. */
+  Ledger fittedTo(Scan scan, TailSettings settings) {
+    RowIdentity wanted = RowIdentity.of(scan, settings);
+    if (!identity.isPartOf(wanted)) {
+      return new Ledger(wanted, map(Ledger::withoutFingerprints).blocks);
     }
-    LOG.warn("{} They will not be read.", message);
-    listener.onLateRows(rows);
+    RowIdentity widened = identity.widenedTo(wanted);
+    int columns = widened.columns().size();
+    UnaryOperator<Block> widen =
+        block -> {
+          if (!block.hasRows() || block.columns() == columns) {
+            return block;
+          }
+          // To an upsert read, a row that has a value in the added column is a correction.
+          return block
+              .covering(settings.isUpsert() ? columns : block.columns())
+              .in(Block.State.SUSPECT);
+        };
+    return new Ledger(widened, map(widen).blocks);
+  }
+
+  private static Block withoutFingerprints(Block block) {
+    return block.isUnread() || block.weight() <= 0
+        ? block
+        : Block.unread(block.range(), block.weight());
   }
 }

@@ -1,10 +1,11 @@
 package io.qwp.client.table.scan;
 
-import java.io.Serializable;
-
 /** Where a read goes on, such that no row is lost or repeated. {@link PositionCodec} stores one. */
-public sealed interface Position extends Serializable permits RangePosition, TailPosition {
+public sealed interface Position permits RangePosition, TailPosition, TailPositionV1 {
 
-  /** No row that is still to come has an earlier timestamp. */
+  /** The watermark: of the rows still to come, only late ones have an earlier timestamp. */
   long time();
+
+  /** Whether the read follows its table for ever. */
+  boolean isEndless();
 }

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * gave anything is repeated for half as much time.
  */
 public final class RangeCursor implements ScanCursor {
-  /** How far the server may run ahead of the consumer. */
-  private static final long CREDIT_BYTES = 4L << 20;
-
   private final QwpQueryClient client;
   private final Scan scan;
   private final Retries retries;
@@ -62,10 +59,8 @@ public final class RangeCursor implements ScanCursor {
   private List<ScanStep> read() {
     if (attempt == null) {
       TimeRange window = window();
-      QueryResult result =
-          client.query(scan.query(window).withInitialCredit(CREDIT_BYTES).withoutFailover());
-      attempt = new Attempt(position, window, result, new StepCutter(scan, position));
-      scan.checkResult(result.columns());
+      attempt =
+          new Attempt(position, window, scan.open(client, window), new StepCutter(scan, position));
     }
     Attempt running = attempt;
     ResultBatch batch = running.result().nextBatch();

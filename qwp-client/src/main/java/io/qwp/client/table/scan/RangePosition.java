@@ -18,4 +18,9 @@ public record RangePosition(TimeRange range, long rowsDone, long checksum) imple
   public long time() {
     return range.from();
   }
+
+  @Override
+  public boolean isEndless() {
+    return false;
+  }
 }

@@ -4,10 +4,12 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.egress.Query;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableSchema;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +26,9 @@ public final class Relation implements Serializable {
   private final @Nullable TimeColumn time;
   private final List<Object> binds;
 
+  /** Null for a query. */
+  private final @Nullable TableSchema table;
+
   /** Only a stored relation can be counted and cut into ranges without computing all its rows. */
   public enum Kind {
     STORED,
@@ -37,7 +42,9 @@ public final class Relation implements Serializable {
       Kind kind,
       List<Column> columns,
       @Nullable TimeColumn time,
-      List<Object> binds) {
+      List<Object> binds,
+      @Nullable TableSchema table) {
+    this.table = table;
     this.name = name;
     this.from = from;
     this.kind = kind;
@@ -63,7 +70,13 @@ public final class Relation implements Serializable {
               .formatted(table.name(), designated, timeColumn));
     }
     return new Relation(
-            table.name(), Sql.identifier(table.name()), kind, table.columns(), null, List.of())
+            table.name(),
+            Sql.identifier(table.name()),
+            kind,
+            table.columns(),
+            null,
+            List.of(),
+            table)
         .timedBy(
             timeColumn != null ? timeColumn : designated,
             designated != null && kind == Kind.STORED);
@@ -95,12 +108,13 @@ public final class Relation implements Serializable {
       names.add(timeColumn);
     }
     List<Column> columns = new QueryColumns(client, from, binds).describe(names);
-    return new Relation(text, from, Kind.QUERY, columns, null, binds).timedBy(timeColumn, false);
+    return new Relation(text, from, Kind.QUERY, columns, null, binds, null)
+        .timedBy(timeColumn, false);
   }
 
   /** The same query with other values, of the same types, for its parameters. */
   public Relation withBinds(List<Object> values) {
-    return new Relation(name, from, kind, columns, time, values);
+    return new Relation(name, from, kind, columns, time, values, table);
   }
 
   List<Object> binds() {
@@ -115,7 +129,7 @@ public final class Relation implements Serializable {
                 from,
                 Sql.identifier(requireTime("Taking the newest row").name()),
                 Sql.identifiers(keys));
-    return new Relation(newest, "(" + newest + ")", Kind.QUERY, columns, null, binds);
+    return new Relation(newest, "(" + newest + ")", Kind.QUERY, columns, null, binds, null);
   }
 
   /** The name of the table or view, or the text of the query. */
@@ -145,6 +159,23 @@ public final class Relation implements Serializable {
     return Optional.ofNullable(time);
   }
 
+  /** Whether the server computes the stored rows, and may replace any of them at any time. */
+  boolean isDerived() {
+    return table != null && kind == Kind.STORED && table.kind() != TableSchema.Kind.TABLE;
+  }
+
+  List<String> dedupKeys() {
+    return table == null ? List.of() : table.dedupKeys();
+  }
+
+  /** Null unless the rows are stored in partitions. */
+  @Nullable PartitionBy partitionBy() {
+    return Arrays.stream(PartitionBy.values())
+        .filter(unit -> table != null && unit.name().equals(table.partitionBy()))
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The time column, or an {@link IllegalArgumentException} that says what needed it. */
   public TimeColumn requireTime(String purpose) {
     if (time == null) {
@@ -161,7 +192,10 @@ public final class Relation implements Serializable {
       conditions.add(filter.sql());
     }
     String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
-    return Query.of("SELECT " + expressions + " FROM " + from + where + rest, binds.toArray());
+    // A covering index has been known to give NULL for the columns that it includes.
+    String hint = filter.passesAll() && kind == Kind.STORED ? "" : "/*+ no_covering */ ";
+    return Query.of(
+        "SELECT " + hint + expressions + " FROM " + from + where + rest, binds.toArray());
   }
 
   private Relation timedBy(@Nullable String columnName, boolean designated) {
@@ -176,7 +210,7 @@ public final class Relation implements Serializable {
     }
     boolean nanos = column.type().equals(ColumnType.TIMESTAMP_NS);
     return new Relation(
-        name, from, kind, columns, new TimeColumn(column.name(), nanos, designated), binds);
+        name, from, kind, columns, new TimeColumn(column.name(), nanos, designated), binds, table);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.Row;
 import io.qwp.client.egress.QueryResult;
 import io.qwp.client.table.schema.Sql;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -45,13 +46,26 @@ public final class RowCounter {
         .findFirst();
   }
 
+  /** The newest timestamp that is not ahead of the server's clock by more than the skew. */
+  OptionalLong newestPresent(Duration skew) {
+    long seconds = skew.plusNanos(999_999_999).toSeconds();
+    Filter present = Filter.exactly("%s <= dateadd('s', %d, now())".formatted(time(), seconds));
+    String rest = " ORDER BY " + time() + " DESC LIMIT 1";
+    return select(time(), TimeRange.ALL, present, rest).stream()
+        .mapToLong(row -> row.getLong(0))
+        .findFirst();
+  }
+
   private String time() {
     return Sql.identifier(relation.requireTime("Splitting a read").name());
   }
 
   private List<Row> select(String expressions, TimeRange range, String rest) {
-    try (QueryResult result =
-        client.query(relation.select(expressions, range, Filter.EVERYTHING, rest))) {
+    return select(expressions, range, Filter.EVERYTHING, rest);
+  }
+
+  private List<Row> select(String expressions, TimeRange range, Filter filter, String rest) {
+    try (QueryResult result = client.query(relation.select(expressions, range, filter, rest))) {
       return result.toList();
     }
   }

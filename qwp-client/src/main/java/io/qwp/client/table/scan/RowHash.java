@@ -1,5 +1,7 @@
 package io.qwp.client.table.scan;
 
+import static io.qwp.client.table.scan.internal.Hashing.mix;
+
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
 
@@ -27,7 +29,7 @@ final class RowHash {
     return hash;
   }
 
-  private static long value(ColumnView view, int row) {
+  static long value(ColumnView view, int row) {
     return switch (view.type()) {
       case BOOLEAN -> view.getBoolean(row) ? 1 : 0;
       case CHAR -> view.getChar(row);
@@ -57,12 +59,5 @@ final class RowHash {
       hash = (hash ^ (bytes[i] & 0xFF)) * 0x100000001B3L;
     }
     return hash;
-  }
-
-  /** SplitMix64's finalizer. */
-  private static long mix(long value) {
-    long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
-    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-    return mixed ^ (mixed >>> 31);
   }
 }

@@ -1,7 +1,9 @@
 package io.qwp.client.table.scan;
 
+import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.ResultColumn;
 import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryResult;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.Sql;
@@ -21,10 +23,16 @@ public final class Scan implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final long NO_LIMIT = -1;
 
+  /** How far the server may run ahead of the consumer. */
+  private static final long CREDIT_BYTES = 4L << 20;
+
   private final Relation relation;
   private final List<Output> outputs;
   private final Filter filter;
   private final long limit;
+
+  /** Apart from the filter, since a continuous read needs it only when it first starts. */
+  private final long start;
 
   /** Null unless the outputs are aggregates. */
   private final @Nullable List<String> groupBy;
@@ -34,11 +42,13 @@ public final class Scan implements Serializable {
       List<Output> outputs,
       Filter filter,
       long limit,
+      long start,
       @Nullable List<String> groupBy) {
     this.relation = relation;
     this.outputs = List.copyOf(outputs);
     this.filter = filter;
     this.limit = limit;
+    this.start = start;
     this.groupBy = groupBy;
   }
 
@@ -49,18 +59,19 @@ public final class Scan implements Serializable {
             .filter(column -> !Sql.sameName(column.name(), TableSchema.ROW_ID))
             .map(Output::of)
             .toList();
-    return new Scan(relation, outputs, Filter.EVERYTHING, NO_LIMIT, null);
+    return new Scan(relation, outputs, Filter.EVERYTHING, NO_LIMIT, Long.MIN_VALUE, null);
   }
 
   /** Reads these columns, which are found in any letter case. */
   public Scan select(List<String> names) {
     List<Output> selected = names.stream().map(relation::column).map(Output::of).toList();
-    return new Scan(relation, selected, filter, limit, null);
+    return new Scan(relation, selected, filter, limit, start, null);
   }
 
   /** Reads only the rows that also pass this filter. */
   public Scan where(Filter another) {
-    return new Scan(relation, outputs, Filter.allOf(List.of(filter, another)), limit, groupBy);
+    return new Scan(
+        relation, outputs, Filter.allOf(List.of(filter, another)), limit, start, groupBy);
   }
 
   /**
@@ -87,9 +98,14 @@ public final class Scan implements Serializable {
     return where(literal);
   }
 
+  /** Leaves out the rows before this timestamp, in place of an earlier such call. */
+  Scan startingAt(long time) {
+    return new Scan(relation, outputs, filter, limit, time, groupBy);
+  }
+
   /** May stop after that many rows. A scan that was resumed or split gives more. */
   public Scan limit(long rows) {
-    return new Scan(relation, outputs, filter, rows, groupBy);
+    return new Scan(relation, outputs, filter, rows, start, groupBy);
   }
 
   /**
@@ -114,12 +130,17 @@ public final class Scan implements Serializable {
     }
     return Optional.of(
         new Scan(
-            relation, selected, filter, limit, keyColumns.stream().map(Column::name).toList()));
+            relation,
+            selected,
+            filter,
+            limit,
+            start,
+            keyColumns.stream().map(Column::name).toList()));
   }
 
   /** The same scan of a relation with the same columns, such as a query with other binds. */
   public Scan over(Relation other) {
-    return new Scan(other, outputs, filter, limit, groupBy);
+    return new Scan(other, outputs, filter, limit, start, groupBy);
   }
 
   public Relation relation() {
@@ -133,7 +154,27 @@ public final class Scan implements Serializable {
 
   /** No row outside this range passes the filter. */
   public TimeRange range() {
-    return filter.range();
+    return filter.range().intersect(fromStart());
+  }
+
+  /** The rows to read. */
+  public Filter filter() {
+    return start == Long.MIN_VALUE
+        ? filter
+        : Filter.allOf(List.of(filter, Filter.within(fromStart(), relation.time().orElseThrow())));
+  }
+
+  /** The filter without the start time. */
+  String filterSql() {
+    return filter.sql();
+  }
+
+  boolean isFiltered() {
+    return !filter().passesAll();
+  }
+
+  private TimeRange fromStart() {
+    return TimeRange.ALL.startingAt(start);
   }
 
   /** Where the time column is in a batch, or -1 if the rows have none. */
@@ -157,13 +198,26 @@ public final class Scan implements Serializable {
     if (isLimited()) {
       rest.append(" LIMIT ").append(limit);
     }
-    return relation.select(expressions(), range, filter, rest.toString());
+    return relation.select(expressions(), range.intersect(fromStart()), filter, rest.toString());
+  }
+
+  /** Runs {@link #query}. A lost connection ends it, since only the caller knows where to go on. */
+  QueryResult open(QwpQueryClient client, TimeRange range) {
+    QueryResult result =
+        client.query(query(range).withInitialCredit(CREDIT_BYTES).withoutFailover());
+    try {
+      checkResult(result.columns());
+      return result;
+    } catch (RuntimeException e) {
+      result.close();
+      throw e;
+    }
   }
 
   /** Selects the one row with the latest timestamp. */
   public Query newestRow() {
     return relation.select(
-        expressions(), TimeRange.ALL, filter, " ORDER BY " + timeName() + " DESC LIMIT 1");
+        expressions(), fromStart(), filter, " ORDER BY " + timeName() + " DESC LIMIT 1");
   }
 
   /** Throws a {@link ScanException} if a column's type has changed since the scan was planned. */

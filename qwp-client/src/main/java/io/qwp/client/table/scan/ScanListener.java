@@ -7,7 +7,7 @@ public interface ScanListener {
   /** A query timed out or lost its connection, and the read goes on with another. */
   default void onResume() {}
 
-  /** A tail found rows behind its position. It will never read them. */
+  /** A tail met a change that it cannot deliver exactly, and goes on as its settings say. */
   default void onLateRows(long rows) {}
 
   /** A tail looked at its table, and found about that many rows ahead of it. */

@@ -9,6 +9,9 @@ import java.util.List;
  */
 public record ScanStep(List<RowRun> runs, Position next) {
 
+  /** Enough to spread the cost of a step, and few enough not to keep a checkpoint waiting. */
+  static final int USUAL_ROWS = 256;
+
   /** Hands back the memory that no later step needs. The step's rows are invalid afterwards. */
   public void release() {
     for (RowRun run : runs) {

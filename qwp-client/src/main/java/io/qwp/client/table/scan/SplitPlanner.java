@@ -1,7 +1,6 @@
 package io.qwp.client.table.scan;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.error.TableUnavailableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -23,9 +22,6 @@ public final class SplitPlanner {
   private final RowCounter counter;
   private final int readers;
   private final int splits;
-
-  /** What a continuous read starts with: history to read in parallel, and the tail after it. */
-  public record History(List<CountedRange> splits, TailPosition tail) {}
 
   /**
    * Creates a planner.
@@ -54,40 +50,8 @@ public final class SplitPlanner {
     return cut(counter.measure(scan.range()));
   }
 
-  /** Plans a continuous read of all rows from the start of the scan's range. */
-  public History planHistory(TailSettings settings) {
-    long from = scan.range().isEmpty() ? Long.MIN_VALUE : scan.range().from();
-    boolean available = awaitApplied();
-    CountedRange stored = counter.measure(TimeRange.ALL.startingAt(from));
-    // As for any frontier, what was committed when the newest row was seen must be applied too.
-    if (stored.rows() == 0 || !available || !awaitApplied()) {
-      return new History(List.of(), TailPosition.at(from));
-    }
-    long lateness = Tail.timeOf(scan).toUnits(settings.lateness());
-    TimeRange closed = new TimeRange(from, Math.max(from, stored.range().to() - 1 - lateness));
-    CountedRange history = counter.measure(closed);
-    return new History(cut(history), TailPosition.after(new CountedRange(closed, history.rows())));
-  }
-
-  /** Plans a continuous read of the rows that are newer than any acknowledged so far. */
-  public History planFromLatest() {
-    AppliedWrites.await(client, scan.relation());
-    CountedRange stored = counter.measure(TimeRange.ALL);
-    return new History(
-        List.of(), TailPosition.at(stored.rows() == 0 ? Long.MIN_VALUE : stored.range().to()));
-  }
-
-  /** A suspended table gets no history: the tail waits for it, and then reads everything. */
-  private boolean awaitApplied() {
-    try {
-      AppliedWrites.await(client, scan.relation());
-      return true;
-    } catch (TableUnavailableException e) {
-      return false;
-    }
-  }
-
-  private List<CountedRange> cut(CountedRange whole) {
+  /** Cuts a range that has been measured. */
+  List<CountedRange> cut(CountedRange whole) {
     List<CountedRange> result = new ArrayList<>();
     TimeRange rest = whole.range();
     long rowsLeft = whole.rows();

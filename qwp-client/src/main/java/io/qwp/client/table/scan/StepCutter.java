@@ -13,11 +13,8 @@ import java.util.List;
  * Rows that have no time column all count as sharing one timestamp.
  */
 final class StepCutter {
-  static final int MAX_HELD_ROWS = 65_536;
+  private static final int MAX_HELD_ROWS = 65_536;
   private static final long MAX_HELD_BYTES = 32L << 20;
-
-  /** Enough to spread the cost of a step, and few enough not to keep a checkpoint waiting. */
-  private static final int STEP_ROWS = 256;
 
   private final Relation relation;
   private final int timeIndex;
@@ -53,7 +50,7 @@ final class StepCutter {
       }
     }
     while (row < lastGroup) {
-      long through = time(batch, Math.min(row + STEP_ROWS, lastGroup) - 1);
+      long through = time(batch, Math.min(row + ScanStep.USUAL_ROWS, lastGroup) - 1);
       int end = firstRowFrom(batch, row, through + 1);
       held.add(new RowRun(batch, row, end));
       steps.add(step(range(through + 1)));
@@ -96,8 +93,9 @@ final class StepCutter {
       return;
     }
     for (RowRun whole : takeHeld()) {
-      for (int from = whole.from(); from < whole.to(); from += STEP_ROWS) {
-        RowRun part = new RowRun(whole.batch(), from, Math.min(from + STEP_ROWS, whole.to()));
+      for (int from = whole.from(); from < whole.to(); from += ScanStep.USUAL_ROWS) {
+        RowRun part =
+            new RowRun(whole.batch(), from, Math.min(from + ScanStep.USUAL_ROWS, whole.to()));
         position =
             new RangePosition(
                 range(lastTime),

@@ -2,60 +2,105 @@ package io.qwp.client.table.scan;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.table.schema.Tables;
 import io.qwp.client.table.schema.WalStatus;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows a table as it grows.
+ * Follows a table, and delivers each committed row once, whatever its timestamp.
  *
- * <p>Each round moves to the {@link Frontier}. The timestamps before it are closed: counted into
- * the {@link Ledger}, then read once. The frontier's own timestamp, the edge, stays open, since a
- * later commit may continue it: it is read again, without the rows that are done.
+ * <p>QuestDB has no change feed, so the reader keeps a {@link Ledger} of what it has delivered, in
+ * blocks of time. Each round counts rows to find the blocks that have changed ({@link
+ * ChangeFinder}), reads those again to find their new rows ({@link Reconciler}), spends some time
+ * on changes that no count shows ({@link Audit}), and moves the watermark ({@link Frontier}). New
+ * rows at the end of the table are no special case: the last block is empty and has no end.
  */
 public final class Tail implements ScanCursor {
   private static final Logger LOG = LoggerFactory.getLogger(Tail.class);
 
-  private final QwpQueryClient client;
-  private final Scan scan;
-  private final ScanListener listener;
+  /** A table that was replaced may have reached the same transaction, so even quiet is checked. */
+  private static final Duration LONGEST_QUIET = Duration.ofSeconds(10);
+
+  private final LedgerReader reader;
+  private final Relation relation;
   private final RowCounter counter;
+  private final TailSettings settings;
+  private final Limits limits;
+  private final ScanListener listener;
   private final Frontier frontier;
-  private final Ledger ledger;
+  private final Audit audit = new Audit();
   private final Retries retries;
-  private final long pollNanos;
-  private TailPosition position;
   private long nextRoundNanos = System.nanoTime();
-  private @Nullable Round lastRound;
-  private @Nullable ClosedRead closedRead;
-  private boolean edgeIsDue;
+  private @Nullable Round round;
+
+  /** What the last round that left nothing undone saw, and when. */
+  private @Nullable Sighting settled;
+
+  private long settledNanos;
+  private TailPosition reported;
   private boolean suspended;
 
-  /** What a round saw. While it stays the same, there is nothing new to count or read. */
-  private record Round(long readable, long appliedTxn) {}
+  /** While this stays the same, the table has not changed. */
+  private record Sighting(long appliedTxn, OptionalLong present) {}
 
-  private record ClosedRead(RangeCursor cursor, DoneRows done) {}
+  /** One look at the table, and the work that it found. */
+  private static final class Round {
+    final long watermark;
+    final @Nullable Sighting sighting;
+    final Map<TimeRange, Long> counts = new HashMap<>();
 
-  public Tail(
+    /** Blocks before this have had their turn. */
+    long from = Long.MIN_VALUE;
+
+    /** Blocks from here on are left for the next round, which follows at once. */
+    long backlogFrom = Long.MAX_VALUE;
+
+    boolean audited;
+
+    Round(long watermark, @Nullable Sighting sighting) {
+      this.watermark = watermark;
+      this.sighting = sighting;
+    }
+  }
+
+  Tail(
       QwpQueryClient client,
       Scan scan,
       TailSettings settings,
+      Limits limits,
       TailPosition start,
       ScanListener listener) {
-    this.client = client;
-    this.scan = scan;
+    this.reader = new LedgerReader(client, scan, settings, limits, start, listener);
+    this.relation = scan.relation();
+    this.counter = new RowCounter(client, relation);
+    this.settings = settings;
+    this.limits = limits;
     this.listener = listener;
-    this.position = start;
-    this.counter = new RowCounter(client, scan.relation());
     this.frontier = new Frontier(timeOf(scan), settings.lateness());
-    this.ledger = new Ledger(scan, counter, settings, listener);
-    this.retries = new Retries(scan.relation(), listener);
-    this.pollNanos = settings.pollInterval().toNanos();
+    this.retries = new Retries(relation, listener);
+    this.reported = start;
+  }
+
+  /** A tail, or the cursor for a range of its history. */
+  static ScanCursor open(
+      QwpQueryClient client,
+      Scan scan,
+      TailSettings settings,
+      Limits limits,
+      TailPosition start,
+      ScanListener listener) {
+    return start.isEndless()
+        ? new Tail(client, scan, settings, limits, start, listener)
+        : new HistoryCursor(
+            new LedgerReader(client, scan, settings, limits, start, listener),
+            new Retries(scan.relation(), listener));
   }
 
   /** The column that a tail follows, or an {@link IllegalArgumentException} if there is none. */
@@ -72,110 +117,149 @@ public final class Tail implements ScanCursor {
 
   @Override
   public List<ScanStep> poll() {
-    if (isCatchingUp()) {
-      return readClosed();
-    }
-    if (edgeIsDue) {
-      return readEdge();
-    }
     try {
-      List<ScanStep> steps = startRound();
-      retries.onProgress();
-      return steps;
+      Round current = round == null ? startRound() : round;
+      round = current;
+      if (reader.isDelivering()) {
+        List<ScanStep> steps = reader.deliver(current.watermark);
+        if (!steps.isEmpty()) {
+          retries.onProgress();
+        }
+        return steps;
+      }
+      return reconcileNext(current) || auditNext(current) ? List.of() : endRound(current);
     } catch (QwpException e) {
+      close();
+      nextRoundNanos = System.nanoTime();
       retries.onFailure(e);
       return List.of();
     }
   }
 
-  private List<ScanStep> startRound() {
-    nextRoundNanos = System.nanoTime() + pollNanos;
-    long from = position.time();
-    CountedRange ahead = counter.measure(TimeRange.ALL.startingAt(from));
-    if (ahead.rows() > 0) {
-      frontier.see(ahead.range().to() - 1, System.nanoTime());
-    }
+  private Round startRound() {
+    long now = System.nanoTime();
+    nextRoundNanos = now + settings.pollInterval().toNanos();
+    OptionalLong present = counter.newestPresent(settings.clockSkew());
+    present.ifPresent(time -> frontier.see(time, now));
     WalStatus wal = walStatus();
-    listener.onPoll(Math.max(0, ahead.rows() - position.edge().size()), suspended);
-    long readable = frontier.readable(wal);
-    Round round = wal == null ? null : new Round(readable, wal.appliedTxn());
-    if (round != null && round.equals(lastRound)) {
-      return List.of();
+    boolean applied = wal != null && wal.appliedTxn() >= wal.committedTxn();
+    Sighting sighting = wal != null && applied ? new Sighting(wal.appliedTxn(), present) : null;
+    Round next = new Round(frontier.readable(wal), sighting);
+    long ahead = 0;
+    if (sighting == null
+        || !sighting.equals(settled)
+        || now - settledNanos > LONGEST_QUIET.toNanos()) {
+      settled = null;
+      settledNanos = now;
+      ahead = findChanges(next, wal, present.orElse(Long.MIN_VALUE));
     }
+    listener.onPoll(ahead, suspended);
+    return next;
+  }
 
-    boolean reached = readable != Frontier.NONE && readable >= from;
-    long edgeRows = reached ? counter.count(TimeRange.closed(readable, readable)) : 0;
-    // An edge with too many rows to remember is closed at once.
-    boolean edgeStaysOpen = edgeRows <= StepCutter.MAX_HELD_ROWS;
-    TimeRange closing =
-        new TimeRange(from, Math.max(from, edgeStaysOpen ? readable : readable + 1));
-    List<CountedRange> entries = ledger.update(position.ledger(), closing);
-
-    lastRound = round;
-    edgeIsDue = edgeRows > 0 && edgeStaysOpen;
-    position = new TailPosition(RangePosition.of(closing), position.edge(), entries);
-    return List.of(new ScanStep(List.of(), position));
+  /** Marks the blocks that need a turn, and returns about how many rows they have gained. */
+  private long findChanges(Round next, @Nullable WalStatus wal, long present) {
+    ReadKeys.checkStillDistinct(counter, relation, settings);
+    if (reader.watch().advance(wal)) {
+      reader.suspectAll();
+    }
+    long recentFrom = reader.ledger().startOfNewest(limits.recentRows(), present);
+    reader.keep(new BlockLayout.Recent(recentFrom, present));
+    long gained = 0;
+    for (ChangeFinder.Change change :
+        ChangeFinder.find(reader.table(), reader.ledger(), recentFrom)) {
+      reader.recount(change.block(), change.count());
+      next.counts.put(change.block().range(), change.count());
+      gained +=
+          change.block().isUnread() ? 0 : Math.max(0, change.count() - change.block().weight());
+    }
+    return gained;
   }
 
   private @Nullable WalStatus walStatus() {
-    String table = scan.relation().name();
-    WalStatus wal = new Tables(client).walStatus(table).orElse(null);
+    WalStatus wal = reader.watch().walStatus();
     if (wal != null && wal.suspended() && !suspended) {
-      LOG.warn("The reader waits. {}", wal.suspension(table).getMessage());
+      LOG.warn("The reader waits. {}", wal.suspension(relation.name()).getMessage());
     }
     suspended = wal != null && wal.suspended();
     return wal;
   }
 
-  private List<ScanStep> readClosed() {
-    if (closedRead == null) {
-      closedRead =
-          new ClosedRead(
-              new RangeCursor(client, scan, position.closed(), listener),
-              new DoneRows(position, scan.timeIndex()));
+  private boolean reconcileNext(Round current) {
+    Optional<Block> next =
+        reader
+            .ledger()
+            .firstUncounted(current.from)
+            .filter(block -> block.range().from() < current.backlogFrom);
+    if (next.isEmpty()) {
+      return false;
     }
-    ClosedRead read = closedRead;
-    List<ScanStep> steps = new ArrayList<>();
-    for (ScanStep step : read.cursor().poll()) {
-      List<RowRun> fresh = read.done().subtractFrom(step.runs());
-      position =
-          new TailPosition(
-              (RangePosition) step.next(), read.done().leftAt(step.next()), position.ledger());
-      steps.add(new ScanStep(fresh, position));
-    }
-    if (!isCatchingUp()) {
-      close();
-    }
-    return steps;
+    TimeRange range = next.get().range();
+    Long counted = current.counts.remove(range);
+    Reconciler.Outcome outcome =
+        reader.reconcile(
+            next.get(), counted != null ? counted : reader.table().count(range), false);
+    current.backlogFrom = Math.min(current.backlogFrom, outcome.backlogFrom());
+    // A block that keeps changing under its delivery must not keep the others waiting.
+    current.from = reader.isDelivering() ? range.to() : range.from();
+    return true;
   }
 
-  private List<ScanStep> readEdge() {
-    List<RowRun> runs = new ArrayList<>();
-    RangePosition edge = RangePosition.of(TimeRange.closed(position.time(), position.time()));
-    try (RangeCursor cursor = new RangeCursor(client, scan, edge, listener)) {
-      while (!cursor.isFinished()) {
-        cursor.poll().forEach(step -> runs.addAll(step.runs()));
-      }
+  /** An audit stops when the next round is due, but each round has at least one turn for it. */
+  private boolean auditNext(Round current) {
+    long start = System.nanoTime();
+    if (current.audited && (current.backlogFrom != Long.MAX_VALUE || start - nextRoundNanos >= 0)) {
+      return false;
     }
-    List<Long> hashes = new ArrayList<>();
-    for (RowRun run : runs) {
-      for (int row = run.from(); row < run.to(); row++) {
-        hashes.add(RowHash.of(run.batch(), row));
-      }
+    Optional<Block> next = audit.next(reader.ledger());
+    if (next.isEmpty()) {
+      return false;
     }
-    List<RowRun> fresh = new DoneRows(position, scan.timeIndex()).subtractFrom(runs);
-    edgeIsDue = false;
-    position = new TailPosition(position.closed(), hashes, position.ledger());
-    return List.of(new ScanStep(fresh, position));
+    Block block = next.get();
+    reader.reconcile(block, reader.table().count(block.range()), true);
+    audit.charge(block, System.nanoTime() - start);
+    current.audited = true;
+    if (block.isUnread()) {
+      // Only the next round can say which of the rows that were just listed are old.
+      current.backlogFrom = Long.MIN_VALUE;
+    }
+    return true;
   }
 
-  private boolean isCatchingUp() {
-    return !position.closed().range().isEmpty();
+  private List<ScanStep> endRound(Round current) {
+    round = null;
+    retries.onProgress();
+    long doneUpTo =
+        reader
+            .ledger()
+            .firstUncounted(Long.MIN_VALUE)
+            .map(block -> block.range().from())
+            .orElse(Long.MAX_VALUE);
+    reader.advanceWatermark(Math.min(current.watermark, doneUpTo));
+    if (current.backlogFrom != Long.MAX_VALUE || doneUpTo != Long.MAX_VALUE) {
+      nextRoundNanos = System.nanoTime();
+      settled = null;
+    } else {
+      settled = current.sighting;
+    }
+    TailPosition position = position();
+    if (position.isSameAs(reported)) {
+      return List.of();
+    }
+    reported = position;
+    return List.of(new ScanStep(List.of(), position));
+  }
+
+  /** Whether all that the last round found is done, and no block awaits an audit. */
+  boolean isSettled() {
+    return round == null
+        && reader.ledger().blocks().stream()
+            .allMatch(block -> block.isCounted() && block.state() == Block.State.VERIFIED);
   }
 
   @Override
   public TailPosition position() {
-    return position;
+    return reader.position();
   }
 
   @Override
@@ -185,16 +269,15 @@ public final class Tail implements ScanCursor {
 
   @Override
   public Duration delay() {
-    return isCatchingUp() || edgeIsDue
+    return round != null
         ? Duration.ZERO
         : Duration.ofNanos(Math.max(0, nextRoundNanos - System.nanoTime()));
   }
 
   @Override
   public void close() {
-    if (closedRead != null) {
-      closedRead.cursor().close();
-      closedRead = null;
-    }
+    round = null;
+    settled = null;
+    reader.close();
   }
 }

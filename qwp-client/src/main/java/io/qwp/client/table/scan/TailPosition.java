@@ -1,39 +1,92 @@
 package io.qwp.client.table.scan;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where a continuous read stands.
+ * Where a continuous read stands: its watermark, and the ledger of the rows that are done. It is
+ * the position of the tail, or of one range of the history.
  *
- * @param closed what is left to read of the timestamps that should get no more rows
- * @param edge hashes of the rows that are done at {@link #time()}, which may still get more
- * @param ledger how many rows the closed timestamps held, so that late ones are noticed
+ * <p>There is one for every few hundred rows, and nearly all are never stored. So the ledger is
+ * worked out only when it is asked for.
  */
-public record TailPosition(RangePosition closed, List<Long> edge, List<CountedRange> ledger)
-    implements Position {
+public final class TailPosition implements Position {
+  private final long watermark;
+  private final TimeRange range;
+  private final TableWatch.Marks marks;
+  private final Supplier<Ledger> source;
+  private volatile @Nullable Ledger ledger;
 
-  public TailPosition {
-    edge = List.copyOf(edge);
-    ledger = List.copyOf(ledger);
+  TailPosition(long watermark, TimeRange range, TableWatch.Marks marks, Supplier<Ledger> source) {
+    this.watermark = watermark;
+    this.range = range;
+    this.marks = marks;
+    this.source = source;
   }
 
-  /** Reads from this timestamp on, and takes no interest in earlier rows. */
-  public static TailPosition at(long time) {
-    return new TailPosition(RangePosition.of(new TimeRange(time, time)), List.of(), List.of());
-  }
-
-  /** Reads what follows a range that others read, and watches that range for late rows. */
-  public static TailPosition after(CountedRange history) {
-    return new TailPosition(at(history.range().to()).closed, List.of(), List.of(history));
+  static TailPosition of(long watermark, TableWatch.Marks marks, Ledger ledger) {
+    return new TailPosition(watermark, ledger.range(), marks, () -> ledger);
   }
 
   @Override
   public long time() {
-    return closed.time();
+    return watermark;
+  }
+
+  @Override
+  public boolean isEndless() {
+    return range.to() == Long.MAX_VALUE;
+  }
+
+  /** Takes over a range of the history from the last position of whoever read it. */
+  public TailPosition adopt(TailPosition history, Scan scan, TailSettings settings) {
+    List<Block> blocks = history.ledger().fittedTo(scan, settings).blocks();
+    Ledger both = ledger().fittedTo(scan, settings).with(blocks);
+    BlockLayout layout = new BlockLayout(Partitions.of(scan), Limits.of(settings));
+    return of(watermark, marks, layout.compact(both, BlockLayout.Recent.NONE));
+  }
+
+  /** About how many bytes it takes to store. */
+  public long storedBytes() {
+    return ledger().blocks().stream().mapToLong(block -> block.rows().bytes()).sum();
+  }
+
+  TableWatch.Marks marks() {
+    return marks;
+  }
+
+  Ledger ledger() {
+    Ledger known = ledger;
+    if (known == null) {
+      known = source.get();
+      ledger = known;
+    }
+    return known;
+  }
+
+  /** Like {@link #equals}, but quick, and false for a copy. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean isSameAs(TailPosition other) {
+    return watermark == other.watermark && marks.equals(other.marks) && ledger() == other.ledger();
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof TailPosition position
+        && watermark == position.watermark
+        && marks.equals(position.marks)
+        && ledger().equals(position.ledger());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(watermark, range, marks);
   }
 
   @Override
   public String toString() {
-    return "tail from " + time();
+    return (isEndless() ? "tail" : "history " + range) + " at " + watermark;
   }
 }

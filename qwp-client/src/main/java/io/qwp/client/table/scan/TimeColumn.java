@@ -7,8 +7,10 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,15 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
       conditions.add(bounded || designated ? below : "(" + below + " OR " + column + " IS NULL)");
     }
     return conditions;
+  }
+
+  /** Passes the rows at these timestamps, which the server finds without a scan. */
+  Filter isAnyOf(long[] times) {
+    ColumnType type = nanos ? ColumnType.TIMESTAMP_NS : ColumnType.TIMESTAMP;
+    return Filter.exactly(
+        Arrays.stream(times)
+            .mapToObj(time -> literal(time, type))
+            .collect(Collectors.joining(", ", Sql.identifier(name) + " IN (", ")")));
   }
 
   /** Compared with a timestamp, some bare numbers are refused and others are read as a year. */

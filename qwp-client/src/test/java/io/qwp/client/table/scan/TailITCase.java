@@ -2,228 +2,298 @@ package io.qwp.client.table.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
+import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.TailSettings.LateRows;
+import io.qwp.testkit.FaultProxy;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class TailITCase extends ScanFixture {
-  private static final long HOUR = Duration.ofHours(1).toNanos() / 1_000;
-  private static final long DAY = 24 * HOUR;
+/** Following a table whose rows are only ever added, or dropped with their partition. */
+class TailITCase extends TailFixture {
 
-  private final List<Long> read = new ArrayList<>();
-  private long lateRows;
-  private boolean suspended;
-  private TailSettings settings = settings(Duration.ZERO, LateRows.FAIL);
-  private final ScanListener listener =
-      new ScanListener() {
-        @Override
-        public void onLateRows(long rows) {
-          lateRows += rows;
-        }
+  @ParameterizedTest
+  @ValueSource(strings = {"WAL", "BYPASS WAL"})
+  void deliversLateRowsAndIdenticalTwinsOnce(String wal) {
+    create(wal);
+    Follower follower = start().settle();
+    write(1, 3, "x * 1000");
+    follower.settle();
+    write(4, 1, "2999");
+    write(2, 1, "2000");
+    write(2, 1, "2000");
 
-        @Override
-        public void onPoll(long rowsAhead, boolean isSuspended) {
-          suspended = isSuspended;
-        }
-      };
-
-  @Test
-  void givesACommittedRowInTheNextRound() {
-    insert(1, 0, "x");
-    Tail tail = start();
-    for (int id = 1; id <= 3; id++) {
-      insert(id, 1, "10");
-      round(tail);
-      assertThat(sorted(read)).isEqualTo(ids(id));
-    }
+    assertThat(follower.settle().settle().ids()).containsExactly(1, 2, 2, 2, 3, 4);
   }
 
   @Test
-  void givesEachRowOnceWhenCommitsContinueATimestampAndReadersKeepRestarting() {
-    insert(1, 0, "x");
-    Random random = new Random(7);
-    Scan scan = scan();
-    TailPosition position = TailPosition.at(0);
-    long rows = 0;
-    long time = 0;
-    for (int commit = 0; commit < 25; commit++) {
-      int count = 1 + random.nextInt(1_500);
-      int group = 1 + random.nextInt(2_000);
-      insert(rows + 1, count, time + " + x / " + group);
-      rows += count;
-      time += count / group;
-      SERVER.awaitApplied(table);
-      try (Tail tail = new Tail(client, scan, settings, position, listener)) {
-        for (int polls = random.nextInt(6); polls > 0; polls--) {
-          for (ScanStep step : tail.poll()) {
-            take(step, read);
-            position = (TailPosition) stored(step.next());
-          }
-        }
-      }
-    }
+  void findsABurstAmongTheNewestMillionAndScatteredRowsBeforeThem() {
+    create("WAL");
+    columns = List.of("id");
+    write(1, 1_600_000, "x * 100");
+    Follower follower = start().settle();
+    follower.checkpoint();
 
-    Tail tail = new Tail(client, scan, settings, position, listener);
-    round(tail);
-    round(tail);
+    write(1_600_001, 100_000, "60000100 + x * 999");
+    write(1_700_001, 1_000, "x * 59000");
+    follower.restore();
 
-    assertThat(sorted(read)).isEqualTo(ids(rows));
+    assertThat(follower.settle().ids()).isEqualTo(ids(1_701_000));
+    assertThat(((TailPosition) follower.position()).storedBytes()).isLessThan(15_000_000);
   }
 
   @Test
-  void tellsEqualRowsApartByTheirNumberAndReorderedRowsByTheirValues() {
-    insert(5, 2, "10");
-    Scan scan = scan();
-    Tail tail = start();
-    Tail times =
-        new Tail(client, scan.select(List.of("ts")), settings, TailPosition.at(0), listener);
-    round(tail);
-    round(times);
-    assertThat(read).containsExactly(5L, 6L, 10L, 10L);
-    read.clear();
+  void stopsAtABurstFarBackAndGoesOnFromItsCheckpointAsTold() {
+    create("WAL");
+    write(1, 2_000, "x * 10000");
+    Follower follower = start(Follower.SMALL).settle();
+    follower.checkpoint();
+    write(3_001, 1_000, "100000 + x");
+    write(2_001, 1, "90000000");
 
-    SERVER.execute("TRUNCATE TABLE " + table);
-    insert(4, 4, "10");
-    round(tail);
-    round(times);
-
-    assertThat(read).containsExactly(4L, 7L, 10L, 10L);
-  }
-
-  @Test
-  void closesATimestampWithTooManyRowsToRemember() {
-    insert(1, 10, "10");
-    Tail tail = start();
-    round(tail);
-    insert(11, 70_000, "10");
-    round(tail);
-
-    assertThat(sorted(read)).isEqualTo(ids(70_010));
-    assertThat(tail.position().edge()).isEmpty();
-    insert(80_000, 1, "10");
-    assertThatThrownBy(() -> round(tail)).hasMessageContaining("1 late row");
-  }
-
-  @Test
-  void readsARowThatIsLateWithinTheLatenessAndFailsOnOneBeyondIt() {
-    settings = settings(Duration.ofHours(1), LateRows.FAIL);
-    insert(1, 1, "" + HOUR);
-    insert(3, 1, "" + 3 * HOUR);
-    Tail tail = start();
-    round(tail);
-    assertThat(read).containsExactly(1L);
-
-    insert(2, 1, "" + (2 * HOUR + 1));
-    insert(4, 1, "" + 4 * HOUR);
-    round(tail);
-    assertThat(read).containsExactly(1L, 2L, 3L);
-
-    insert(9, 2, "" + (3 * HOUR - 1));
-    assertThatThrownBy(() -> round(tail))
+    assertThatThrownBy(follower::settle)
         .isInstanceOf(ScanException.class)
-        .hasMessageContainingAll("2 late row", table, "1970-01-01T03:00:00Z", "3600000 ms");
+        .hasMessageContainingAll(table, "Too many rows", "'scan.late-rows' = 'count'", "'reread'");
+
+    settings = settings.withLateRows(LateRows.COUNT);
+    follower.restore(read());
+    assertThat(follower.settle().ids()).isEqualTo(ids(2_001));
+    assertThat(follower.lateRows).isEqualTo(1_000);
+
+    settings = settings.withLateRows(LateRows.REREAD);
+    follower.restore(read());
+    assertThat(follower.settle().ids()).contains(ids(3_001, 4_000)).hasSizeLessThan(3_001 + 2_000);
   }
 
   @Test
-  void releasesTheLastRowsOfAQuietTable() {
-    settings = settings(Duration.ofMillis(200), LateRows.FAIL);
-    insert(1, 3, "x");
-    Tail tail = start();
+  void deliversAnyBackfillOfATimeThatHadNoRows() {
+    create("WAL");
+    write(1, 1_000, DAY + " + 5000 + x");
+    write(1_001, 1_000, 3 * DAY + " + x");
+    Follower follower = start(Follower.SMALL).settle();
 
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(
-            () -> {
-              tail.poll().forEach(step -> take(step, read));
-              return read.size() == 3;
-            });
+    write(2_001, 2_000, 2 * DAY + " + x");
+    write(4_001, 2_000, DAY + " + x");
+
+    assertThat(follower.settle().ids()).isEqualTo(ids(6_000));
   }
 
   @Test
-  void countsLateRowsOnceWhetherInHistoryOrHiddenByExpiringPartitions() {
-    settings = settings(Duration.ZERO, LateRows.COUNT);
-    insert(1, 100, "x");
-    insert(101, 1, "" + DAY);
-    Tail tail = start();
-    insert(102, 1, "" + 2 * DAY);
-    round(tail);
+  void deliversARowFromTheFutureAndKeepsTheWatermark() {
+    create("WAL");
+    write(1, 1, "10");
+    write(2, 1, "" + FUTURE);
+    Follower follower = start().settle();
+    assertThat(follower.watermark()).isEqualTo(10);
 
-    insert(201, 3, "5");
-    round(tail);
-    assertThat(lateRows).isEqualTo(3);
+    write(3, 1, "20");
+    run("ALTER TABLE %s DROP PARTITION WHERE ts > '2100'");
+    write(4, 1, "30");
 
-    SERVER.execute("ALTER TABLE " + table + " DROP PARTITION LIST '1970-01-01'");
-    insert(301, 1, "" + (DAY + 1));
-    round(tail);
-    round(tail);
-    assertThat(lateRows).isEqualTo(4);
-    assertThat(sorted(read)).isEqualTo(ids(102));
+    assertThat(follower.settle().ids()).isEqualTo(ids(4));
+    assertThat(follower.watermark()).isEqualTo(30);
   }
 
   @Test
-  void doesNotPassRowsThatASuspendedTableHasNotApplied() {
-    insert(1, 1, "10");
-    Tail tail = start();
-    round(tail);
-    insert(3, 1, "30");
-    SERVER.awaitApplied(table);
+  void letsRowsWithinTheClockSkewMoveTheWatermark() {
+    create("WAL");
+    long ahead = Instant.now().plus(Duration.ofHours(5)).toEpochMilli() * 1_000;
+    write(1, 1, "" + ahead);
+    settings = settings.withClockSkew(Duration.ofHours(6));
+
+    assertThat(start().settle().watermark()).isEqualTo(ahead);
+  }
+
+  @Test
+  void aRowThatExpiresOrIsDroppedHidesNoLateRow() {
+    create("TTL 3 DAYS WAL");
+    write(1, 1, "5");
+    write(2, 1, "" + DAY);
+    write(3, 1_000, 2 * DAY + " + x * 10");
+    Follower follower = start(Follower.SMALL).settle();
+
+    write(1_003, 1, 2 * DAY + " + 15");
+    write(1_004, 1, 4 * DAY + " + " + HOUR);
+    assertThat(SERVER.queryLong("SELECT min(id) FROM " + table)).isEqualTo(2);
+    assertThat(follower.settle().ids()).isEqualTo(ids(1_004));
+
+    write(1_005, 1, "" + 3 * DAY);
+    write(1_006, 1_000, 4 * DAY + " + x");
+    follower.settle();
+    run("ALTER TABLE %s DROP PARTITION LIST '1970-01-04'");
+    write(2_006, 1, 2 * DAY + " + 25");
+    assertThat(follower.settle().ids()).isEqualTo(ids(2_006));
+  }
+
+  @Test
+  void deliversThePartitionOrTableThatTakesThePlaceOfOneThatWasDropped() {
+    create("WAL");
+    write(1, 1_000, "x * 2");
+    write(1_001, 1_000, DAY + " + x");
+    Follower follower = start(Follower.SMALL).settle();
+
+    run("ALTER TABLE %s DROP PARTITION LIST '1970-01-01'");
+    write(2_001, 1_000, "x * 2 + 1");
+    assertThat(follower.settle().ids()).isEqualTo(ids(3_000));
+
+    SERVER.execute("DROP TABLE " + table);
+    create("WAL");
+    write(3_001, 5, DAY + " + 998 + x * 3");
+    assertThat(follower.settle().ids()).isEqualTo(ids(3_005));
+  }
+
+  @Test
+  void tellsRowsApartByAColumnThatWasAddedWhileTheReadWasStopped() {
+    create("WAL");
+    write(1, 1_000, "x");
+    Follower follower = start(Follower.SMALL).settle();
+    follower.checkpoint();
+    run("ALTER TABLE %s ADD COLUMN note VARCHAR");
+    run("INSERT INTO %s VALUES (1000, 0, 1000, 'twin'), (3, 0, 3, 'late')");
+
+    follower.restore(read());
+    follower.settle();
+    run("INSERT INTO %s VALUES (5, 0, 5, 'old twin')");
+
+    assertThat(follower.settle().rows.subList(1_000, follower.rows.size()))
+        .extracting(row -> row.get(3))
+        .containsExactly("late", "twin", "old twin");
+  }
+
+  @Test
+  void goesOnWithFewerColumnsOrAnotherFilterOrStart() {
+    create("WAL");
+    write(1, 1_000, "x * 10");
+    Follower follower = start(Follower.SMALL).settle();
+    follower.checkpoint();
+    write(1_001, 2, "20000 + x");
+
+    columns = List.of("id");
+    filters = List.of("id != 1002");
+    follower.restore(
+        new ReadRequest(table, null, null, filters, Instant.now(), null, true, false, settings)
+            .resolve(client, columns, List.of()));
+    follower.settle();
+    write(1_003, 1, "15");
+
+    assertThat(follower.settle().ids()).hasSize(1_002).endsWith(1_000, 1_001, 1_003);
+  }
+
+  @Test
+  void followsATimestampWithMoreRowsThanItCanList() {
+    create("WAL");
+    write(1, 5_000, "7");
+    Follower follower = start(Follower.SMALL);
+    for (int rows : new int[] {300, 900, 3_000}) {
+      follower.advanceUntil(it -> it.rows.size() > rows);
+      follower.checkpoint();
+      follower.restore();
+    }
+    follower.settle();
+    write(5_001, 5_000, "7");
+
+    assertThat(follower.settle().ids()).isEqualTo(ids(10_000));
+    assertThat(((TailPosition) follower.position()).storedBytes()).isLessThan(20_000);
+  }
+
+  @Test
+  void keepsItsStateWithinTheBudgetWhateverTheNumberOfPartitions() {
+    create("WAL");
+    write(1, 30_000, "x * " + DAY / 500);
+    Follower follower = start(new Limits(300, 64, 256, 16, 50_000)).settle();
+    write(30_001, 60, "(x - 1) * " + DAY + " + 1");
+
+    assertThat(follower.settle().ids()).isEqualTo(ids(30_060));
+    assertThat(((TailPosition) follower.position()).storedBytes()).isLessThan(50_000 + 7_000);
+  }
+
+  @Test
+  void holdsBackTheWatermarkButNoRow() {
+    create("WAL");
+    settings = settings.withLateness(Duration.ofHours(1));
+    write(1, 3, "x * " + HOUR);
+
+    Follower follower = start().settle();
+
+    assertThat(follower.ids()).isEqualTo(ids(3));
+    assertThat(follower.watermark()).isEqualTo(2 * HOUR);
+  }
+
+  @Test
+  void movesTheWatermarkToTheLastRowOfAQuietTable() {
+    create("WAL");
+    settings = settings.withLateness(Duration.ofMillis(200));
+    write(1, 3, "x");
+    Follower follower = start();
+
+    follower.advanceUntil(it -> it.watermark() == 3);
+
+    assertThat(follower.ids()).isEqualTo(ids(3));
+  }
+
+  @Test
+  void keepsTheWatermarkBehindRowsThatASuspendedTableHasNotApplied() {
+    create("WAL");
+    write(1, 1, "10");
+    Follower follower = start().settle();
+    write(3, 1, "30");
     SERVER.execute("ALTER TABLE " + table + " SUSPEND WAL");
-    insert(2, 1, "20");
+    SERVER.execute("INSERT INTO " + table + " VALUES (2, 0, 20)");
 
-    for (int i = 0; i < 5; i++) {
-      tail.poll().forEach(step -> take(step, read));
-    }
-    assertThat(read).containsExactly(1L);
-    assertThat(suspended).isTrue();
+    assertThat(follower.settle().settle().ids()).containsExactly(1, 3);
+    assertThat(follower.watermark()).isEqualTo(10);
+    assertThat(follower.suspended).isTrue();
 
-    SERVER.execute("ALTER TABLE " + table + " RESUME WAL");
-    round(tail);
-    assertThat(read).containsExactly(1L, 2L, 3L);
-    assertThat(suspended).isFalse();
+    run("ALTER TABLE %s RESUME WAL");
+    assertThat(follower.settle().ids()).isEqualTo(ids(3));
+    assertThat(follower.watermark()).isEqualTo(30);
+    assertThat(follower.suspended).isFalse();
   }
 
   @Test
-  void startsAfterTheNewestRowWhenAsked() {
-    insert(1, 5, "x");
-    Tail tail =
-        new Tail(
-            client,
-            scan(),
-            settings,
-            new SplitPlanner(client, scan(), 1, 0).planFromLatest().tail(),
-            listener);
-    insert(6, 2, "x + 5");
+  void fromTheLatestDeliversEveryLaterCommitWhateverItsTime() {
+    create("WAL");
+    write(101, 2_000, "x * 10");
+    write(3_000, 1, "" + FUTURE);
+    Follower follower = startAtLatest(Follower.SMALL);
+    write(1, 1, "30000");
+    assertThat(follower.settle().ids()).containsExactly(1);
 
-    round(tail);
+    write(2, 1, "15");
+    write(3, 1, "19995");
+    write(4, 1, "" + FUTURE);
 
-    assertThat(read).containsExactly(6L, 7L);
+    assertThat(follower.settle().ids()).isEqualTo(ids(4));
+    assertThat(follower.watermark()).isEqualTo(30_000);
   }
 
-  /** Reads the history, and returns the tail that follows it. */
-  private Tail start() {
-    SERVER.awaitApplied(table);
-    SplitPlanner.History history = new SplitPlanner(client, scan(), 1, 2).planHistory(settings);
-    for (CountedRange split : history.splits()) {
-      read.addAll(
-          drain(new RangeCursor(client, scan(), RangePosition.of(split.range()), listener)));
+  @Test
+  void fromTheLatestStopsAtALateRowAmongRowsThatItHasYetToLearn() {
+    create("WAL");
+    write(1, 2_000, "x * 10");
+    Follower follower = startAtLatest(Follower.SMALL);
+    write(2_001, 1, "15");
+
+    assertThatThrownBy(follower::settle).hasMessageContainingAll("1 late row", "'count'");
+  }
+
+  @Test
+  void ridesOutConnectionsThatAreCutInsideADelivery() throws Exception {
+    create("WAL");
+    write(1, 50_000, "x / 700");
+    try (FaultProxy proxy = FaultProxy.to(SERVER);
+        QwpQueryClient cut = QwpQueryClient.fromConfig(proxy.url() + "max_batch_rows=1000;")) {
+      ReadRequest.Resolved read = read();
+      TailPlanner.Plan plan = new TailPlanner(client, read.scan(), read.tail()).fromStart(1, 0);
+      Follower follower = new Follower(cut, read, Limits.of(settings), Follower.positionsOf(plan));
+      var fault = proxy.cutAfterReplyBytes(200_000);
+
+      assertThat(follower.settle().ids()).isEqualTo(ids(50_000));
+      assertThat(fault).isDone();
     }
-    return new Tail(client, scan(), settings, (TailPosition) stored(history.tail()), listener);
-  }
-
-  /** Polls until the tail asks for a pause. */
-  private void round(Tail tail) {
-    SERVER.awaitApplied(table);
-    do {
-      tail.poll().forEach(step -> take(step, read));
-    } while (tail.delay().isZero());
-  }
-
-  private static TailSettings settings(Duration lateness, LateRows lateRows) {
-    return new TailSettings(lateness, Duration.ofHours(1), lateRows);
   }
 }

@@ -1,0 +1,49 @@
+package io.qwp.beam;
+
+import io.qwp.client.table.scan.Position;
+import io.qwp.client.table.scan.ScanCursor;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.schemas.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A step of a continuous read, whose restriction is the position of a cursor. */
+abstract class LedgerFn extends ScanFn<TailState, RowChunk> {
+  private static final long serialVersionUID = 1L;
+
+  /** Outlives a checkpoint, with its running query and what it knows of time that has passed. */
+  private transient @Nullable ScanCursor cursor;
+
+  LedgerFn(ReadSettings settings, Schema schema) {
+    super(settings, schema);
+  }
+
+  @GetInitialRestriction
+  public TailState restriction(@Element TailState start) {
+    return start;
+  }
+
+  @GetRestrictionCoder
+  public Coder<TailState> restrictionCoder() {
+    return new TailState.StateCoder();
+  }
+
+  @NewTracker
+  public TailTracker tracker(@Restriction TailState state) {
+    return new TailTracker(state);
+  }
+
+  @GetSize
+  public double size(@Restriction TailState state) {
+    return bytesOf((double) state.rowsAhead());
+  }
+
+  final ScanCursor resumeAt(Position position) {
+    if (cursor == null || !cursor.position().equals(position)) {
+      if (cursor != null) {
+        cursor.close();
+      }
+      cursor = session().open(position);
+    }
+    return cursor;
+  }
+}

@@ -1,0 +1,60 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.ResultBatch;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.table.scan.internal.ChangedTimes;
+import io.qwp.client.table.scan.internal.RowList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** The queries by which a continuous read compares its table with its ledger. */
+final class FollowedTable {
+  private final QwpQueryClient client;
+  private final Scan scan;
+  private final RowCounter counter;
+
+  FollowedTable(QwpQueryClient client, Scan scan) {
+    this.client = client;
+    // The ledger says where the read began. A restored job may have been given another start.
+    this.scan = scan.startingAt(Long.MIN_VALUE);
+    this.counter = new RowCounter(client, scan.relation());
+  }
+
+  Scan scan() {
+    return scan;
+  }
+
+  /** The rows in a range, before any filter. The server reads none to answer. */
+  long count(TimeRange range) {
+    return counter.count(range);
+  }
+
+  OptionalLong timeAt(TimeRange range, long offset) {
+    return counter.timeAt(range, offset);
+  }
+
+  QueryResult open(Selection selection) {
+    return selection.narrow(scan).open(client, selection.range());
+  }
+
+  /** Gives each batch to an action, which then owns it. */
+  void read(Selection selection, Consumer<ResultBatch> action) {
+    try (QueryResult result = open(selection)) {
+      for (ResultBatch batch = result.nextBatch(); batch != null; batch = result.nextBatch()) {
+        action.accept(batch);
+      }
+    }
+  }
+
+  /** Reads only the timestamps of a range, which costs the same however wide the rows are. */
+  ChangedTimes compareTimes(TimeRange range, RowList known) {
+    ChangedTimes changed = new ChangedTimes(known);
+    try (QueryResult result = scan.select(List.of()).open(client, range)) {
+      result.forEachBatch(batch -> changed.accept(Fingerprinter.longs(batch.column(0))));
+    }
+    changed.finish();
+    return changed;
+  }
+}

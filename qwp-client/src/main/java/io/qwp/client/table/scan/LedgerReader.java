@@ -1,0 +1,167 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.scan.internal.RowList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a ledger up to date a block at a time, and turns the new rows into steps. */
+final class LedgerReader implements AutoCloseable {
+  private final FollowedTable table;
+  private final TableWatch watch;
+  private final BlockLayout layout;
+  private final Reconciler reconciler;
+  private Ledger ledger;
+  private BlockLayout.Recent recent = BlockLayout.Recent.NONE;
+  private long watermark;
+  private @Nullable Delivery delivery;
+
+  /** The position after the last step of a delivery that is under way. */
+  private @Nullable TailPosition partway;
+
+  LedgerReader(
+      QwpQueryClient client,
+      Scan scan,
+      TailSettings settings,
+      Limits limits,
+      TailPosition start,
+      ScanListener listener) {
+    this.table = new FollowedTable(client, scan);
+    this.watch = new TableWatch(client, scan.relation(), start.marks());
+    this.layout = new BlockLayout(Partitions.of(scan), limits);
+    this.ledger = start.ledger().fittedTo(scan, settings);
+    this.watermark = start.time();
+    this.reconciler =
+        new Reconciler(
+            table,
+            ledger.identity(),
+            layout,
+            new Undeliverable(scan, settings, listener),
+            watch,
+            settings.isUpsert());
+  }
+
+  FollowedTable table() {
+    return table;
+  }
+
+  TableWatch watch() {
+    return watch;
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  /** Marks every block that holds rows for an audit. */
+  void suspectAll() {
+    ledger =
+        ledger.map(
+            block ->
+                !block.isUnread() && block.weight() > 0 ? block.in(Block.State.SUSPECT) : block);
+  }
+
+  /** Takes note that a block's range now holds another number of rows. */
+  void recount(Block block, long count) {
+    Block next =
+        block.isUnread() && block.isCounted()
+            ? reconciler.recount(block, count)
+            : block.counted(Block.UNCOUNTED);
+    ledger = ledger.with(List.of(next));
+  }
+
+  /** Says which rows to go on listing one by one. */
+  void keep(BlockLayout.Recent rows) {
+    recent = rows;
+  }
+
+  /** Takes one turn at a block, which may start a delivery. See {@link Reconciler#reconcile}. */
+  Reconciler.Outcome reconcile(Block block, long count, boolean everyRow) {
+    Reconciler.Outcome outcome = reconciler.reconcile(block, count, everyRow);
+    ledger = ledger.with(outcome.blocks());
+    delivery = outcome.delivery();
+    if (delivery == null) {
+      ledger = layout.compact(ledger, recent);
+    }
+    return outcome;
+  }
+
+  boolean isDelivering() {
+    return delivery != null;
+  }
+
+  /**
+   * Returns the steps of the delivery's next batch, if it has one with new rows.
+   *
+   * @param watermarkLimit how far the delivered rows may move the watermark
+   */
+  List<ScanStep> deliver(long watermarkLimit) {
+    Delivery running = delivery;
+    if (running == null) {
+      return List.of();
+    }
+    List<Delivery.Portion> portions = running.next();
+    if (portions == null) {
+      running.close();
+      if (running.isComplete()) {
+        ledger = ledger.with(reconciler.settle(running.result()));
+        delivery = null;
+        partway = null;
+      }
+      close();
+      ledger = layout.compact(ledger, recent);
+      return List.of();
+    }
+    List<ScanStep> steps = new ArrayList<>(portions.size());
+    Ledger before = ledger;
+    Block block = running.block();
+    BlockLayout cutter = layout;
+    for (Delivery.Portion portion : portions) {
+      advanceWatermark(Math.min(watermarkLimit, portion.time()));
+      Supplier<Block> done = () -> block.holding(portion.done().get());
+      partway =
+          new TailPosition(
+              watermark,
+              before.range(),
+              watch.marks(),
+              () -> before.with(unfinished(cutter, done.get())));
+      steps.add(new ScanStep(portion.runs(), partway));
+    }
+    return steps;
+  }
+
+  /** The time after the last row is split off, so that its rows need only one pass. */
+  private static List<Block> unfinished(BlockLayout layout, Block block) {
+    TimeRange range = block.range();
+    if (!(block.rows() instanceof RowList rows)
+        || rows.isEmpty()
+        || rows.last() + 1 == range.to()) {
+      return layout.cut(block);
+    }
+    List<Block> blocks = new ArrayList<>(layout.cut(block.part(range.endingAt(rows.last() + 1))));
+    blocks.add(Block.pending(range.startingAt(rows.last() + 1)));
+    return blocks;
+  }
+
+  void advanceWatermark(long time) {
+    watermark = Math.max(watermark, time);
+  }
+
+  TailPosition position() {
+    return partway != null ? partway : TailPosition.of(watermark, watch.marks(), ledger);
+  }
+
+  /** Ends a delivery that is under way. Its block stays uncounted, with the rows passed on. */
+  @Override
+  public void close() {
+    Delivery running = delivery;
+    if (running != null) {
+      delivery = null;
+      partway = null;
+      ledger = ledger.with(unfinished(layout, running.result()));
+      running.close();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.table.scan.internal.RowDigest;
+import io.qwp.client.table.scan.internal.RowList;
+
+/** Tells rows that went with their partition, which is no error, from rows that changed. */
+record Removals(FollowedTable table, boolean upsert) {
+
+  /** Whether the block's partition was dropped after these rows were read. It may have new ones. */
+  boolean wereDropped(Block block, RowList missing) {
+    if (table.scan().relation().isDerived()) {
+      return viewWasCleared(block, block.rows() instanceof RowList ? missing : block.rows());
+    }
+    // Neither an upsert nor an UPDATE can leave a timestamp with fewer rows.
+    RowDigest known = block.rows();
+    if (known instanceof RowList list) {
+      return hasFewer(list, missing.first())
+          || hasFewer(list, missing.last())
+          || hasFewer(list, missing.time(missing.length() / 2))
+          || table.count(span(known)) < known.size();
+    }
+    return table.count(span(known)) < known.size()
+        || table.count(at(known.first())) == 0
+        || table.count(at(known.last())) == 0;
+  }
+
+  /**
+   * A refresh can remove single rows of a view. A full one empties the view and fills it again in
+   * time order, which only an upsert read can follow.
+   */
+  private boolean viewWasCleared(Block block, RowDigest missing) {
+    return table.count(TimeRange.ALL.startingAt(missing.last())) == 0
+        ? upsert
+        : table.count(block.range()) == 0;
+  }
+
+  private boolean hasFewer(RowList known, long time) {
+    return table.count(at(time)) < known.between(time, time + 1).size();
+  }
+
+  private static TimeRange at(long time) {
+    return TimeRange.closed(time, time);
+  }
+
+  /** From the first row to the last. */
+  static TimeRange span(RowDigest rows) {
+    return TimeRange.closed(rows.first(), rows.last());
+  }
+}

@@ -1,0 +1,62 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.codec.Names;
+import io.qwp.client.table.schema.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What the fingerprints in a ledger were made from. It is stored with them, since a job may be
+ * restored with other columns or another filter.
+ *
+ * @param columns the name and type of each column but the timestamp. One that a restored job adds
+ *     goes at the end.
+ * @param key those of them that, with the timestamp, tell rows apart; empty if none are known to
+ * @param filter the SQL that chose the rows
+ */
+record RowIdentity(List<String> columns, List<String> key, String filter) {
+
+  RowIdentity {
+    columns = List.copyOf(columns);
+    key = List.copyOf(key);
+  }
+
+  static RowIdentity of(Scan scan, TailSettings settings) {
+    List<String> columns = new ArrayList<>(namesIn(scan));
+    List<String> key =
+        new ArrayList<>(
+            settings.key().stream().map(name -> nameOf(scan.relation().column(name))).toList());
+    List<String> time = List.of(nameOf(scan.relation().column(Tail.timeOf(scan).name())));
+    columns.removeAll(time);
+    key.removeAll(time);
+    return new RowIdentity(
+        columns.stream().distinct().toList(),
+        columns.containsAll(key) ? key : List.of(),
+        scan.filterSql());
+  }
+
+  /** The columns of the scan's batches, in their order. */
+  static List<String> namesIn(Scan scan) {
+    return scan.columns().stream().map(RowIdentity::nameOf).toList();
+  }
+
+  private static String nameOf(Column column) {
+    return Names.fold(column.name()) + ' ' + (column.type().isText() ? "text" : column.type());
+  }
+
+  /** Whether a read with the other identity can work out the fingerprints of this one. */
+  boolean isPartOf(RowIdentity other) {
+    return filter.equals(other.filter) && other.columns.containsAll(columns);
+  }
+
+  RowIdentity widenedTo(RowIdentity other) {
+    List<String> all = new ArrayList<>(columns);
+    other.columns.stream().filter(column -> !columns.contains(column)).forEach(all::add);
+    return new RowIdentity(all, key, filter);
+  }
+
+  /** The part of a fingerprint that depends on the timestamp and the key alone. */
+  long keyBits() {
+    return key.isEmpty() ? 0 : 0xFFFF_0000_0000_0000L;
+  }
+}

@@ -1,0 +1,128 @@
+package io.qwp.client.table.scan;
+
+import io.qwp.client.error.TableUnavailableException;
+import io.qwp.client.table.scan.TailSettings.LateRows;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Applies {@link LateRows} to a change that the reader cannot deliver. Each method throws if the
+ * read is to fail, and otherwise reports the change and returns whether to deliver rows again.
+ */
+final class Undeliverable {
+  private static final Logger LOG = LoggerFactory.getLogger(Undeliverable.class);
+
+  /** How long a read that is not to fail waits for a server that lags. */
+  private static final Duration LAG_PATIENCE = Duration.ofSeconds(30);
+
+  private static final String UPSERT =
+      " With 'scan.changelog-mode' = 'upsert', changed rows are delivered as updates.";
+  private static final String COUNT = "'scan.late-rows' = 'count' goes on without them";
+  private static final String WAY_ON =
+      " To go on, restore the last checkpoint with one more setting: "
+          + COUNT
+          + ", and 'reread' delivers them but may repeat other rows of that time.";
+
+  private final Relation relation;
+  private final TimeColumn time;
+  private final TailSettings settings;
+  private final ScanListener listener;
+  private boolean lagging;
+  private long laggingSinceNanos;
+
+  Undeliverable(Scan scan, TailSettings settings, ScanListener listener) {
+    this.relation = scan.relation();
+    this.time = Tail.timeOf(scan);
+    this.settings = settings;
+    this.listener = listener;
+  }
+
+  /** Rows changed after an insert-only read had delivered them. */
+  boolean changed(TimeRange range, long rows) {
+    return report(
+        rows,
+        "%d row(s) of %s %s changed after they were read, which an insert-only read cannot deliver."
+                .formatted(rows, relation, describe(range))
+            + UPSERT);
+  }
+
+  /** A sketch differs from the table by more rows than it can name. */
+  boolean tooMany(TimeRange range, long before, long now) {
+    return report(
+        Math.max(1, Math.abs(now - before)),
+        ("Too many rows of %s %s arrived late or changed to tell them from the others: %d were read,"
+                    + " and now there are %d. Beyond the newest %d rows ('scan.recent-rows'), only"
+                    + " scattered ones can be found.")
+                .formatted(relation, describe(range), before, now, settings.recentRows())
+            + (relation.dedupKeys().isEmpty() ? "" : UPSERT));
+  }
+
+  /** Rows arrived among others whose fingerprints are not known. */
+  boolean amongUnread(TimeRange range, long rows) {
+    return settings.isUpsert()
+        || report(
+            rows,
+            ("%d late row(s) arrived in %s %s before the reader had fingerprints of the rows there,"
+                    + " so it cannot tell which are new. It has none at first after a start at the"
+                    + " latest row, or a restore with fewer columns, another filter or state of"
+                    + " format 1.")
+                .formatted(rows, relation, describe(range)));
+  }
+
+  /** Keys are gone. Only their fingerprints were kept, so an upsert read cannot retract them. */
+  void vanished(TimeRange range, long rows) {
+    String cause =
+        ("%d row(s) of %s %s are gone, have another key or no longer pass the filter, although their"
+                + " partition is still there. An upsert read cannot retract them.")
+            .formatted(rows, relation, describe(range));
+    if (settings.lateRows() == LateRows.FAIL) {
+      throw new ScanException(
+          cause
+              + " Start the read again for an exact result, or restore the last checkpoint with"
+              + " 'scan.late-rows' = 'count' to keep their last values.");
+    }
+    LOG.warn("{} Their last values stay.", cause);
+    listener.onLateRows(rows);
+  }
+
+  /**
+   * Call this before missing rows are taken for gone. If they were forgotten because a replica
+   * lags, they would be delivered again once it has them.
+   */
+  void checkServer(TableWatch watch) {
+    boolean before = lagging;
+    lagging = watch.isBehind();
+    if (lagging && !before) {
+      laggingSinceNanos = System.nanoTime();
+    }
+    if (lagging
+        && (settings.lateRows() == LateRows.FAIL
+            || System.nanoTime() - laggingSinceNanos < LAG_PATIENCE.toNanos())) {
+      throw new TableUnavailableException(
+          ("The server lacks transactions of %s that the reader has seen. It may be a replica that"
+                  + " lags. If they are lost for good, 'scan.late-rows' = 'count' goes on.")
+              .formatted(relation));
+    }
+  }
+
+  private boolean report(long rows, String cause) {
+    if (settings.lateRows() == LateRows.FAIL) {
+      throw new ScanException(cause + WAY_ON);
+    }
+    boolean again = settings.lateRows() == LateRows.REREAD;
+    LOG.warn("{} {}", cause, again ? "They are read again." : "They are left out.");
+    listener.onLateRows(rows);
+    return again;
+  }
+
+  private String describe(TimeRange range) {
+    if (range.width() == 1) {
+      return "at " + time.toInstant(range.from());
+    }
+    String end = time.toInstant(range.to() - 1).toString();
+    return range.from() == Long.MIN_VALUE
+        ? "up to " + end
+        : "between " + time.toInstant(range.from()) + " and " + end;
+  }
+}
