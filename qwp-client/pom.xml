@@ -46,10 +46,12 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the check jar and the tests. Users of the library choose their own logger. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <scope>test</scope>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
@@ -91,6 +93,70 @@
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+          <execution>
+            <id>check</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>check</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>org.slf4j:*</include>
+                  <include>com.github.luben:zstd-jni</include>
+                </includes>
+              </artifactSet>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.qwp.client.check.CheckCommand</mainClass>
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The descriptor is added after shading, when the bundled libraries are no longer modules. -->
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <version>1.3.0.Final</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>add-module-info</goal>
+            </goals>
+            <configuration>
+              <overwriteExistingFiles>true</overwriteExistingFiles>
+              <failOnWarning>false</failOnWarning>
+              <module>
+                <moduleInfoSource>
+                  module io.qwp.client {
+                    requires com.github.luben.zstd_jni;
+                    requires java.logging;
+                    requires jdk.net;
+                    requires jdk.unsupported;
+                    requires org.slf4j;
+
+                    exports io.qwp.client;
+                    exports io.qwp.client.codec;
+                    exports io.qwp.client.config;
+                    exports io.qwp.client.egress;
+                    exports io.qwp.client.error;
+                    exports io.qwp.client.ingress;
+                    exports io.qwp.client.journal;
+                    exports io.qwp.client.transport;
+                    exports io.qwp.client.types;
+                  }
+                </moduleInfoSource>
+              </module>
             </configuration>
           </execution>
         </executions>

@@ -20,7 +20,7 @@ class ArchitectureTest {
   private static final List<List<String>> LEVELS =
       List.of(
           List.of("check"),
-          List.of("table.staging"),
+          List.of("table.staging", "table.lookup"),
           List.of("table.write", "table.scan"),
           List.of("table.schema"),
           List.of("", "pool"),

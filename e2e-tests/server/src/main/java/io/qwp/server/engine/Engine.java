@@ -1,6 +1,8 @@
 package io.qwp.server.engine;
 
 import io.questdb.Bootstrap;
+import io.questdb.BuildInformation;
+import io.questdb.BuildInformationHolder;
 import io.questdb.PropBootstrapConfiguration;
 import io.questdb.PropertyKey;
 import io.questdb.ServerMain;
@@ -39,7 +41,7 @@ public final class Engine implements AutoCloseable {
     ServerMain main = null;
     try {
       Bootstrap bootstrap =
-          new Bootstrap(configuration, "-d", directory.toAbsolutePath().toString(), "-n");
+          new NamedBootstrap(configuration, "-d", directory.toAbsolutePath().toString(), "-n");
       main = new ServerMain(bootstrap);
       FrontEndParameter.publish(settings, main.getEngine());
       // Until this has run, wait_wal_table() does not know of commits from before a restart.
@@ -101,6 +103,22 @@ public final class Engine implements AutoCloseable {
       environment.put(known.getEnvVarName(), value);
     }
     return environment;
+  }
+
+  /** QuestDB looks for its version in the first manifest on the class path, which is not its own. */
+  private static final class NamedBootstrap extends Bootstrap {
+    NamedBootstrap(Configuration configuration, String... arguments) {
+      super(configuration, arguments);
+    }
+
+    @Override
+    public BuildInformation getBuildInformation() {
+      return new BuildInformationHolder(
+          Bootstrap.class.getPackage().getImplementationVersion(),
+          "unknown",
+          Runtime.version().toString(),
+          "QWP test server on QuestDB");
+    }
   }
 
   private static final class Configuration extends PropBootstrapConfiguration {

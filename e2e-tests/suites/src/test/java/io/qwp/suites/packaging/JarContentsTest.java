@@ -75,7 +75,7 @@ class JarContentsTest {
     Map<String, String> jar = read(Project.THIS.jar(Project.CLIENT, ""));
 
     assertThat(jar.keySet())
-        .filteredOn(name -> !name.matches("io/qwp/client/.*\\.class"))
+        .filteredOn(name -> !name.matches("(io/qwp/client/.*|module-info)\\.class"))
         .containsExactlyInAnyOrderElementsOf(LICENCES);
     assertThat(jar.values()).noneMatch(content -> content.contains("com/fasterxml/"));
     assertThat(jar.keySet()).noneMatch(name -> name.matches(".*/(Bzip2|FastLz).*"));

@@ -1,0 +1,61 @@
+package io.qwp.client.check;
+
+import io.qwp.client.error.QwpException;
+import java.util.Objects;
+import java.util.function.Function;
+import io.qwp.client.error.QwpInterruptedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that is assumed of a server.
+ *
+ * @param guarantee whether a guarantee rests on it, so that the run fails if it does not hold
+ */
+record Check(String claim, boolean guarantee, Function<Scratch, Finding> trial) {
+  /** What a trial found, and the words to print beside it. */
+  record Finding(Verdict verdict, String detail) {
+    static Finding holds(String detail) {
+      return new Finding(Verdict.HOLDS, detail);
+    }
+
+    static Finding broken(String detail) {
+      return new Finding(Verdict.BROKEN, detail);
+    }
+
+    /** The server lacks something optional, or the trial cannot be made. */
+    static Finding skipped(String why) {
+      return new Finding(Verdict.SKIPPED, why);
+    }
+
+    static Finding expecting(@Nullable Object expected, @Nullable Object found) {
+      return Objects.equals(expected, found)
+          ? holds("")
+          : broken("expected " + expected + ", but found " + found);
+    }
+  }
+
+  enum Verdict {
+    HOLDS,
+    BROKEN,
+    SKIPPED
+  }
+
+  static Check guarantee(String claim, Function<Scratch, Finding> trial) {
+    return new Check(claim, true, trial);
+  }
+
+  /** Something that the client copes without, or that only some users depend on. */
+  static Check detail(String claim, Function<Scratch, Finding> trial) {
+    return new Check(claim, false, trial);
+  }
+
+  Finding run(Scratch scratch) {
+    try {
+      return trial.apply(scratch);
+    } catch (QwpInterruptedException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      return Finding.broken(e instanceof QwpException ? String.valueOf(e.getMessage()) : e.toString());
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.qwp.client.check;
+
+import io.qwp.client.QwpQueryClient;
+import java.util.List;
+import io.qwp.client.codec.Binds;
+import io.qwp.client.codec.Row;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import static io.qwp.client.check.Check.detail;
+import static io.qwp.client.check.Check.guarantee;
+
+import io.qwp.client.check.Check.Finding;
+
+/** What the exactly-once sink asks the database in order to settle a commit. */
+final class LedgerChecks {
+  private static final String LEDGER = "_qwp_commits";
+
+  static final List<Check> ALL =
+      List.of(
+          guarantee("current_data_id() names the database", LedgerChecks::dataId),
+          guarantee("query_activity() ids rise, and the start time stays", LedgerChecks::clock),
+          detail("SHOW PARAMETERS gives the idle timeout", LedgerChecks::idleTimeout),
+          detail("An acknowledged commit is on the disk", LedgerChecks::commitMode),
+          guarantee("A ledger can be created, written and read back", LedgerChecks::scratchLedger),
+          guarantee("This user may read and write " + LEDGER, LedgerChecks::realLedger),
+          guarantee("tables() and wal_transactions() count a table's commits", LedgerChecks::commits),
+          guarantee("INSERT ATOMIC ... SELECT is one transaction", LedgerChecks::atomicInsert));
+
+  private LedgerChecks() {}
+
+  private static Finding dataId(Scratch scratch) {
+    String sql = "SELECT current_data_id()";
+    Object id = scratch.value(sql);
+    try (QwpQueryClient other = QwpQueryClient.fromConfig(scratch.config())) {
+      Object again = other.query(sql).toList().get(0).getObject(0);
+      return id instanceof UUID && id.equals(again)
+          ? Finding.holds(id.toString())
+          : Finding.broken("two connections got " + id + " and " + again);
+    }
+  }
+
+  private static Finding clock(Scratch scratch) {
+    String sql = "SELECT pg_postmaster_start_time(), id FROM (SELECT max(query_id) id FROM query_activity())";
+    Row first = scratch.select(sql).get(0);
+    Row second = scratch.select(sql).get(0);
+    boolean rises = !first.isNull(1) && second.getLong(1) > first.getLong(1);
+    return rises && !first.isNull(0) && first.getLong(0) == second.getLong(0)
+        ? Finding.holds("")
+        : Finding.broken("two readings were " + first + " and " + second);
+  }
+
+  private static Finding idleTimeout(Scratch scratch) {
+    return scratch
+        .parameters()
+        .idleTimeout()
+        .map(timeout -> Finding.holds("a commit in doubt can wait " + timeout.toSeconds() + " s"))
+        .orElse(Finding.broken("a commit in doubt may wait until the server restarts"));
+  }
+
+  private static Finding commitMode(Scratch scratch) {
+    String mode =
+        String.valueOf(
+            scratch.value(
+                "SELECT value FROM (SHOW PARAMETERS) WHERE property_path = 'cairo.commit.mode'"));
+    return mode.equalsIgnoreCase("sync")
+        ? Finding.holds("cairo.commit.mode=" + mode)
+        : Finding.skipped("not promised by cairo.commit.mode=" + mode + ", and not assumed");
+  }
+
+  /** The real one is not made here: whoever creates it owns it, and a job may be doing so. */
+  private static Finding scratchLedger(Scratch scratch) {
+    String table = scratch.table("writer VARCHAR, v LONG", "DEDUP UPSERT KEYS(ts, writer)");
+    for (long value = 1; value <= 2; value++) {
+      scratch
+          .queries()
+          .execute(
+              "INSERT INTO " + table + " (writer, v, ts) VALUES ($1, $2, $3)",
+              new Binds().setVarchar(0, "w").setLong(1, value).setTimestampMicros(2, 0));
+    }
+    return Finding.expecting(2L, scratch.applied(table, "SELECT sum(v) FROM %s"));
+  }
+
+  private static Finding realLedger(Scratch scratch) {
+    if (scratch.tables().describe(LEDGER).isEmpty()) {
+      return Finding.skipped("not there yet, or hidden from this user; the first job creates it");
+    }
+    // The grants are checked although no row is read or written.
+    scratch.execute("INSERT INTO %1$s SELECT * FROM %1$s LIMIT 0".formatted(LEDGER));
+    return Finding.holds("");
+  }
+
+  private static Finding commits(Scratch scratch) {
+    String table = scratch.table("v LONG");
+    scratch.write(Scratch.rows(table, 2, 1));
+    scratch.write(Scratch.rows(table, 2, 1));
+    return Finding.expecting(
+        "2 and 2",
+        scratch.applied(table, "SELECT wal_txn FROM tables() WHERE table_name = '%s'")
+            + " and "
+            + transactions(scratch, table));
+  }
+
+  private static Finding atomicInsert(Scratch scratch) {
+    String table = scratch.table("v LONG");
+    // More rows than one batch of an INSERT that is not atomic holds by default.
+    scratch.execute(
+        "INSERT ATOMIC INTO %s SELECT x, cast(x AS TIMESTAMP) FROM long_sequence(1000001)"
+            .formatted(table));
+    return Finding.expecting(1L, transactions(scratch, table));
+  }
+
+  private static @Nullable Object transactions(Scratch scratch, String table) {
+    return scratch.applied(table, "SELECT max(sequencerTxn) FROM wal_transactions('%s')");
+  }
+}
