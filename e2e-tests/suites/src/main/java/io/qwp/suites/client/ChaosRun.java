@@ -1,5 +1,9 @@
 package io.qwp.suites.client;
 
+import java.util.Set;
+import java.util.HashSet;
+import io.qwp.client.journal.Journals;
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
@@ -30,14 +34,10 @@ final class ChaosRun {
   private static final List<String> DURABILITIES = List.of("append", "periodic", "memory");
   private static final int KILLED = 128 + 9;
 
-  /** The counts in one line, and each broken promise. */
-  record Report(String summary, long acceptedRows, List<String> faults) {}
-
   private final QwpServer server;
   private final Path directory;
-  private final long seed;
   private final Random random;
-  private final String table = QwpServer.uniqueTable("chaos");
+  private final String table;
   private final Ledger ledger = new Ledger();
   private final List<String> faults = new ArrayList<>();
 
@@ -45,14 +45,11 @@ final class ChaosRun {
   ChaosRun(QwpServer server, Path directory, long seed) {
     this.server = server;
     this.directory = directory;
-    this.seed = seed;
     this.random = new Random(seed);
+    this.table = Batches.createTable(server);
   }
 
   Report run(int kills) throws IOException, InterruptedException {
-    server.execute(
-        "CREATE TABLE %s (sym SYMBOL, tx LONG, n LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL"
-            .formatted(table));
     try (FaultProxy proxy = FaultProxy.to(server)) {
       proxy.recordFrames(false);
       for (int kill = 0; kill < kills; kill++) {
@@ -62,29 +59,33 @@ final class ChaosRun {
     }
     QwpSender.fromConfig(server.url() + journalKeys()).close();
 
-    faults.addAll(ledger.faults(readTable()));
+    Set<Batches.Id> setAside = new HashSet<>(Batches.ids(Journals.readRejected(directory)));
+    setAside.removeAll(Batches.stored(server, table));
+    faults.addAll(
+        ledger.faults(
+            readTable(),
+            setAside.stream().collect(Collectors.groupingBy(Batches.Id::batch, Collectors.counting()))));
     try (Stream<Path> slots = Files.list(directory)) {
       slots
           .filter(slot -> slot.toString().contains(".unreplayable-"))
           .forEach(slot -> faults.add("a kill corrupted the journal, which is now in " + slot));
     }
     String summary =
-        "client chaos: seed %d, %d kills, %d transactions accepted (%d rows), %d rolled back, %d unfinished, %d killed in their commit, %d faults"
+        "killed producers: %d kills, %d transactions accepted (%d rows), %d rolled back, %d unfinished, %d killed in their commit, %d rows set aside"
             .formatted(
-                seed,
                 kills,
                 ledger.count(Step.ACCEPTED),
                 ledger.acceptedRows(),
                 ledger.count(Step.ROLLING_BACK),
                 ledger.count(Step.WRITING),
                 ledger.count(Step.COMMITTING),
-                faults.size());
-    return new Report(summary, ledger.acceptedRows(), List.copyOf(faults));
+                setAside.size());
+    return new Report(summary, ledger.acceptedRows(), setAside.size(), List.copyOf(faults));
   }
 
   private void startAndKill(int kill, String url) throws IOException, InterruptedException {
     String config =
-        "%s%sinitial_connect_retry=async;auto_flush_rows=25;transaction=%s;sf_durability=%s;"
+        "%s%sinitial_connect_retry=async;close_flush_timeout_millis=0;auto_flush_rows=25;transaction=%s;sf_durability=%s;"
             .formatted(
                 url,
                 journalKeys(),
@@ -133,7 +134,7 @@ final class ChaosRun {
   private Map<Long, Ledger.Stored> readTable() {
     String sql =
         "SELECT tx, count_distinct(n), sum(CASE WHEN sym::string = concat('s', tx + n / %d) THEN 0 ELSE 1 END) FROM %s"
-            .formatted(ChaosProducer.ROWS_PER_SYMBOL, table);
+            .formatted(Batches.ROWS_PER_SYMBOL, table);
     Map<Long, Ledger.Stored> stored = new HashMap<>();
     for (List<Object> row : server.rows(table, sql)) {
       stored.put((Long) row.get(0), new Ledger.Stored((Long) row.get(1), (Long) row.get(2)));

@@ -1,5 +1,7 @@
 package io.qwp.suites.client;
 
+import java.util.List;
+import io.qwp.server.settings.Profile;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -9,8 +11,9 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /**
- * Checks that a journalled producer killed with SIGKILL loses no accepted row, and commits no
- * rolled-back or unfinished transaction. Prints one line, and exits with 1 on any fault.
+ * Checks that a call which returned normally has its rows stored, or set aside and reported, under
+ * kills, outages, bad rows and damage, and that nothing else is committed. Prints a line for each
+ * part, and exits with 1 on any fault.
  */
 public final class ClientChaos {
   private static final String USAGE = "usage: chaos --client [--seed N] [--kills N]";
@@ -32,18 +35,23 @@ public final class ClientChaos {
       }
     }
 
+    // The run causes hundreds of the failures that the client logs.
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.qwp.client", "off");
     // The embedded engine has its own things to say on the standard output.
     PrintStream out = System.out;
     System.setOut(System.err);
     Path directory = Files.createTempDirectory("qwp-client-chaos");
-    ChaosRun.Report report;
-    try (QwpServer server = QwpServer.start()) {
-      report = new ChaosRun(server, directory, seed).run(kills);
+    List<Report> reports;
+    Profile profile = seed % 2 == 0 ? Profile.ROLLBACK : Profile.RELEASED;
+    try (QwpServer server = QwpServer.start(settings -> settings.profile(profile))) {
+      reports = run(server, directory, seed, kills);
     }
-    report.faults().forEach(System.err::println);
-    out.println(report.summary());
-    if (!report.faults().isEmpty()) {
-      System.err.println("The journal and the producers' log are kept in " + directory);
+    List<String> faults = reports.stream().flatMap(report -> report.faults().stream()).toList();
+    faults.forEach(System.err::println);
+    reports.forEach(report -> out.println(report.summary()));
+    out.printf("client chaos: seed %d, server %s, %d faults%n", seed, profile, faults.size());
+    if (!faults.isEmpty()) {
+      System.err.println("The journals and the producers' log are kept in " + directory);
       System.exit(1);
     }
     try (Stream<Path> files = Files.walk(directory)) {
@@ -51,5 +59,18 @@ public final class ClientChaos {
         Files.delete(file);
       }
     }
+  }
+
+  /** Runs every part. The number of kills also sets the size of the others. */
+  static List<Report> run(QwpServer server, Path directory, long seed, int kills)
+      throws IOException, InterruptedException {
+    Path killed = Files.createDirectory(directory.resolve("killed"));
+    return List.of(
+        new ChaosRun(server, killed, seed).run(kills),
+        new PoolRun(server, null, seed).run(5 * kills),
+        new PoolRun(server, directory.resolve("pool"), seed).run(5 * kills),
+        SenderRuns.ending(server, seed, 1 + kills / 2),
+        SenderRuns.damage(server, directory.resolve("damaged"), seed, 1 + kills / 2),
+        SenderRuns.exit(server, 50_500));
   }
 }

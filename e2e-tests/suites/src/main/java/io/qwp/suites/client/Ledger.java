@@ -15,7 +15,7 @@ final class Ledger {
    */
   record Stored(long distinctRows, long wrongSymbols) {}
 
-  private record Entry(Step step, int rows) {}
+  private record Entry(Step step, int rows, boolean hasBadRow) {}
 
   private final Map<Long, Entry> entries = new TreeMap<>();
 
@@ -25,7 +25,7 @@ final class Ledger {
     Step step = Step.valueOf(words[0]);
     long transaction = Long.parseLong(words[1]);
     if (transaction >= 0) {
-      entries.put(transaction, new Entry(step, Integer.parseInt(words[2])));
+      entries.put(transaction, new Entry(step, Integer.parseInt(words[2]), Integer.parseInt(words[3]) != Batches.NO_BAD_ROW));
     }
   }
 
@@ -40,12 +40,15 @@ final class Ledger {
         .sum();
   }
 
-  List<String> faults(Map<Long, Stored> table) {
+  /** {@code setAside} counts, for each transaction, the rows that are only in the rejected files. */
+  List<String> faults(Map<Long, Stored> table, Map<Long, Long> setAside) {
     List<String> faults = new ArrayList<>();
     entries.forEach(
         (transaction, entry) -> {
           Stored stored = table.getOrDefault(transaction, new Stored(0, 0));
-          if (!allows(entry, stored.distinctRows()) || stored.wrongSymbols() > 0) {
+          // Only a transaction with a bad row may have any set aside.
+          long aside = entry.hasBadRow() ? setAside.getOrDefault(transaction, 0L) : 0;
+          if (!allows(entry, stored.distinctRows() + aside) || stored.wrongSymbols() > 0) {
             faults.add(
                 "transaction %d of %d rows was %s, and the table has %d of them, %d with a wrong symbol"
                     .formatted(

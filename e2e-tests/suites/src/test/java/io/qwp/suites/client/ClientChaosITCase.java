@@ -1,22 +1,20 @@
 package io.qwp.suites.client;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.qwp.server.settings.Profile;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
 import io.qwp.testkit.QwpServer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class ClientChaosITCase {
   @Test
-  void killedProducersLoseNoAcceptedRowAndCommitNothingElse(@TempDir Path directory)
+  void aCallThatReturnedHasItsRowsStoredOrSetAsideAndReported(@TempDir Path directory)
       throws Exception {
-    QwpServer server = QwpServer.shared(Profile.ROLLBACK);
+    List<Report> reports = ClientChaos.run(QwpServer.shared(), directory, 1, 6);
 
-    ChaosRun.Report report = new ChaosRun(server, directory, 1).run(6);
-
-    assertThat(report.faults()).isEmpty();
-    assertThat(report.acceptedRows()).isPositive();
+    assertThat(reports).flatMap(Report::faults).isEmpty();
+    assertThat(reports).allMatch(report -> report.acceptedRows() > 0);
+    assertThat(reports).filteredOn(report -> report.rowsSetAside() > 0).hasSizeGreaterThan(3);
   }
 }

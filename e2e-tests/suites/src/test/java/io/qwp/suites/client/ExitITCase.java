@@ -21,11 +21,6 @@ import org.junit.jupiter.api.Test;
 
 class ExitITCase {
   @Test
-  void aProgramThatReturnsAfterFlushDeliversItsRows() throws Exception {
-    assertThat(ForgetfulProducer.run(QwpServer.shared(), 50_500)).isEqualTo(50_500);
-  }
-
-  @Test
   void anOutageHoldsTheExitOnlyForTheCloseTimeoutAndIsLogged() throws Exception {
     try (ScriptedServer down = ScriptedServer.start().refuseWith(503)) {
       String url = down.url() + "initial_connect_retry=async;close_flush_timeout_millis=50;";

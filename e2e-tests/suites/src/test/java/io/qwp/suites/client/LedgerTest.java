@@ -24,14 +24,22 @@ class LedgerTest {
     "WRITING,       1, 0, 1"
   })
   void judgesTenRowsByTheirLastStep(String step, long stored, long wrongSymbols, int faults) {
-    ledger.record("WRITING 7 10");
-    ledger.record(step + " 7 10");
+    ledger.record("WRITING 7 10 -1");
+    ledger.record(step + " 7 10 -1");
 
-    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(stored, wrongSymbols)))).hasSize(faults);
+    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(stored, wrongSymbols)), Map.of())).hasSize(faults);
   }
 
   @Test
   void rowsThatNobodyWroteAreAFault() {
-    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(1, 0)))).hasSize(1);
+    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(1, 0)), Map.of())).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 0", "-1, 1"})
+  void onlyATransactionWithABadRowMayHaveRowsSetAside(int badRow, int faults) {
+    ledger.record("ACCEPTED 7 10 " + badRow);
+
+    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(9, 0)), Map.of(7L, 1L))).hasSize(faults);
   }
 }
