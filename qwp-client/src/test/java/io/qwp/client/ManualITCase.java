@@ -11,6 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,46 +24,37 @@ class ManualITCase {
   /** The fields stand for what an example leaves to its reader. */
   private static final String CLASS =
       """
-      import io.qwp.client.*;
-      import io.qwp.client.codec.*;
-      import io.qwp.client.config.*;
-      import io.qwp.client.egress.*;
-      import io.qwp.client.ingress.*;
-      import io.qwp.client.journal.*;
-      import io.qwp.client.transport.*;
-      import io.qwp.client.types.*;
-      import io.qwp.testkit.*;
-      import java.math.*;
-      import java.net.*;
-      import java.nio.file.*;
-      import java.time.*;
-      import java.util.*;
-      import java.util.concurrent.*;
-      import static org.assertj.core.api.Assertions.*;
+      %s
       public class Examples {
-        record Order(long id, Instant time) {}
-        record Trade(String symbol, long size, BigDecimal price, UUID id, Instant time) {}
-        interface Offsets { void advance(ProgressEvent.Kind kind, long sequence); }
+        record Order(long id, java.time.Instant time) {}
+        record Trade(
+            String symbol, long size, java.math.BigDecimal price, java.util.UUID id, java.time.Instant time) {}
+        interface Offsets { void advance(Object kind, long sequence); }
         interface Tokens { String current(); }
+
         String url, user, password;
         long epochMillis;
-        Instant instant;
+        java.time.Instant instant;
         Trade trade;
-        List<Trade> iterableOrStream;
-        List<Order> orders;
+        java.util.List<Trade> iterableOrStream;
+        java.util.List<Order> orders;
         Offsets offsets;
         Tokens tokens;
-        QwpSender sender;
-        FaultProxy proxy;
-        QwpQueryClient client;
-        QueryResult result;
-        DoubleSummaryStatistics statistics;
+        io.qwp.client.QwpSender sender;
+        io.qwp.testkit.FaultProxy proxy;
+        io.qwp.client.QwpQueryClient client;
+        io.qwp.client.egress.QueryResult result;
+        java.util.DoubleSummaryStatistics statistics;
         javax.net.ssl.SSLContext mutualTls;
         org.slf4j.Logger log;
+
         void alert(Object... details) {}
+
         %s
       }
       """;
+
+  private static final Pattern IMPORT = Pattern.compile("(?m)^import .*\\.(\\w+);$");
 
   @TempDir Path directory;
 
@@ -76,6 +71,14 @@ class ManualITCase {
 
     assertThat(examples).hasSizeGreaterThan(10);
     compile(examples).close();
+    Set<String> types = importedBy(String.join("", examples));
+    for (String example : examples) {
+      String code = example.replaceAll("\"[^\"\\n]*\"|//.*", "");
+      assertThat(types)
+          .filteredOn(type -> Pattern.compile("(?<![\\w.])" + type + "\\b").matcher(code).find())
+          .as("the imports of%n%s", example)
+          .isSubsetOf(importedBy(example));
+    }
   }
 
   @Test
@@ -88,9 +91,10 @@ class ManualITCase {
                 example ->
                     example
                         .replace("ws::addr=localhost:9000;", server.url())
-                        .replace("trades", table))
+                        .replace("trades", table)
+                        .replaceAll("(?<=[\"']|from )quotes", table + "_quotes"))
             .toList();
-    assertThat(examples).hasSize(2).allMatch(example -> example.contains(server.url()));
+    assertThat(examples).hasSize(3).allMatch(example -> example.contains(server.url()));
 
     try (URLClassLoader loader = compile(examples)) {
       Object instance = loader.loadClass("Examples").getConstructor().newInstance();
@@ -105,8 +109,25 @@ class ManualITCase {
   private URLClassLoader compile(List<String> examples) throws Exception {
     String methods =
         IntStream.range(0, examples.size())
-            .mapToObj(i -> "public void example%d() { %s }".formatted(i, examples.get(i)))
+            .mapToObj(
+                i ->
+                    "public void example%d() throws Exception { %s }"
+                        .formatted(i, IMPORT.matcher(examples.get(i)).replaceAll("")))
             .collect(joining("\n"));
-    return ManualPage.compile(CLASS.formatted(methods), directory);
+    String imports =
+        IMPORT
+            .matcher(String.join("", examples))
+            .results()
+            .map(MatchResult::group)
+            .collect(joining("\n"));
+    return ManualPage.compile(CLASS.formatted(imports, methods), directory);
+  }
+
+  private static Set<String> importedBy(String example) {
+    return IMPORT
+        .matcher(example)
+        .results()
+        .map(match -> match.group(1))
+        .collect(Collectors.toSet());
   }
 }

@@ -1,9 +1,9 @@
 package io.qwp.client.check;
 
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
 import java.util.Objects;
 import java.util.function.Function;
-import io.qwp.client.error.QwpInterruptedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +55,8 @@ record Check(String claim, boolean guarantee, Function<Scratch, Finding> trial) 
     } catch (QwpInterruptedException e) {
       throw e;
     } catch (RuntimeException e) {
-      return Finding.broken(e instanceof QwpException ? String.valueOf(e.getMessage()) : e.toString());
+      return Finding.broken(
+          e instanceof QwpException ? String.valueOf(e.getMessage()) : e.toString());
     }
   }
 }

@@ -1,17 +1,17 @@
 package io.qwp.client.check;
 
-import io.qwp.client.config.QwpConfig;
-import io.qwp.client.error.QwpException;
-import java.io.PrintStream;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.ArrayList;
-import java.time.Duration;
-import io.qwp.client.config.Scheme;
-import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.check.Check.Finding;
 import io.qwp.client.check.Check.Verdict;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Scheme;
+import io.qwp.client.error.QwpConfigException;
+import io.qwp.client.error.QwpException;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** The main class of the check jar. */
 public final class CheckCommand {

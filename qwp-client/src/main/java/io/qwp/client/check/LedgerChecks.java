@@ -1,15 +1,15 @@
 package io.qwp.client.check;
 
-import io.qwp.client.QwpQueryClient;
-import java.util.List;
-import io.qwp.client.codec.Binds;
-import io.qwp.client.codec.Row;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import static io.qwp.client.check.Check.detail;
 import static io.qwp.client.check.Check.guarantee;
 
+import io.qwp.client.QwpQueryClient;
 import io.qwp.client.check.Check.Finding;
+import io.qwp.client.codec.Binds;
+import io.qwp.client.codec.Row;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What the exactly-once sink asks the database in order to settle a commit. */
 final class LedgerChecks {
@@ -23,7 +23,8 @@ final class LedgerChecks {
           detail("An acknowledged commit is on the disk", LedgerChecks::commitMode),
           guarantee("A ledger can be created, written and read back", LedgerChecks::scratchLedger),
           guarantee("This user may read and write " + LEDGER, LedgerChecks::realLedger),
-          guarantee("tables() and wal_transactions() count a table's commits", LedgerChecks::commits),
+          guarantee(
+              "tables() and wal_transactions() count a table's commits", LedgerChecks::commits),
           guarantee("INSERT ATOMIC ... SELECT is one transaction", LedgerChecks::atomicInsert));
 
   private LedgerChecks() {}
@@ -40,7 +41,8 @@ final class LedgerChecks {
   }
 
   private static Finding clock(Scratch scratch) {
-    String sql = "SELECT pg_postmaster_start_time(), id FROM (SELECT max(query_id) id FROM query_activity())";
+    String sql =
+        "SELECT pg_postmaster_start_time(), id FROM (SELECT max(query_id) id FROM query_activity())";
     Row first = scratch.select(sql).get(0);
     Row second = scratch.select(sql).get(0);
     boolean rises = !first.isNull(1) && second.getLong(1) > first.getLong(1);

@@ -1,33 +1,33 @@
 package io.qwp.client.check;
 
-import io.qwp.client.config.Target;
+import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.ColumnBuffer;
+import io.qwp.client.codec.FrameCutter;
+import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.Row;
+import io.qwp.client.codec.SymbolInterner;
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Target;
+import io.qwp.client.egress.Completion;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.egress.ServerParameters;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.ServerStatus;
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.Connector;
+import io.qwp.client.types.QwpType;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import io.qwp.client.error.ServerStatus;
-import java.util.ArrayDeque;
-import io.qwp.client.transport.Connector;
-import java.time.Duration;
-import io.qwp.client.config.Keys;
-import io.qwp.client.egress.QueryException;
-import io.qwp.client.config.QwpConfig;
-import io.qwp.client.codec.TableBuffer;
-import io.qwp.client.QwpQueryClient;
-import io.qwp.client.codec.FrameCutter;
-import io.qwp.client.codec.SymbolInterner;
-import io.qwp.client.types.QwpType;
-import io.qwp.client.egress.Completion;
-import java.util.List;
-import io.qwp.client.codec.FrameEncoder;
-import io.qwp.client.egress.ServerParameters;
-import io.qwp.client.transport.ConnectHooks;
-import io.qwp.client.error.QwpException;
-import java.util.ArrayList;
-import io.qwp.client.table.schema.Tables;
-import io.qwp.client.ingress.IngressConnection;
-import io.qwp.client.codec.Row;
-import io.qwp.client.egress.QueryResult;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** The server under trial, and the tables that the trials make there. Closing drops them. */
@@ -52,8 +52,7 @@ final class Scratch implements AutoCloseable {
   /** Connects to the primary. {@code longestWait} bounds the trials that wait out a timeout. */
   Scratch(QwpConfig given, Duration longestWait) {
     config =
-        given
-            .toBuilder()
+        given.toBuilder()
             .set(Keys.TARGET, Target.PRIMARY)
             .set(Keys.FAILOVER, false)
             .set(Keys.QUERY_TIMEOUT_MS, PATIENCE.toMillis())

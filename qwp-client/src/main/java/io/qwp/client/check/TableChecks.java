@@ -1,12 +1,12 @@
 package io.qwp.client.check;
 
-import java.util.List;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.egress.QueryException;
 import static io.qwp.client.check.Check.detail;
 import static io.qwp.client.check.Check.guarantee;
 
 import io.qwp.client.check.Check.Finding;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.table.schema.TableSchema;
+import java.util.List;
 
 /** The grants that the connectors need, and the kinds of table that they must tell apart. */
 final class TableChecks {
@@ -18,7 +18,9 @@ final class TableChecks {
           guarantee("Grant: DROP TABLE", s -> statement(s, "DROP TABLE %s")),
           detail("Grant: RENAME TABLE", s -> statement(s, "RENAME TABLE %s TO " + s.name("TABLE"))),
           detail("Grant: TRUNCATE TABLE", s -> statement(s, "TRUNCATE TABLE %s")),
-          detail("Grant: DROP PARTITION", s -> statement(s, "ALTER TABLE %s DROP PARTITION WHERE ts < 1")),
+          detail(
+              "Grant: DROP PARTITION",
+              s -> statement(s, "ALTER TABLE %s DROP PARTITION WHERE ts < 1")),
           guarantee("UPSERT KEYS keep a key's last row", s -> dedup(s, "UPSERT", 2)),
           guarantee("SKIP KEYS keep its first, and are recognised", s -> dedup(s, "SKIP", 1)),
           guarantee("A covering index returns values under no_covering", TableChecks::covering),

@@ -1,21 +1,21 @@
 package io.qwp.client.check;
 
-import io.qwp.client.config.QwpConfig;
-import io.qwp.client.error.ConnectFailedException;
-import io.qwp.client.transport.Deadline;
-import java.util.function.Consumer;
-import java.util.List;
-import io.qwp.client.ingress.IngressConnection;
-import io.qwp.client.error.QwpInterruptedException;
-import java.util.Collections;
-import io.qwp.client.config.Keys;
-import io.qwp.client.config.DurableAck;
-import java.time.Duration;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static io.qwp.client.check.Check.detail;
 import static io.qwp.client.check.Check.guarantee;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.qwp.client.check.Check.Finding;
+import io.qwp.client.config.DurableAck;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.transport.Deadline;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** When rows are committed, and when they are not. */
 final class TransactionChecks {
@@ -27,13 +27,24 @@ final class TransactionChecks {
   static final List<Check> ALL =
       List.of(
           guarantee("Deferred rows stay invisible until their commit", TransactionChecks::deferral),
-          guarantee("Uncommitted rows die with a closed connection", s -> diesWith(s, IngressConnection::close)),
-          guarantee("Uncommitted rows die with a reset connection", s -> diesWith(s, IngressConnection::abort)),
-          guarantee("The row cap is known, and nothing commits below it", TransactionChecks::rowCap),
+          guarantee(
+              "Uncommitted rows die with a closed connection",
+              s -> diesWith(s, IngressConnection::close)),
+          guarantee(
+              "Uncommitted rows die with a reset connection",
+              s -> diesWith(s, IngressConnection::abort)),
+          guarantee(
+              "The row cap is known, and nothing commits below it", TransactionChecks::rowCap),
           guarantee("A rollback, if granted, discards the open rows", TransactionChecks::rollback),
-          guarantee("A local durable acknowledgement, if granted, comes", s -> durable(s, DurableAck.LOCAL)),
-          detail("A replicated acknowledgement, if granted, comes", s -> durable(s, DurableAck.REPLICATED)),
-          guarantee("A ping restarts the idle timer, and silence ends a connection", TransactionChecks::idle));
+          guarantee(
+              "A local durable acknowledgement, if granted, comes",
+              s -> durable(s, DurableAck.LOCAL)),
+          detail(
+              "A replicated acknowledgement, if granted, comes",
+              s -> durable(s, DurableAck.REPLICATED)),
+          guarantee(
+              "A ping restarts the idle timer, and silence ends a connection",
+              TransactionChecks::idle));
 
   private TransactionChecks() {}
 
@@ -44,7 +55,8 @@ final class TransactionChecks {
       connection.roundTrip(Scratch.PATIENCE);
       Object before = scratch.count(table);
       Scratch.commit(connection);
-      return Finding.expecting("0, then 3 rows", before + ", then " + scratch.count(table) + " rows");
+      return Finding.expecting(
+          "0, then 3 rows", before + ", then " + scratch.count(table) + " rows");
     }
   }
 

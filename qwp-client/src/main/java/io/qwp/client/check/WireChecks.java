@@ -1,41 +1,41 @@
 package io.qwp.client.check;
 
-import io.qwp.client.transport.WebSocket;
-import io.qwp.client.error.ServerStatus;
-import io.qwp.client.transport.Connector;
-import java.time.Duration;
-import io.qwp.client.config.Keys;
-import io.qwp.client.egress.QueryException;
-import io.qwp.client.codec.FrameReader;
-import io.qwp.client.codec.TableBuffer;
-import io.qwp.client.transport.Message;
-import io.qwp.client.config.QwpConfig;
-import io.qwp.client.QwpQueryClient;
-import io.qwp.client.codec.SymbolList;
-import java.util.Objects;
-import io.qwp.client.config.DurableAck;
-import io.qwp.client.error.ConnectionClosedException;
-import io.qwp.client.types.QwpType;
-import io.qwp.client.error.ConnectFailedException;
-import io.qwp.client.error.FrameRejectedException;
-import io.qwp.client.config.Compression;
-import java.util.List;
-import io.qwp.client.codec.FrameEncoder;
-import io.qwp.client.types.GeoHash;
-import io.qwp.client.codec.BlockRows;
-import io.qwp.client.transport.ConnectHooks;
-import io.qwp.client.codec.Frame;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.ArrayList;
-import io.qwp.client.ingress.IngressConnection;
-import io.qwp.client.codec.Row;
-import io.qwp.client.egress.Query;
-import io.qwp.client.codec.ColumnView;
 import static io.qwp.client.check.Check.detail;
 import static io.qwp.client.check.Check.guarantee;
 
+import io.qwp.client.QwpQueryClient;
 import io.qwp.client.check.Check.Finding;
+import io.qwp.client.codec.BlockRows;
+import io.qwp.client.codec.ColumnView;
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.FrameReader;
+import io.qwp.client.codec.Row;
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.config.Compression;
+import io.qwp.client.config.DurableAck;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.ConnectionClosedException;
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.ServerStatus;
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.transport.ConnectHooks;
+import io.qwp.client.transport.Connector;
+import io.qwp.client.transport.Message;
+import io.qwp.client.transport.WebSocket;
+import io.qwp.client.types.GeoHash;
+import io.qwp.client.types.QwpType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** Rejections, and the corners of the protocol that its specification leaves open. */
 final class WireChecks {
@@ -43,16 +43,21 @@ final class WireChecks {
 
   static final List<Check> ALL =
       List.of(
-          guarantee("A rejection names its frame and comes before the next pong", WireChecks::rejection),
+          guarantee(
+              "A rejection names its frame and comes before the next pong", WireChecks::rejection),
           guarantee("A commit behind a rejected frame stores nothing", WireChecks::commitBehind),
           guarantee("Text that does not parse is rejected", WireChecks::unparsable),
           detail("A column of the wrong type is rejected even if NULL", WireChecks::nullColumn),
           detail("Frames may carry their own symbols (delta_symbols=off)", WireChecks::ownSymbols),
           detail("An empty BINARY stays empty", WireChecks::emptyBinary),
           detail("A geohash of all ones is not NULL", WireChecks::allOnes),
-          detail("The header-free handshake gives the frame size and true grants", WireChecks::headerFree),
+          detail(
+              "The header-free handshake gives the frame size and true grants",
+              WireChecks::headerFree),
           detail("A descending scan comes in order", WireChecks::descending),
-          detail("Small DECIMAL, INTERVAL and NULL results can be read after a cast", WireChecks::casts),
+          detail(
+              "Small DECIMAL, INTERVAL and NULL results can be read after a cast",
+              WireChecks::casts),
           detail("An INSERT reports its rows, and DDL none", WireChecks::rowsAffected),
           detail("A query's own timeout is reported as one", WireChecks::timeout),
           detail("Results can be compressed", WireChecks::compression));
@@ -70,7 +75,8 @@ final class WireChecks {
     } catch (FrameRejectedException e) {
       return e.wireSequence() == 1
           ? Finding.holds("a value out of range is " + e.status())
-          : Finding.broken("frame 1 was bad, and frame " + e.wireSequence() + " got: " + e.getMessage());
+          : Finding.broken(
+              "frame 1 was bad, and frame " + e.wireSequence() + " got: " + e.getMessage());
     }
   }
 
@@ -212,7 +218,8 @@ final class WireChecks {
 
   private static Finding rowsAffected(Scratch scratch) {
     String table = scratch.table("v LONG");
-    long inserted = scratch.execute("INSERT INTO " + table + " VALUES (1, 0), (2, 0)").rowsAffected();
+    long inserted =
+        scratch.execute("INSERT INTO " + table + " VALUES (1, 0), (2, 0)").rowsAffected();
     long altered = scratch.execute("ALTER TABLE " + table + " ADD COLUMN w LONG").rowsAffected();
     return Finding.expecting("2 and 0", inserted + " and " + Math.max(0, altered));
   }
@@ -236,7 +243,8 @@ final class WireChecks {
     try (QwpQueryClient own =
         QwpQueryClient.fromConfig(scratch.config().with(Keys.COMPRESSION, Compression.ZSTD))) {
       return own.serverInfo().compresses()
-          ? Finding.expecting(10_000, own.query("SELECT x FROM long_sequence(10000)").toList().size())
+          ? Finding.expecting(
+              10_000, own.query("SELECT x FROM long_sequence(10000)").toList().size())
           : Finding.skipped("not offered");
     }
   }

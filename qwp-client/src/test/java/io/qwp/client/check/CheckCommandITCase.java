@@ -1,15 +1,16 @@
 package io.qwp.client.check;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import io.qwp.testkit.QwpServer;
-import io.qwp.server.settings.Profile;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.time.Duration;
-import io.qwp.testkit.ScriptedServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qwp.server.settings.Profile;
+import io.qwp.testkit.QwpServer;
+import io.qwp.testkit.ScriptedServer;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class CheckCommandITCase {
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();

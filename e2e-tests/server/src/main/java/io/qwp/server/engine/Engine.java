@@ -105,7 +105,9 @@ public final class Engine implements AutoCloseable {
     return environment;
   }
 
-  /** QuestDB looks for its version in the first manifest on the class path, which is not its own. */
+  /**
+   * QuestDB looks for its version in the first manifest on the class path, which is not its own.
+   */
   private static final class NamedBootstrap extends Bootstrap {
     NamedBootstrap(Configuration configuration, String... arguments) {
       super(configuration, arguments);

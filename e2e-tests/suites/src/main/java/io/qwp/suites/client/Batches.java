@@ -1,14 +1,14 @@
 package io.qwp.suites.client;
 
+import io.qwp.client.QwpSender;
+import io.qwp.client.types.UndeliveredRow;
+import io.qwp.testkit.QwpServer;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Set;
-import io.qwp.testkit.QwpServer;
 import java.util.Objects;
-import io.qwp.client.QwpSender;
-import java.util.stream.Collectors;
 import java.util.Random;
-import io.qwp.client.types.UndeliveredRow;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A table of numbered batches, in which a bad row has a value that its column cannot hold. A row is
@@ -65,7 +65,11 @@ final class Batches {
 
   static Set<Id> stored(QwpServer server, String table) {
     return server.rows(table, "SELECT DISTINCT tx, n FROM " + table).stream()
-        .map(row -> new Id((Long) Objects.requireNonNull(row.get(0)), (Long) Objects.requireNonNull(row.get(1))))
+        .map(
+            row ->
+                new Id(
+                    (Long) Objects.requireNonNull(row.get(0)),
+                    (Long) Objects.requireNonNull(row.get(1))))
         .collect(Collectors.toSet());
   }
 

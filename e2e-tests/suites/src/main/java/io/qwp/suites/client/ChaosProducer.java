@@ -1,10 +1,9 @@
 package io.qwp.suites.client;
 
+import io.qwp.client.QwpSender;
 import io.qwp.client.error.RowsSetAsideException;
 import io.qwp.client.error.SenderException;
-import io.qwp.client.QwpSender;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Random;
 
 /**

@@ -1,13 +1,10 @@
 package io.qwp.suites.client;
 
-import java.util.Set;
-import java.util.HashSet;
-import io.qwp.client.journal.Journals;
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import io.qwp.client.QwpSender;
+import io.qwp.client.journal.Journals;
 import io.qwp.suites.client.ChaosProducer.Step;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.QwpServer;
@@ -18,11 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -64,7 +64,8 @@ final class ChaosRun {
     faults.addAll(
         ledger.faults(
             readTable(),
-            setAside.stream().collect(Collectors.groupingBy(Batches.Id::batch, Collectors.counting()))));
+            setAside.stream()
+                .collect(Collectors.groupingBy(Batches.Id::batch, Collectors.counting()))));
     try (Stream<Path> slots = Files.list(directory)) {
       slots
           .filter(slot -> slot.toString().contains(".unreplayable-"))

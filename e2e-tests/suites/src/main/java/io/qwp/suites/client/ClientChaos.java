@@ -1,6 +1,5 @@
 package io.qwp.suites.client;
 
-import java.util.List;
 import io.qwp.server.settings.Profile;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**

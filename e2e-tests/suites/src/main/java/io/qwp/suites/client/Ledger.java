@@ -25,7 +25,10 @@ final class Ledger {
     Step step = Step.valueOf(words[0]);
     long transaction = Long.parseLong(words[1]);
     if (transaction >= 0) {
-      entries.put(transaction, new Entry(step, Integer.parseInt(words[2]), Integer.parseInt(words[3]) != Batches.NO_BAD_ROW));
+      entries.put(
+          transaction,
+          new Entry(
+              step, Integer.parseInt(words[2]), Integer.parseInt(words[3]) != Batches.NO_BAD_ROW));
     }
   }
 
@@ -40,7 +43,9 @@ final class Ledger {
         .sum();
   }
 
-  /** {@code setAside} counts, for each transaction, the rows that are only in the rejected files. */
+  /**
+   * {@code setAside} counts, for each transaction, the rows that are only in the rejected files.
+   */
   List<String> faults(Map<Long, Stored> table, Map<Long, Long> setAside) {
     List<String> faults = new ArrayList<>();
     entries.forEach(

@@ -1,26 +1,27 @@
 package io.qwp.suites.client;
 
-import io.qwp.client.transport.Deadline;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import java.util.stream.Collectors;
-import io.qwp.client.types.UndeliveredRow;
-import io.qwp.client.error.QwpException;
-import java.util.Set;
-import java.util.List;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.qwp.client.QwpClient;
-import java.util.concurrent.locks.LockSupport;
 import io.qwp.client.QwpSender;
-import java.util.HashSet;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.ErrorEvent;
+import io.qwp.client.journal.Journals;
+import io.qwp.client.transport.Deadline;
+import io.qwp.client.types.UndeliveredRow;
 import io.qwp.testkit.FaultProxy;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import io.qwp.testkit.QwpServer;
 import java.nio.file.Path;
-import io.qwp.client.journal.Journals;
-import io.qwp.client.ingress.ErrorEvent;
-import java.util.Random;
 import java.util.ArrayList;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends many threads through one pool, with bad rows and outages. A lease that closed normally must

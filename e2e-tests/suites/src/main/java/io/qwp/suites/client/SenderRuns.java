@@ -1,22 +1,22 @@
 package io.qwp.suites.client;
 
-import io.qwp.testkit.ScriptedServer;
-import java.util.Queue;
-import java.util.Set;
-import java.util.List;
-import io.qwp.client.error.FrameRejectedException;
-import java.nio.file.Files;
 import io.qwp.client.QwpSender;
-import java.util.HashSet;
-import io.qwp.testkit.FaultProxy;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import io.qwp.testkit.QwpServer;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.qwp.client.journal.Journals;
+import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.ingress.ErrorEvent;
-import java.util.Random;
+import io.qwp.client.journal.Journals;
+import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.QwpServer;
+import io.qwp.testkit.ScriptedServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The parts of the chaos run that use one sender at a time in this process. */
 final class SenderRuns {
@@ -81,7 +81,8 @@ final class SenderRuns {
       QwpSender.builder(server.url() + keys).onError(losses::add).build().close();
       long missing = (long) (journal + 1) * (transactions - 1) * rows - server.count(table);
       if (missing != 0 || losses.isEmpty()) {
-        faults.add("journal %d is %d rows short, and reported %s".formatted(journal, missing, losses));
+        faults.add(
+            "journal %d is %d rows short, and reported %s".formatted(journal, missing, losses));
       }
     }
     int setAside = Journals.readRejected(sfDir).size();

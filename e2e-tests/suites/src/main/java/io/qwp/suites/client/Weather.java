@@ -1,9 +1,10 @@
 package io.qwp.suites.client;
 
-import io.qwp.testkit.FaultProxy;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Random;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.qwp.testkit.FaultProxy;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 
 /** Cuts a proxy's connections and starts short outages at seeded moments, until it is closed. */
 final class Weather implements AutoCloseable {

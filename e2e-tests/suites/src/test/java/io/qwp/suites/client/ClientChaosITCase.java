@@ -1,11 +1,12 @@
 package io.qwp.suites.client;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.qwp.testkit.QwpServer;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class ClientChaosITCase {
   @Test

@@ -27,7 +27,8 @@ class LedgerTest {
     ledger.record("WRITING 7 10 -1");
     ledger.record(step + " 7 10 -1");
 
-    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(stored, wrongSymbols)), Map.of())).hasSize(faults);
+    assertThat(ledger.faults(Map.of(7L, new Ledger.Stored(stored, wrongSymbols)), Map.of()))
+        .hasSize(faults);
   }
 
   @Test

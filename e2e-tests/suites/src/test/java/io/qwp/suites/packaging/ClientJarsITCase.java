@@ -1,22 +1,23 @@
 package io.qwp.suites.packaging;
 
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.luben.zstd.Zstd;
+import io.qwp.testkit.QwpServer;
 import java.io.File;
-import org.slf4j.Logger;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.net.URISyntaxException;
-import java.io.IOException;
-import io.qwp.testkit.QwpServer;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.github.luben.zstd.Zstd;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.slf4j.Logger;
 
 /** Runs the client's packaged jars as programs do: on the module path, and with {@code -jar}. */
 class ClientJarsITCase {
@@ -93,7 +94,8 @@ class ClientJarsITCase {
   private static String libraries() throws URISyntaxException {
     StringJoiner path = new StringJoiner(File.pathSeparator).add(CLIENT.toString());
     for (Class<?> library : List.of(Zstd.class, Logger.class)) {
-      path.add(Path.of(library.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
+      path.add(
+          Path.of(library.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
     }
     return path.toString();
   }
