@@ -7,6 +7,7 @@ import io.qwp.client.check.Check.Finding;
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.table.schema.TableSchema;
 import java.util.List;
+import java.util.Objects;
 
 /** The grants that the connectors need, and the kinds of table that they must tell apart. */
 final class TableChecks {
@@ -84,7 +85,8 @@ final class TableChecks {
     if (!Long.valueOf(7).equals(hinted)) {
       return Finding.expecting(7L, hinted);
     }
-    boolean plain = hinted.equals(scratch.applied(table, "SELECT v FROM %s WHERE sym = 'A'"));
+    boolean plain =
+        Objects.equals(hinted, scratch.applied(table, "SELECT v FROM %s WHERE sym = 'A'"));
     return Finding.holds(plain ? "and without the hint" : "your own queries need the hint too");
   }
 
