@@ -74,6 +74,7 @@ final class WriteSettings extends Settings {
             .symbolColumns(indexedColumns)
             .layout(new TableLayout(partitionBy, ttl, symbolCapacity, indexedColumns))
             .exactlyOnce(exactlyOnce)
+            .repeatsRows(true)
             .lossyValues(lossyValues)
             .badRows(badRows)
             .badRowHandler(keepsBadRows() ? handler : null)

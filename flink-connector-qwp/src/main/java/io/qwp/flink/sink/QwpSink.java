@@ -8,17 +8,20 @@ import io.qwp.flink.sink.internal.JobSettings;
 import io.qwp.flink.sink.internal.KeyPartitioning;
 import io.qwp.flink.sink.internal.PreparedLogSerializer;
 import io.qwp.flink.sink.internal.QwpCommitter;
+import io.qwp.flink.sink.internal.QwpWriter;
 import io.qwp.flink.sink.internal.SinkBase;
 import io.qwp.flink.sink.internal.SinkSettings;
 import io.qwp.flink.sink.internal.SinkWriters;
-import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
-import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
@@ -27,6 +30,7 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPreWriteTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
 import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a stream to QuestDB, exactly once by default.
@@ -42,9 +46,9 @@ import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
  * }</pre>
  *
  * <p>Rows go to a transaction log and, uncommitted, to the server. They become visible when their
- * checkpoint completes. Every table deduplicates, so a commit that is in doubt is simply repeated.
- * The committer is there under every guarantee, so a job can change its guarantee and keep its
- * state.
+ * checkpoint completes. A ledger in the database records each commit, and one that is in doubt is
+ * looked up. The committer is there under every guarantee, so a job can change its guarantee and
+ * keep its state.
  *
  * @serial exclude
  */
@@ -53,6 +57,7 @@ import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
 public final class QwpSink<T>
     implements SinkBase<T>,
         SupportsCommitter<PreparedLog>,
+        SupportsWriterState<T, PreparedLog>,
         SupportsPreWriteTopology<T>,
         SupportsPreCommitTopology<PreparedLog, PreparedLog>,
         LineageVertexProvider {
@@ -62,6 +67,8 @@ public final class QwpSink<T>
 
   /** No runtime context tells these, so they are read while Flink expands the sink in its graph. */
   private JobSettings job = JobSettings.ASSUMED;
+
+  private transient @Nullable Consumer<DataStream<?>> beside;
 
   QwpSink(SinkSettings<T> settings) {
     this.settings = settings;
@@ -82,14 +89,28 @@ public final class QwpSink<T>
   @Override
   public DataStream<CommittableMessage<PreparedLog>> addPreCommitTopology(
       DataStream<CommittableMessage<PreparedLog>> logs) {
+    if (beside != null) {
+      beside.accept(logs);
+    }
     return CheckpointObserver.addTo(logs, settings, job);
   }
 
   @Internal
   @Override
-  public CommittingSinkWriter<T, PreparedLog> createWriter(WriterInitContext context)
-      throws IOException {
-    return SinkWriters.create(settings, job, context);
+  public QwpWriter<T> createWriter(WriterInitContext context) {
+    return restoreWriter(context, List.of());
+  }
+
+  @Internal
+  @Override
+  public QwpWriter<T> restoreWriter(WriterInitContext context, Collection<PreparedLog> state) {
+    return SinkWriters.create(settings, job, context, state);
+  }
+
+  @Internal
+  @Override
+  public SimpleVersionedSerializer<PreparedLog> getWriterStateSerializer() {
+    return new PreparedLogSerializer();
   }
 
   @Internal
@@ -108,6 +129,12 @@ public final class QwpSink<T>
   @Override
   public SimpleVersionedSerializer<PreparedLog> getWriteResultSerializer() {
     return new PreparedLogSerializer();
+  }
+
+  /** Lets a table sink add operators of its own, which see the end of every writer. */
+  @Internal
+  public void onTopology(Consumer<DataStream<?>> beside) {
+    this.beside = beside;
   }
 
   /** The table that this sink creates if none has the name. */

@@ -177,6 +177,11 @@ public final class QwpSinkBuilder<T> {
     return set(QwpSinkOptions.LOG_MAX_INLINE_SIZE, size);
   }
 
+  /** How long a committed log is kept, to be sent again if the server loses its rows. */
+  public QwpSinkBuilder<T> setTransactionLogRetention(Duration retention) {
+    return set(QwpSinkOptions.LOG_RETENTION, retention);
+  }
+
   public QwpSinkBuilder<T> setTransactionLogIgnoreMissing(boolean ignoreMissing) {
     return set(QwpSinkOptions.LOG_IGNORE_MISSING, ignoreMissing);
   }

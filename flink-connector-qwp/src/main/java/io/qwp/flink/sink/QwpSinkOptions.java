@@ -4,6 +4,7 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.client.table.write.LogOptions;
 import io.qwp.client.table.write.WriteSpec;
 import java.time.Duration;
 import java.util.Set;
@@ -100,6 +101,12 @@ public final class QwpSinkOptions {
           .defaultValue(MemorySize.ofMebiBytes(4))
           .withDescription("The largest log that travels inside a checkpoint.");
 
+  public static final ConfigOption<Duration> LOG_RETENTION =
+      key("sink.transaction-log.retention")
+          .durationType()
+          .defaultValue(LogOptions.DEFAULT_RETENTION)
+          .withDescription("How long a committed log is kept, in case the server loses its rows.");
+
   public static final ConfigOption<Boolean> LOG_IGNORE_MISSING =
       key("sink.transaction-log.ignore-missing")
           .booleanType()
@@ -150,6 +157,7 @@ public final class QwpSinkOptions {
           MAX_OPEN_TRANSACTIONS,
           LOG_DIRECTORY,
           LOG_MAX_INLINE_SIZE,
+          LOG_RETENTION,
           LOG_IGNORE_MISSING,
           LOG_ORPHAN_AGE,
           FLUSH_MAX_ROWS,

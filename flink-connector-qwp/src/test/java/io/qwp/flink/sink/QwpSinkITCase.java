@@ -10,6 +10,7 @@ import static io.qwp.flink.sink.Trade.assertExact;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.server.settings.Profile;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
@@ -101,13 +102,12 @@ class QwpSinkITCase {
     cancel(job);
     await().until(() -> server.stats().uncommittedRows(table) == 0);
     assertExact(server, table, 100_000);
-    assertThat(files(".log")).isEmpty();
-    assertThat(files(".receipt")).hasSize(1);
+    assertThat(files(".log")).as("the committed log, for its retention").hasSize(1);
   }
 
   @Test
   void anAbortedCheckpointRollsBackAndItsRowsCommitWithTheNext() throws Exception {
-    server.assumeRollback();
+    QwpServer server = QwpServer.shared(Profile.ROLLBACK);
     try (FaultProxy proxy = FaultProxy.to(server)) {
       StreamExecutionEnvironment env =
           checkpointedByHand("execution.checkpointing.tolerable-failed-checkpoints", "9");
@@ -173,7 +173,7 @@ class QwpSinkITCase {
     last.getJobExecutionResult().get();
     assertExact(server, table, 10_000);
 
-    // The older savepoint's logs are long deleted, and their receipts let it start all the same.
+    // The ledger shows that the older savepoint's logs are committed.
     cancel(start(rescaled(savepoint, 3)));
     assertExact(server, table, 10_000);
   }

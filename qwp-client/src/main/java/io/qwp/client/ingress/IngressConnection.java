@@ -47,6 +47,11 @@ public final class IngressConnection implements AutoCloseable {
   private int knownSymbols;
   private volatile ServerLimits limits;
   private volatile boolean knowsRowCap;
+
+  /** Held while deciding on a ping and sending it, which never blocks. */
+  private final Object pingLock = new Object();
+
+  private volatile boolean pingsHeld;
   private volatile long lastPingNanos = System.nanoTime();
 
   private IngressConnection(WebSocket socket, QwpConfig config, Runnable demoteEndpoint) {
@@ -176,10 +181,22 @@ public final class IngressConnection implements AutoCloseable {
       return MAX_WAIT_MILLIS;
     }
     long due = interval - NANOSECONDS.toMillis(System.nanoTime() - lastPingNanos);
-    if (due <= 0 && isOpen()) {
-      sendPing();
+    synchronized (pingLock) {
+      if (due <= 0 && isOpen() && !pingsHeld) {
+        sendPing();
+      }
     }
     return Math.min(due <= 0 ? interval : due, MAX_WAIT_MILLIS);
+  }
+
+  /**
+   * Stops the keep-alive pings until the next frame. After a {@link #roundTrip}, the server then
+   * closes the connection unless that frame arrives within its idle timeout.
+   */
+  public void holdPings() {
+    synchronized (pingLock) {
+      pingsHeld = true;
+    }
   }
 
   /** The last wire sequence that is settled, and durable if that was granted; -1 at first. */
@@ -275,6 +292,7 @@ public final class IngressConnection implements AutoCloseable {
       } catch (ConnectionClosedException e) {
         throw replies.fail(e);
       }
+      pingsHeld = false;
       return sequence;
     }
   }

@@ -46,8 +46,8 @@ record Chaos(long seed, int faults, String guarantee) {
   private List<String> serverFlags() {
     // A low row cap cuts a checkpoint into several transactions.
     List<String> flags = new ArrayList<>(List.of("--max-uncommitted-rows=700"));
-    if ((seed & 2) != 0) {
-      flags.add("--no-rollback");
+    if ((seed & 2) == 0) {
+      flags.add("--profile=rollback");
     }
     return flags;
   }

@@ -8,13 +8,18 @@ import java.time.Instant;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.functions.RichMapFunction;
-import org.apache.flink.api.common.state.CheckpointListener;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.CommittableWithLineage;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +30,15 @@ import org.slf4j.LoggerFactory;
  * <p>When a checkpoint is aborted it rolls back that checkpoint's open transactions. The log stays:
  * Flink does not rewind the stream, so those rows commit with the next checkpoint that completes.
  * Nothing depends on the notice, which may come late or never.
+ *
+ * <p>When a savepoint is taken it pins the logs that the savepoint points to. A failover goes back
+ * to the last checkpoint, and would otherwise take them for orphans.
  */
 @Internal
 public final class CheckpointObserver
-    extends RichMapFunction<CommittableMessage<PreparedLog>, CommittableMessage<PreparedLog>>
-    implements CheckpointListener {
+    extends AbstractStreamOperator<CommittableMessage<PreparedLog>>
+    implements OneInputStreamOperator<
+        CommittableMessage<PreparedLog>, CommittableMessage<PreparedLog>> {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(CheckpointObserver.class);
   private static final String NAME = "Checkpoint observer";
@@ -37,6 +46,11 @@ public final class CheckpointObserver
   private final SinkSettings<?> settings;
   private final JobSettings job;
   private final NavigableMap<Long, PreparedLog> logsByCheckpoint = new TreeMap<>();
+
+  /** The last log that is in a file, and its checkpoint, until that or a later one completes. */
+  private transient @Nullable PreparedLog lastFile;
+
+  private long lastFileCheckpoint;
   private transient @Nullable QwpCommitter committer;
   private transient boolean sweptOrphans;
 
@@ -48,23 +62,44 @@ public final class CheckpointObserver
   public static DataStream<CommittableMessage<PreparedLog>> addTo(
       DataStream<CommittableMessage<PreparedLog>> logs, SinkSettings<?> settings, JobSettings job) {
     SingleOutputStreamOperator<CommittableMessage<PreparedLog>> observed =
-        logs.map(new CheckpointObserver(settings, job), logs.getType()).name(NAME);
+        logs.transform(NAME, logs.getType(), new CheckpointObserver(settings, job));
+    // On Flink 1.20 an operator starts a new chain by default.
+    ((PhysicalTransformation<?>) observed.getTransformation())
+        .setChainingStrategy(ChainingStrategy.ALWAYS);
     // Flink demands a uid of all the sink's operators or of none.
     boolean writerHasUid = logs.getTransformation().getInputs().get(0).getUid() != null;
     return writerHasUid ? observed.uid(NAME) : observed;
   }
 
   @Override
-  public void open(OpenContext context) {
+  public void open() {
     committer = QwpCommitter.chained(settings);
   }
 
   @Override
-  public CommittableMessage<PreparedLog> map(CommittableMessage<PreparedLog> message) {
-    if (committer != null && message instanceof CommittableWithLineage<PreparedLog> log) {
-      logsByCheckpoint.put(FlinkLine.checkpointOf(message), log.getCommittable());
+  public void processElement(StreamRecord<CommittableMessage<PreparedLog>> element) {
+    if (element.getValue() instanceof CommittableWithLineage<PreparedLog> message
+        && message.getCommittable().rows() > 0) {
+      long checkpointId = FlinkLine.checkpointOf(message);
+      if (committer != null) {
+        logsByCheckpoint.put(checkpointId, message.getCommittable());
+      }
+      if (message.getCommittable().isInFile()) {
+        lastFile = message.getCommittable();
+        lastFileCheckpoint = checkpointId;
+      }
     }
-    return message;
+    output.collect(element);
+  }
+
+  @Override
+  public OperatorSnapshotFutures snapshotState(
+      long checkpointId, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams)
+      throws Exception {
+    if (lastFile != null && options.getCheckpointType().isSavepoint()) {
+      lastFile.pin(new FlinkLogStorage());
+    }
+    return super.snapshotState(checkpointId, timestamp, options, streams);
   }
 
   @Override
@@ -78,6 +113,9 @@ public final class CheckpointObserver
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
     logsByCheckpoint.headMap(checkpointId, true).clear();
+    if (lastFileCheckpoint <= checkpointId) {
+      lastFile = null;
+    }
     // Not at the start: only a completed checkpoint shows that every subtask has replayed its logs.
     if (!sweptOrphans && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
       sweptOrphans = true;

@@ -15,6 +15,8 @@ final class CommitMetrics implements WriteListener {
   private final Counter replays;
   private final Counter rollbacks;
   private final Map<String, AtomicInteger> suspended = new HashMap<>();
+  private final Counter losses;
+  private volatile long inDoubtMillis;
   private volatile long latencyMillis;
   private volatile long lastCommitNanos = System.nanoTime();
 
@@ -23,6 +25,8 @@ final class CommitMetrics implements WriteListener {
     badRows = group.counter("badRows");
     replays = group.counter("replays");
     rollbacks = group.counter("rollbacks");
+    losses = group.counter("lossesRepaired");
+    group.gauge("inDoubtWaitMillis", () -> inDoubtMillis);
     group.gauge("commitLatencyMillis", () -> latencyMillis);
     group.gauge(
         "millisSinceLastCommit",
@@ -43,6 +47,16 @@ final class CommitMetrics implements WriteListener {
   @Override
   public void onReplay() {
     replays.inc();
+  }
+
+  @Override
+  public void onWaitingInDoubt(Duration remaining) {
+    inDoubtMillis = remaining.toMillis();
+  }
+
+  @Override
+  public void onLossFound() {
+    losses.inc();
   }
 
   @Override

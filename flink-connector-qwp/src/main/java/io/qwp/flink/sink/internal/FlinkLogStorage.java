@@ -1,10 +1,13 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.LogStorage;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -27,8 +30,21 @@ final class FlinkLogStorage implements LogStorage {
     Path file = new Path(path);
     FileSystem fileSystem = file.getFileSystem();
     FSDataOutputStream out = fileSystem.create(file, FileSystem.WriteMode.OVERWRITE);
-    // A distributed file is durable once it is closed, and an object store may refuse a sync.
-    return fileSystem.isDistributedFS() ? out : new SyncedOutputStream(out);
+    if (fileSystem.isDistributedFS()) {
+      // Such a file is durable once it is closed, and an object store may refuse a sync.
+      return out;
+    }
+    boolean local = "file".equals(fileSystem.getUri().getScheme());
+    return new SyncedOutputStream(out, local ? () -> syncLocal(file) : null);
+  }
+
+  /** Syncs through a descriptor of its own, so any thread may call it. */
+  private static Path syncLocal(Path file) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(new File(file.getPath()).toPath(), StandardOpenOption.WRITE)) {
+      channel.force(false);
+    }
+    return file;
   }
 
   @Override

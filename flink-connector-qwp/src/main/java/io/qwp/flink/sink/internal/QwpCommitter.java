@@ -2,7 +2,6 @@ package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.LogCommitter;
 import io.qwp.client.table.write.PreparedLog;
-import java.io.IOException;
 import java.util.Collection;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
@@ -47,6 +46,7 @@ public final class QwpCommitter implements Committer<PreparedLog> {
       logs =
           new LogCommitter(
               settings.spec(),
+              settings.placeOf(context, context.metricGroup()),
               new FlinkLogStorage(),
               settings.logIn(job),
               settings.maxOpenTransactionsAt(context.getTaskInfo().getNumberOfParallelSubtasks()),
@@ -56,7 +56,7 @@ public final class QwpCommitter implements Committer<PreparedLog> {
   }
 
   @Override
-  public void commit(Collection<CommitRequest<PreparedLog>> requests) throws IOException {
+  public void commit(Collection<CommitRequest<PreparedLog>> requests) {
     for (CommitRequest<PreparedLog> request : requests) {
       logs().commit(request.getCommittable());
     }

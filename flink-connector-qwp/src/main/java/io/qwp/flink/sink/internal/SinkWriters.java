@@ -1,9 +1,8 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.PreparedLog;
-import java.io.IOException;
+import java.util.Collection;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 
 /** Chooses the writer that suits the guarantee and the job. */
@@ -11,15 +10,18 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 public final class SinkWriters {
   private SinkWriters() {}
 
-  public static <T> CommittingSinkWriter<T, PreparedLog> create(
-      SinkSettings<T> settings, JobSettings job, WriterInitContext context) throws IOException {
+  public static <T> QwpWriter<T> create(
+      SinkSettings<T> settings,
+      JobSettings job,
+      WriterInitContext context,
+      Collection<PreparedLog> state) {
     // A batch job's one log needs a directory, and a stream's logs need checkpoints.
     boolean canLog =
         job.mode() == JobSettings.Mode.CHECKPOINTED
             || (job.mode() == JobSettings.Mode.BATCH && settings.logIn(job).directory() != null);
     if (settings.spec().exactlyOnce() && canLog) {
       JobSettings.checkFlinkVersion();
-      return new TwoPhaseWriter<>(settings, job, context);
+      return new TwoPhaseWriter<>(settings, job, context, state);
     }
     return new WriteThroughWriter<>(settings, job, context);
   }

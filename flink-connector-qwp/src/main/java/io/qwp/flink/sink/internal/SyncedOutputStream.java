@@ -4,6 +4,7 @@ import io.qwp.client.transport.Daemons;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -11,34 +12,37 @@ import org.apache.flink.core.fs.FSDataOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A local file that is on disk once it is closed. It is also synced in the background as it grows,
- * or a checkpoint would hold up the stream for the disk's time over the whole log.
+ * A file that is on disk once it is closed. Only the writing thread touches Flink's stream, which
+ * is not thread-safe.
  */
 final class SyncedOutputStream extends FilterOutputStream {
   static final int SYNC_BYTES = 8 << 20;
 
   private final FSDataOutputStream file;
+  private final @Nullable Callable<?> syncEarly;
   private @Nullable Future<?> earlySync;
   private long unsyncedBytes;
 
-  SyncedOutputStream(FSDataOutputStream file) {
+  /**
+   * Takes a way to sync the file from another thread as it grows, if there is one. Without it, a
+   * checkpoint holds up the stream for the disk's time over the whole log.
+   */
+  SyncedOutputStream(FSDataOutputStream file, @Nullable Callable<?> syncEarly) {
     super(file);
     this.file = file;
+    this.syncEarly = syncEarly;
   }
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     file.write(bytes, offset, length);
     unsyncedBytes += length;
-    if (unsyncedBytes >= SYNC_BYTES && (earlySync == null || earlySync.isDone())) {
+    if (syncEarly != null
+        && unsyncedBytes >= SYNC_BYTES
+        && (earlySync == null || earlySync.isDone())) {
       awaitEarlySync();
       unsyncedBytes = 0;
-      FutureTask<?> sync =
-          new FutureTask<>(
-              () -> {
-                file.sync();
-                return file;
-              });
+      FutureTask<?> sync = new FutureTask<>(syncEarly);
       earlySync = sync;
       Daemons.newThread("qwp-log-sync", sync).start();
     }
@@ -52,7 +56,7 @@ final class SyncedOutputStream extends FilterOutputStream {
     }
   }
 
-  /** The kernel reports a lost write only once, so a later sync that succeeds proves nothing. */
+  /** The kernel may report a lost write only once, so a later sync that succeeds proves nothing. */
   private void awaitEarlySync() throws IOException {
     try {
       if (earlySync != null) {

@@ -2,34 +2,35 @@ package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.LogWriter;
 import io.qwp.client.table.write.PreparedLog;
+import io.qwp.client.table.write.TaskPlace;
 import io.qwp.client.table.write.WriteListener;
-import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 
 /** Logs rows, and hands the committer one log for each checkpoint. */
-final class TwoPhaseWriter<T> implements CommittingSinkWriter<T, PreparedLog> {
+final class TwoPhaseWriter<T> implements QwpWriter<T> {
   private final ChangeFilter changes;
   private final WriterMetrics metrics;
   private final LogWriter<T> log;
   private final RestartGuard restarts;
 
-  TwoPhaseWriter(SinkSettings<T> settings, JobSettings job, WriterInitContext context)
-      throws IOException {
+  TwoPhaseWriter(
+      SinkSettings<T> settings,
+      JobSettings job,
+      WriterInitContext context,
+      Collection<PreparedLog> state) {
     changes = new ChangeFilter(settings);
     metrics = new WriterMetrics(context.metricGroup(), WriteListener.NONE);
-    restarts = new RestartGuard(settings, job, context);
+    TaskPlace place = settings.placeOf(context, context.metricGroup());
     QwpCommitter committer = QwpCommitter.chained(settings);
     log =
         committer != null
-            ? LogWriter.openBeside(committer.logs(), settings.spec(), metrics)
-            : LogWriter.open(settings.spec(), new FlinkLogStorage(), settings.logIn(job), metrics);
-    if (restarts.mayRepeatRows() && log.stampsIdentity()) {
-      log.close();
-      throw RestartGuard.refusal();
-    }
+            ? LogWriter.openBeside(committer.logs(), settings.spec(), place, metrics)
+            : LogWriter.open(
+                settings.spec(), place, new FlinkLogStorage(), settings.logIn(job), metrics);
+    log.inherit(state);
+    restarts = RestartGuard.check(settings, job, place, log.stampsIdentity(), log::close);
   }
 
   @Override
@@ -47,10 +48,17 @@ final class TwoPhaseWriter<T> implements CommittingSinkWriter<T, PreparedLog> {
   @Override
   public Collection<PreparedLog> prepareCommit() {
     long start = System.nanoTime();
-    List<PreparedLog> prepared = log.prepare().stream().toList();
+    List<PreparedLog> prepared = log.prepare();
     metrics.onSent(start);
-    restarts.beforeCommit();
+    if (!prepared.isEmpty()) {
+      restarts.beforeCommit();
+    }
     return prepared;
+  }
+
+  @Override
+  public List<PreparedLog> snapshotState(long checkpointId) {
+    return log.state();
   }
 
   @Override

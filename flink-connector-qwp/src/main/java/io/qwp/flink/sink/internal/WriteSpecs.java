@@ -33,6 +33,7 @@ import io.qwp.client.table.write.WriteSpec;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.Deletes;
 import io.qwp.flink.sink.LossyValues;
+import io.qwp.flink.sink.QwpSinkOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,14 +46,24 @@ import org.apache.flink.connector.base.DeliveryGuarantee;
 final class WriteSpecs {
   private static final Map<Setting, String> SETTING_NAMES =
       Map.of(
-          Setting.TIMESTAMP_COLUMN, name(QwpOptions.TIMESTAMP_COLUMN),
-          Setting.ALLOW_LOSSY_VALUES, name(LOSSY_VALUES) + " = 'allow'",
-          Setting.BAD_ROWS, name(BAD_ROWS) + " = 'dead-letter' or 'skip'",
-          Setting.AT_LEAST_ONCE, name(DELIVERY_GUARANTEE) + " = 'at-least-once'",
-          Setting.COMMIT_TIMEOUT, name(COMMIT_TIMEOUT),
-          Setting.LOG_DIRECTORY, name(LOG_DIRECTORY) + " or 'execution.checkpointing.dir'",
-          Setting.MAX_INLINE_LOG_SIZE, name(LOG_MAX_INLINE_SIZE),
-          Setting.IGNORE_MISSING_LOGS, name(LOG_IGNORE_MISSING) + " = 'true'");
+          Setting.TIMESTAMP_COLUMN,
+          name(QwpOptions.TIMESTAMP_COLUMN),
+          Setting.ALLOW_LOSSY_VALUES,
+          name(LOSSY_VALUES) + " = 'allow'",
+          Setting.BAD_ROWS,
+          name(BAD_ROWS) + " = 'dead-letter' or 'skip'",
+          Setting.AT_LEAST_ONCE,
+          name(DELIVERY_GUARANTEE) + " = 'at-least-once'",
+          Setting.COMMIT_TIMEOUT,
+          name(COMMIT_TIMEOUT),
+          Setting.LOG_DIRECTORY,
+          name(LOG_DIRECTORY) + " or 'execution.checkpointing.dir'",
+          Setting.MAX_INLINE_LOG_SIZE,
+          name(LOG_MAX_INLINE_SIZE),
+          Setting.LOG_RETENTION,
+          name(QwpSinkOptions.LOG_RETENTION),
+          Setting.IGNORE_MISSING_LOGS,
+          name(LOG_IGNORE_MISSING) + " = 'true'");
 
   private WriteSpecs() {}
 

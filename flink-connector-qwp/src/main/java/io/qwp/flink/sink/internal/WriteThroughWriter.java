@@ -6,12 +6,10 @@ import io.qwp.client.table.write.PreparedLog;
 import io.qwp.client.table.write.SenderWriter;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
-import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
-import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.metrics.Counter;
@@ -21,7 +19,7 @@ import org.apache.flink.metrics.MetricGroup;
  * Commits by itself, by rows, bytes and time, and before each checkpoint unless nothing is
  * guaranteed. Timers fire on the task's thread, as writes do.
  */
-final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog> {
+final class WriteThroughWriter<T> implements QwpWriter<T> {
   private final ChangeFilter changes;
   private final WriterMetrics metrics;
   private final RestartGuard restarts;
@@ -39,8 +37,7 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
   private boolean timerSet;
   private boolean closed;
 
-  WriteThroughWriter(SinkSettings<T> settings, JobSettings job, WriterInitContext context)
-      throws IOException {
+  WriteThroughWriter(SinkSettings<T> settings, JobSettings job, WriterInitContext context) {
     changes = new ChangeFilter(settings);
     timers = context.getProcessingTimeService();
     flushAtCheckpoints = settings.guarantee() != DeliveryGuarantee.NONE;
@@ -57,12 +54,15 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
     byInterval = flushes.counter("interval");
     byCheckpoint = flushes.counter("checkpoint");
     metrics = new WriterMetrics(context.metricGroup(), new CommitMetrics(context.metricGroup()));
-    restarts = new RestartGuard(settings, job, context);
+
     out = open(settings.spec(), context, metrics);
-    if (restarts.mayRepeatRows() && out.stampsIdentity()) {
-      out.close();
-      throw RestartGuard.refusal();
-    }
+    restarts =
+        RestartGuard.check(
+            settings,
+            job,
+            settings.placeOf(context, context.metricGroup()),
+            out.stampsIdentity(),
+            out::close);
   }
 
   private static <T> DirectWriter<T> open(
@@ -101,13 +101,15 @@ final class WriteThroughWriter<T> implements CommittingSinkWriter<T, PreparedLog
       flush(byCheckpoint);
       out.commit();
     }
-    if (endOfInput) {
-      restarts.beforeCommit();
-    }
   }
 
   @Override
   public Collection<PreparedLog> prepareCommit() {
+    return List.of();
+  }
+
+  @Override
+  public List<PreparedLog> snapshotState(long checkpointId) {
     return List.of();
   }
 

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 
-/** Flink's standard metrics of a writer. Those of commits go on to the writer that makes any. */
+/** Flink's standard metrics of a writer. Forwards commit events to the delegate listener. */
 final class WriterMetrics implements WriteListener {
   private final SinkWriterMetricGroup group;
   private final WriteListener commits;
@@ -46,6 +46,16 @@ final class WriterMetrics implements WriteListener {
   @Override
   public void onReplay() {
     commits.onReplay();
+  }
+
+  @Override
+  public void onWaitingInDoubt(Duration remaining) {
+    commits.onWaitingInDoubt(remaining);
+  }
+
+  @Override
+  public void onLossFound() {
+    commits.onLossFound();
   }
 
   @Override

@@ -7,12 +7,14 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.write.LogCommitter;
 import io.qwp.client.table.write.LogOptions;
 import io.qwp.client.table.write.LogWriter;
+import io.qwp.client.table.write.TaskPlace;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.GenericRowData;
@@ -60,11 +62,13 @@ class WritePathAllocationITCase {
             .table(QwpServer.uniqueTable("allocation"))
             .symbolColumns(List.of("f0", "f1"))
             .build();
-    LogOptions log = new LogOptions(directory.toUri().toString(), 0, false);
+    LogOptions log = new LogOptions(directory.toUri().toString(), 0, Duration.ZERO, false);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    TaskPlace place = new TaskPlace("job", "sink", 0, 1, 0);
     try (LogCommitter committer =
-            new LogCommitter(spec, new FlinkLogStorage(), log, 2, WriteListener.NONE);
-        LogWriter<RowData> writer = LogWriter.openBeside(committer, spec, WriteListener.NONE)) {
+            new LogCommitter(spec, place, new FlinkLogStorage(), log, 2, WriteListener.NONE);
+        LogWriter<RowData> writer =
+            LogWriter.openBeside(committer, spec, place, WriteListener.NONE)) {
       long before = 0;
       for (int i = -ROWS / 2; i < ROWS; i++) {
         if (i == 0) {
@@ -75,7 +79,7 @@ class WritePathAllocationITCase {
       assertThat(threads.getCurrentThreadAllocatedBytes() - before)
           .as("under a byte a row")
           .isLessThan(ROWS);
-      assertThat(writer.prepare().orElseThrow().rows()).isEqualTo(ROWS * 3 / 2);
+      assertThat(writer.prepare().get(0).rows()).isEqualTo(ROWS * 3 / 2);
     }
   }
 }

@@ -161,8 +161,11 @@ public final class Tables {
     }
   }
 
-  /** IF NOT EXISTS is checked before the change is made, so a parallel writer can still win. */
-  private void addOnce(String ddl) {
+  /**
+   * Runs a statement with IF NOT EXISTS. That is checked before the change is made, so a parallel
+   * writer can still win.
+   */
+  public void addOnce(String ddl) {
     Backoff backoff = new Backoff(10, 200, 4, 0);
     while (true) {
       try {
@@ -176,6 +179,10 @@ public final class Tables {
     }
   }
 
+  public static boolean isMissingTable(QueryException failure) {
+    return failure.serverMessage().contains("table does not exist");
+  }
+
   private Optional<List<Row>> columns(String table) {
     try {
       // A table has columns, so a server that lists none is hiding it from this user.
@@ -186,7 +193,7 @@ public final class Tables {
                       + ")"))
           .filter(rows -> !rows.isEmpty());
     } catch (QueryException e) {
-      if (String.valueOf(e.serverMessage()).contains("table does not exist")) {
+      if (isMissingTable(e)) {
         return Optional.empty();
       }
       throw e;

@@ -1,11 +1,14 @@
 package io.qwp.client.table.write;
 
-import io.qwp.client.table.write.internal.CommitProtocol;
+import io.qwp.client.table.write.internal.Commits;
+import io.qwp.client.table.write.internal.ExactCommits;
 import io.qwp.client.table.write.internal.LogManifest;
 import io.qwp.client.table.write.internal.LogRecorder;
 import io.qwp.client.table.write.internal.RemoteServer;
+import io.qwp.client.table.write.internal.RepeatedCommits;
 import io.qwp.client.table.write.internal.RowEncoder;
 import io.qwp.client.table.write.internal.ServerLink;
+import io.qwp.client.table.write.internal.ledger.Origin;
 
 /**
  * Writes bundles of rows in strict transactions, one bundle after another on the same connections.
@@ -22,15 +25,25 @@ public final class BundleWriter<T> implements DirectWriter<T> {
   private final ServerLink link;
   private final LogRecorder recorder;
   private final RowEncoder<T> encoder;
-  private final CommitProtocol protocol;
+  private final Commits commits;
+  private final WriteListener listener;
 
   /** Finds or creates the table, and waits for the server if it must. */
   public BundleWriter(WriteSpec<T> spec, WriteListener listener) {
+    this.listener = listener;
     link = new ServerLink(spec, new RemoteServer(spec), MAX_OPEN_TRANSACTIONS);
     try {
-      recorder = new LogRecorder(spec, link, listener);
-      protocol = new CommitProtocol(spec, link, listener);
       link.greet();
+      TaskPlace place = TaskPlace.alone();
+      boolean usesLedger = spec.exactlyOnce() && !spec.repeatsRows();
+      Origin origin = usesLedger ? link.origin() : Origin.UNKNOWN;
+      recorder =
+          new LogRecorder(
+              spec, link, place.newWriter(), origin, null, LogOptions.IN_MEMORY, listener);
+      commits =
+          usesLedger
+              ? new ExactCommits(spec, link, place, null, LogOptions.IN_MEMORY, listener)
+              : new RepeatedCommits(spec, link, listener);
       encoder = new RowEncoder<>(spec, link, recorder, listener);
     } catch (RuntimeException e) {
       link.close();
@@ -46,6 +59,7 @@ public final class BundleWriter<T> implements DirectWriter<T> {
 
   /**
    * As {@link #write(Object)}, with values that stay the same when the element is written again.
+   * For a spec that {@linkplain WriteSpec#repeatsRows repeats rows}.
    *
    * @param rowId used unless the element has a {@code _qwp_id}; not {@link Long#MIN_VALUE}
    * @param epochMicros used if the element has no designated timestamp, and for its dead letter
@@ -78,7 +92,8 @@ public final class BundleWriter<T> implements DirectWriter<T> {
     LogManifest log = recorder.finish();
     if (log != null) {
       try {
-        protocol.commit(log);
+        listener.beforeCommit();
+        commits.commit(log);
       } catch (RuntimeException e) {
         link.disconnect();
         throw e;

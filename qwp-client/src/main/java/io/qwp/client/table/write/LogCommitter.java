@@ -1,8 +1,8 @@
 package io.qwp.client.table.write;
 
-import io.qwp.client.table.write.internal.CommitProtocol;
+import io.qwp.client.table.write.internal.ExactCommits;
 import io.qwp.client.table.write.internal.LogFiles;
-import io.qwp.client.table.write.internal.Receipts;
+import io.qwp.client.table.write.internal.LogSweeper;
 import io.qwp.client.table.write.internal.RemoteServer;
 import io.qwp.client.table.write.internal.ServerLink;
 import java.io.IOException;
@@ -10,15 +10,16 @@ import java.time.Instant;
 
 /**
  * The second half of a two-phase write. The log is the truth, an open transaction is only a head
- * start, and every commit can be repeated safely. Not thread-safe; an interrupt cancels a commit.
+ * start, and the database says what is committed. Not thread-safe; an interrupt cancels a commit.
  */
 public final class LogCommitter implements AutoCloseable {
   final ServerLink link;
   final LogStorage storage;
   final LogOptions options;
-
-  private final CommitProtocol protocol;
-  private final Receipts receipts;
+  private final TaskPlace place;
+  private final ExactCommits commits;
+  private final LogSweeper sweeper;
+  private final WriteListener listener;
 
   /**
    * Connects only when there is something to do.
@@ -27,12 +28,14 @@ public final class LogCommitter implements AutoCloseable {
    */
   public LogCommitter(
       WriteSpec<?> spec,
+      TaskPlace place,
       LogStorage storage,
       LogOptions options,
       int maxOpenTransactions,
       WriteListener listener) {
     this(
         spec,
+        place,
         new ServerLink(spec, new RemoteServer(spec), maxOpenTransactions),
         storage,
         options,
@@ -41,21 +44,24 @@ public final class LogCommitter implements AutoCloseable {
 
   LogCommitter(
       WriteSpec<?> spec,
+      TaskPlace place,
       ServerLink link,
       LogStorage storage,
       LogOptions options,
       WriteListener listener) {
+    this.place = place;
     this.link = link;
     this.storage = storage;
     this.options = options;
-    protocol = new CommitProtocol(spec, link, listener);
-    receipts = new Receipts(spec, storage, options.ignoreMissing(), protocol);
+    this.listener = listener;
+    commits = new ExactCommits(spec, link, place, storage, options, listener);
+    sweeper = new LogSweeper(link, storage, options.retention());
   }
 
   /**
    * Deletes the logs of all writers that are older than a time, committed or not.
    *
-   * @return how many were deleted
+   * @return how many files were deleted
    */
   public static int deleteLogsBefore(Instant time, LogStorage storage, String directory)
       throws IOException {
@@ -63,16 +69,22 @@ public final class LogCommitter implements AutoCloseable {
   }
 
   /**
-   * Stores the log's rows unless that was done before, and deletes the log. It retries through an
-   * outage until the commit timeout. A writer's logs must come in the order they were prepared.
+   * Stores the log's rows unless that was done before. It retries through an outage until the
+   * commit timeout. Logs must come in the order they were prepared, once their checkpoint is
+   * complete.
    */
-  public void commit(PreparedLog log) throws IOException {
-    receipts.commitOnce(log.manifest);
+  public void commit(PreparedLog log) {
+    commits.commit(log.manifest);
+
+    // A restored log does not show that this attempt has completed a checkpoint.
+    if (place.isBeside(log.manifest.writer())) {
+      sweeper.sweepAfter(log.manifest);
+    }
   }
 
   /** Rolls back the log's open transactions. The log stays, and must still be committed. */
   public void rollBack(PreparedLog log) {
-    protocol.rollBack(log.manifest);
+    link.rollBack(log.manifest, listener);
   }
 
   @Override

@@ -23,6 +23,6 @@ public interface LogStorage {
   /** What a directory holds; nothing if it is missing. */
   List<Entry> list(String directory) throws IOException;
 
-  /** Deletes a file if it exists. */
+  /** Deletes a file or an empty directory, if it exists. */
   void delete(String path) throws IOException;
 }

@@ -1,5 +1,6 @@
 package io.qwp.client.table.write;
 
+import io.qwp.client.table.write.internal.LogFiles;
 import io.qwp.client.table.write.internal.LogManifest;
 import io.qwp.client.table.write.internal.LogManifestCodec;
 import java.io.IOException;
@@ -25,6 +26,19 @@ public final class PreparedLog {
 
   public long rows() {
     return manifest.rows();
+  }
+
+  /** Whether its rows are in a file, which a checkpoint only points to. */
+  public boolean isInFile() {
+    return !manifest.isMarker() && manifest.inline() == null;
+  }
+
+  /** Notes that a savepoint holds this log, and may hold its writer's earlier ones. */
+  public void pin(LogStorage storage) throws IOException {
+    LogFiles files = LogFiles.of(storage, manifest);
+    if (files != null) {
+      files.pin(manifest.sequence());
+    }
   }
 
   @Override

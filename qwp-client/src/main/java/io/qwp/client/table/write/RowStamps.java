@@ -4,15 +4,14 @@ import java.security.SecureRandom;
 
 /** Makes ids and times for rows that bring none. Not thread-safe. */
 public final class RowStamps {
-  private long nextId = new SecureRandom().nextLong();
+  /** Far from both ends, so that ids ascend and never reach QuestDB's NULL. */
+  private long nextId = new SecureRandom().nextLong() >> 1;
+
   private long lastMicros;
 
   /** The next id, counting up from a random base. */
   public long id() {
-    if (nextId == Long.MIN_VALUE) {
-      // QuestDB's NULL.
-      nextId++;
-    }
+
     return nextId++;
   }
 

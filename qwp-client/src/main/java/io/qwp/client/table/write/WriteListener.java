@@ -11,8 +11,14 @@ public interface WriteListener {
 
   default void onBadRow() {}
 
-  /** A commit is about to start. */
+  /** A bundle's commit is about to start. */
   default void beforeCommit() {}
+
+  /** A commit waits up to this long for an earlier one that is in doubt. Zero ends the wait. */
+  default void onWaitingInDoubt(Duration remaining) {}
+
+  /** The server has lost rows that it had acknowledged, and they are sent again. */
+  default void onLossFound() {}
 
   /** The server has acknowledged a whole log. */
   default void onCommit(Duration latency) {}

@@ -29,6 +29,7 @@ public record WriteSpec<T>(
     RowShape shape,
     TableLayout layout,
     boolean exactlyOnce,
+    boolean repeatsRows,
     boolean lossyValues,
     BadRowPolicy badRows,
     @Nullable BadRowHandler badRowHandler,
@@ -73,6 +74,7 @@ public record WriteSpec<T>(
     private List<String> omittedColumns = List.of();
     private TableLayout layout = TableLayout.DEFAULT;
     private boolean exactlyOnce = true;
+    private boolean repeatsRows;
     private boolean lossyValues;
     private BadRowPolicy badRows = BadRowPolicy.FAIL;
     private @Nullable BadRowHandler badRowHandler;
@@ -137,9 +139,18 @@ public record WriteSpec<T>(
       return this;
     }
 
-    /** Whether every table must deduplicate, so that a repeated commit stores nothing twice. */
+    /** Whether each row must be stored once, even if its commit is in doubt. */
     public Builder<T> exactlyOnce(boolean exactlyOnce) {
       this.exactlyOnce = exactlyOnce;
+      return this;
+    }
+
+    /**
+     * Whether the engine may write an element again, with the same row id. Only a table that
+     * deduplicates can then be exact, so a new one gets keys over {@code _qwp_id}.
+     */
+    public Builder<T> repeatsRows(boolean repeatsRows) {
+      this.repeatsRows = repeatsRows;
       return this;
     }
 
@@ -205,6 +216,7 @@ public record WriteSpec<T>(
           shape,
           layout,
           exactlyOnce,
+          exactlyOnce && repeatsRows,
           lossyValues,
           badRows == BadRowPolicy.FAIL && badRowHandler != null ? BadRowPolicy.SKIP : badRows,
           badRowHandler,

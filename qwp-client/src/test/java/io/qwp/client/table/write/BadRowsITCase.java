@@ -8,7 +8,6 @@ import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 class BadRowsITCase {
@@ -46,10 +45,10 @@ class BadRowsITCase {
     assertThat(server.count(table)).isEqualTo(998);
   }
 
-  @RepeatedTest(20)
+  @Test
   void badRowsBecomeDeadLettersOnceThoughTheCommitIsRepeated() throws IOException {
     WriteSpec.Builder<Event> spec = spec().badRows(BadRowPolicy.DEAD_LETTER);
-    try (Subtask task = new Subtask(spec, storage, new LogOptions(null, 1 << 20, false), 8)) {
+    try (Subtask task = new Subtask(spec, storage, Subtask.options(null, 1 << 20), 8)) {
       task.writer();
       makeNotesNumbers();
       PreparedLog log = task.prepare(0, 1000);

@@ -57,7 +57,8 @@ class BundleWriterITCase {
         WriteSpec.builder(
                 QwpConfig.parse(server.url()),
                 Fields.<Event>of("k VARCHAR", (e, row) -> row.putString(0, "same")))
-            .table(table);
+            .table(table)
+            .repeatsRows(true);
     for (int bundleSize : new int[] {10, 3}) {
       try (BundleWriter<Event> writer = open(spec)) {
         for (int id = 0; id < 30; id++) {

@@ -14,6 +14,7 @@ import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -268,7 +269,7 @@ class ServerFaultsITCase {
   }
 
   @Test
-  void aDroppedTableIsCreatedAgainWithItsKeys() throws IOException {
+  void aDroppedTableIsCreatedAgainAsItWas() throws IOException {
     QwpServer server = QwpServer.shared();
     try (Subtask task = new Subtask(Event.spec(server.url(), table), storage)) {
       PreparedLog log = task.prepare(0, 100);
@@ -279,7 +280,8 @@ class ServerFaultsITCase {
       assertThat(task.replays).isEqualTo(1);
     }
     assertExact(server, table, 200);
-    assertThat(Stored.keys(server, table)).contains("ts", "_qwp_id");
+    assertThat(Stored.types(server, table))
+        .containsExactly("id LONG", "k SYMBOL", "note VARCHAR", "ts TIMESTAMP", "_qwp_id LONG");
   }
 
   @Test
@@ -292,7 +294,7 @@ class ServerFaultsITCase {
       log = task.prepare(0, 100);
       assertThatThrownBy(() -> task.commit(log))
           .isInstanceOf(TableMismatchException.class)
-          .hasMessageContainingAll(table, "now has none", "drop or rename");
+          .hasMessageContainingAll(table, "is now 'timestamp'", "drop or rename");
     }
     assertThat(server.count(table)).isZero();
     server.execute("DROP TABLE " + table);
@@ -305,7 +307,8 @@ class ServerFaultsITCase {
   @Test
   void aTableThatLostItsKeysIsRefusedWithTheStatementThatRestoresThem() throws IOException {
     QwpServer server = QwpServer.shared();
-    try (Subtask task = new Subtask(Event.spec(server.url(), table), storage)) {
+    try (Subtask task =
+        new Subtask(Event.spec(server.url(), table).primaryKey(List.of("id", "ts")), storage)) {
       PreparedLog log = task.prepare(0, 100);
       server.execute("ALTER TABLE " + table + " DEDUP DISABLE");
       server.awaitApplied(table);

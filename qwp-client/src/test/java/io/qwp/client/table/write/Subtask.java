@@ -1,21 +1,27 @@
 package io.qwp.client.table.write;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A writer and its committer, driven by hand as Flink would drive them. */
 final class Subtask implements WriteListener, AutoCloseable {
-  static final LogOptions FILES = new LogOptions("logs", 0, false);
-  static final LogOptions INLINE = new LogOptions("logs", 1 << 20, false);
+  static final LogOptions FILES = options("logs", 0);
+  static final LogOptions INLINE = options("logs", 1 << 20);
 
   final LogCommitter committer;
   final Set<String> suspended = ConcurrentHashMap.newKeySet();
   Runnable afterTableCheck = () -> {};
+  volatile int waits;
+  int lossesFound;
   int replays;
   int rollbacks;
 
   private final WriteSpec<Event> spec;
+  private final TaskPlace place;
   private LogWriter<Event> writer;
 
   Subtask(WriteSpec.Builder<Event> spec, LogStorage storage) {
@@ -23,14 +29,37 @@ final class Subtask implements WriteListener, AutoCloseable {
   }
 
   Subtask(WriteSpec.Builder<Event> spec, LogStorage storage, LogOptions options, int maxOpen) {
+    this(spec, storage, options, maxOpen, TaskPlace.alone());
+  }
+
+  Subtask(
+      WriteSpec.Builder<Event> spec,
+      LogStorage storage,
+      LogOptions options,
+      int maxOpen,
+      TaskPlace place) {
     this.spec = spec.build();
-    committer = new LogCommitter(this.spec, storage, options, maxOpen, this);
+    this.place = place;
+    committer = new LogCommitter(this.spec, place, storage, options, maxOpen, this);
+  }
+
+  static LogOptions options(String directory, int maxInlineBytes) {
+    return new LogOptions(directory, maxInlineBytes, LogOptions.DEFAULT_RETENTION, false);
+  }
+
+  /** The log as a checkpoint gives it back. */
+  static PreparedLog stored(PreparedLog log) {
+    try {
+      return PreparedLog.fromBytes(PreparedLog.VERSION, log.toBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Made on first use, as restored logs are committed before the writer starts. */
   LogWriter<Event> writer() {
     if (writer == null) {
-      writer = LogWriter.openBeside(committer, spec, this);
+      writer = LogWriter.openBeside(committer, spec, place, this);
     }
     return writer;
   }
@@ -41,24 +70,25 @@ final class Subtask implements WriteListener, AutoCloseable {
     }
   }
 
-  /** The log as a checkpoint gives it back. */
-  PreparedLog prepare() throws IOException {
-    return PreparedLog.fromBytes(PreparedLog.VERSION, writer().prepare().orElseThrow().toBytes());
+  /** The new log, or its marker if no row has come since the last. */
+  PreparedLog prepare() {
+    List<PreparedLog> logs = writer().prepare();
+    return stored(logs.get(logs.size() - 1));
   }
 
-  PreparedLog prepare(long fromId, long toId) throws IOException {
+  PreparedLog prepare(long fromId, long toId) {
     write(fromId, toId);
     return prepare();
   }
 
-  PreparedLog prepare(Event... events) throws IOException {
+  PreparedLog prepare(Event... events) {
     for (Event event : events) {
       writer().write(event);
     }
     return prepare();
   }
 
-  void commit(PreparedLog... logs) throws IOException {
+  void commit(PreparedLog... logs) {
     for (PreparedLog log : logs) {
       committer.commit(log);
     }
@@ -67,6 +97,16 @@ final class Subtask implements WriteListener, AutoCloseable {
   @Override
   public void onReplay() {
     replays++;
+  }
+
+  @Override
+  public void onWaitingInDoubt(Duration remaining) {
+    waits += remaining.isZero() ? 0 : 1;
+  }
+
+  @Override
+  public void onLossFound() {
+    lossesFound++;
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.qwp.client.QwpSender;
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.Ttl;
@@ -16,6 +17,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableResolutionITCase {
   private static final String TIME = "2024-01-01T00:00:00.000000Z";
@@ -50,7 +53,7 @@ class TableResolutionITCase {
         "INSERT INTO %s (v, ts) SELECT x, '%s' FROM long_sequence(100)".formatted(table, TIME));
 
     assertThat(server.count(table)).isEqualTo(102);
-    assertThat(Stored.keys(server, table)).containsExactly("v", "ts", "_qwp_id");
+    assertThat(Stored.keys(server, table)).isEmpty();
   }
 
   @Test
@@ -82,30 +85,47 @@ class TableResolutionITCase {
   }
 
   @Test
-  void exactlyOnceRefusesAPlainTableWithStatementsThatWork() {
+  void aPlainTableNeedsNoPreparationAndKeepsEveryRowOfItsOtherWriters() {
     create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL");
-    Throwable refusal =
-        catchThrowable(() -> Fields.commit(spec("v LONG, ts TIMESTAMP, added INT")));
-    assertThat(refusal)
-        .isInstanceOf(TableMismatchException.class)
-        .hasMessageContaining("at least once");
-    assertThat(Stored.types(server, table)).containsExactly("v LONG", "ts TIMESTAMP");
+    String insert = "INSERT INTO %s (v, ts) VALUES (1, '%s')".formatted(table, TIME);
+    server.execute(insert);
 
-    Pattern.compile("ALTER TABLE[^;]+")
-        .matcher(refusal.getMessage())
-        .results()
-        .map(MatchResult::group)
-        .forEach(server::execute);
     Fields.commit(spec("v LONG, ts TIMESTAMP"), row(1), row(1));
-    assertThat(server.count(table)).isEqualTo(2);
+    server.execute(insert);
+    try (QwpSender sender = QwpSender.fromConfig(server.url())) {
+      for (String site : List.of("berlin", "paris", "paris")) {
+        sender.table(table).symbol("site", site).longColumn("v", 1).at(Instant.parse(TIME));
+      }
+    }
+
+    assertThat(server.count(table)).isEqualTo(7);
+    assertThat(Stored.keys(server, table)).isEmpty();
+  }
+
+  @Test
+  void anEngineThatRepeatsRowsIsRefusedAPlainTableWithNoAdviceToKeyItByRowId() {
+    create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL");
+
+    assertThatThrownBy(() -> Fields.commit(spec("v LONG, ts TIMESTAMP, a INT").repeatsRows(true)))
+        .isInstanceOf(TableMismatchException.class)
+        .hasMessageContaining("at least once")
+        .hasMessageNotContaining("_qwp_id");
+    assertThat(Stored.types(server, table)).containsExactly("v LONG", "ts TIMESTAMP");
+  }
+
+  @Test
+  void rowsCannotBringTheIdsByWhichACommitIsLookedUp() {
+    assertThatThrownBy(() -> Fields.commit(spec("v LONG, ts TIMESTAMP, _qwp_id LONG")))
+        .hasMessageContainingAll("_qwp_id", "Leave that field out");
+    assertThat(server.tableExists(table)).isFalse();
   }
 
   @Test
   void idsAreStampedUnderEveryGuaranteeAndARowsOwnIdIsKept() {
-    Fields.commit(spec("v LONG, ts TIMESTAMP"));
+    Fields.commit(spec("v LONG, ts TIMESTAMP").repeatsRows(true));
     Fields.commit(spec("v LONG, ts TIMESTAMP").exactlyOnce(false), row(1), row(1));
     Consumer<RowWriter> own = row(2).andThen(row -> row.putLong(2, 77));
-    Fields.commit(spec("v LONG, ts TIMESTAMP, _qwp_id LONG"), own, own);
+    Fields.commit(spec("v LONG, ts TIMESTAMP, _qwp_id LONG").repeatsRows(true), own, own);
 
     assertThat(rows("v")).containsExactlyInAnyOrder(List.of(1L), List.of(1L), List.of(2L));
     assertThat(server.queryLong("SELECT _qwp_id FROM " + table + " WHERE v = 2")).isEqualTo(77);
@@ -141,11 +161,37 @@ class TableResolutionITCase {
     assertThat(Stored.types(server, table)).hasSize(2);
   }
 
-  @Test
-  void aTableWithoutWalIsRefused() {
-    create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY BYPASS WAL");
-    assertThatThrownBy(() -> Fields.commit(spec("v LONG, ts TIMESTAMP").exactlyOnce(false)))
-        .hasMessageContainingAll(table, "WAL tables");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY BYPASS WAL",
+        "(v LONG, ts TIMESTAMP) TIMESTAMP(ts)",
+        "(v LONG, ts TIMESTAMP)",
+        "(v LONG)"
+      })
+  void aTableThatCannotTakeWritesIsRefusedWithAdviceThatWorks(String definition) {
+    boolean needsRestart = definition.endsWith("WAL");
+    try (QwpServer own = needsRestart ? QwpServer.start() : server) {
+      own.execute("CREATE TABLE " + table + definition);
+      own.execute(
+          "INSERT INTO %s VALUES (1%s)".formatted(table, definition.contains("ts") ? ", 0" : ""));
+      WriteSpec.Builder<Consumer<RowWriter>> spec =
+          Fields.spec(own.url(), table, "v LONG, ts TIMESTAMP");
+
+      String advice = catchThrowable(() -> Fields.commit(spec)).getMessage();
+      Pattern.compile("(ALTER|CREATE|RENAME) TABLE[^;.]+")
+          .matcher(advice)
+          .results()
+          .map(MatchResult::group)
+          .forEach(own::execute);
+      if (needsRestart) {
+        assertThat(advice).contains("restart the server");
+        own.restart();
+      }
+      Fields.commit(spec, row(2));
+
+      assertThat(own.rows(table, "SELECT sum(v) FROM " + table)).containsExactly(List.of(3L));
+    }
   }
 
   @Test
@@ -175,15 +221,20 @@ class TableResolutionITCase {
   }
 
   @Test
-  void theClockKeepsRowsApartInATableThatDeduplicatesOnTime() {
+  void theWritersClockIsNeverAllThatKeepsTwoRowsApart() {
     create("(v LONG, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts)");
-    try (BundleWriter<Consumer<RowWriter>> writer =
-        new BundleWriter<>(spec("v LONG").build(), WriteListener.NONE)) {
-      IntStream.range(0, 5000).forEach(i -> writer.write(row -> row.putLong(0, i)));
-      writer.commit();
-      assertThat(writer.stampsIdentity()).isTrue();
+
+    for (boolean exactlyOnce : new boolean[] {true, false}) {
+      assertThatThrownBy(() -> Fields.commit(spec("v LONG").exactlyOnce(exactlyOnce)))
+          .isInstanceOf(TableMismatchException.class)
+          .hasMessageContainingAll("deduplicates on [ts]", "would replace each other");
     }
-    assertThat(server.count(table)).isEqualTo(5000);
+    assertThatThrownBy(
+            () ->
+                Fields.commit(
+                    spec("v LONG, ts TIMESTAMP").lossyValues(true), row -> row.putLong(0, 1)))
+        .isInstanceOf(BadRowException.class)
+        .hasMessageContainingAll("'ts'", "dedup keys");
   }
 
   @Test

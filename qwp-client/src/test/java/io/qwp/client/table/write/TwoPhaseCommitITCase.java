@@ -8,12 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.QwpException;
+import io.qwp.server.settings.Profile;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -47,7 +48,6 @@ class TwoPhaseCommitITCase {
       assertExact(server, table, 100_000);
       assertThat(task.replays).isZero();
       assertThat(server.stats().commits(table)).isEqualTo(1);
-      assertThat(storage.logs()).isEmpty();
     }
   }
 
@@ -86,7 +86,7 @@ class TwoPhaseCommitITCase {
 
   @Test
   void anAbortedCheckpointIsRolledBackAndCommitsWithTheNext() throws IOException {
-    server.assumeRollback();
+    QwpServer server = QwpServer.shared(Profile.ROLLBACK);
     try (FaultProxy proxy = FaultProxy.to(server);
         Subtask task =
             new Subtask(Event.spec(proxy.url(), table).primaryKey(List.of("k", "ts")), storage)) {
@@ -98,7 +98,8 @@ class TwoPhaseCommitITCase {
       assertThat(server.count(table)).isZero();
 
       task.commit(aborted, task.prepare(new Event(3, "a", "second")));
-      assertThat(notes()).containsExactly("second", "kept");
+      assertThat(Stored.column(server, table, "SELECT note FROM " + table + " ORDER BY k"))
+          .containsExactly("second", "kept");
       assertThat(task.rollbacks).isEqualTo(1);
       assertThat(task.replays).isEqualTo(1);
     }
@@ -115,13 +116,8 @@ class TwoPhaseCommitITCase {
     }
     assertThat(server.count(table)).isZero();
     try (Subtask restored = new Subtask(spec(), storage)) {
-      // The second log goes first, to show that it needs nothing of the first, such as its symbols.
-      restored.commit(second);
-      assertThat(server.count(table)).isEqualTo(99_500);
-    }
-    storage.files.keySet().removeIf(path -> path.endsWith(".receipt"));
-    try (Subtask restored = new Subtask(spec(), storage)) {
-      restored.commit(first);
+      restored.commit(first, second);
+      assertThat(restored.waits).isZero();
     }
     assertExact(server, table, 100_000);
   }
@@ -139,16 +135,16 @@ class TwoPhaseCommitITCase {
         CompletableFuture<Void> dropped = proxy.dropNextCommitReply();
         task.commit(log);
         assertThat(dropped).isDone();
-        assertThat(task.replays).isEqualTo(1);
+        assertThat(task.waits).isZero();
       }
     }
     assertThat(Stored.column(server, table, "SELECT id FROM " + table + " ORDER BY id"))
         .containsExactly(1L, 1L, 2L);
-    assertThat(server.stats().commits(table)).isEqualTo(2);
+    assertThat(server.stats().commits(table)).isEqualTo(1);
   }
 
   @Test
-  void aNewJobRepeatsACommitWhoseReplyNeverCame() throws Exception {
+  void aNewJobLooksUpACommitWhoseReplyNeverCame() throws Exception {
     RowSerializer<Event> untimed = Fields.of("id LONG", (event, row) -> row.putLong(0, event.id()));
     PreparedLog log;
     try (FaultProxy proxy = FaultProxy.to(server);
@@ -172,7 +168,7 @@ class TwoPhaseCommitITCase {
         new Subtask(
             WriteSpec.builder(QwpConfig.parse(server.url()), untimed).table(table), storage)) {
       restored.commit(log);
-      assertThat(restored.replays).isEqualTo(1);
+      assertThat(restored.waits).isZero();
     }
 
     assertThat(Stored.column(server, table, "SELECT id FROM " + table + " ORDER BY id"))
@@ -181,15 +177,15 @@ class TwoPhaseCommitITCase {
 
   @Test
   void aZombieThatCommitsLateStoresNothingTwice() throws IOException {
-    LogOptions noReceipts = new LogOptions(null, 1 << 20, false);
-    try (Subtask zombie = new Subtask(spec(), storage, noReceipts, 8);
-        Subtask restored = new Subtask(spec(), storage, noReceipts, 8)) {
+    LogOptions noDirectory = Subtask.options(null, 1 << 20);
+    try (Subtask zombie = new Subtask(spec(), storage, noDirectory, 8);
+        Subtask restored = new Subtask(spec(), storage, noDirectory, 8)) {
       PreparedLog log = zombie.prepare(0, 1000);
       restored.commit(log, restored.prepare(1000, 2000));
       zombie.commit(log);
       assertThat(zombie.replays).isZero();
     }
-    assertThat(server.stats().commits(table)).isEqualTo(3);
+    assertThat(server.stats().commits(table)).isEqualTo(2);
     assertExact(server, table, 2000);
   }
 
@@ -205,7 +201,6 @@ class TwoPhaseCommitITCase {
       zombie.commit(second);
     }
     assertThat(notes()).containsExactly("third");
-    assertThat(storage.files.keySet()).singleElement().asString().endsWith("3.receipt");
   }
 
   @Test
@@ -219,24 +214,6 @@ class TwoPhaseCommitITCase {
       restored.commit(inSavepoint);
     }
     assertThat(notes()).containsExactly("new");
-    assertThat(storage.files).as("one receipt for the writer").hasSize(1);
-  }
-
-  @Test
-  void aCrashBetweenTheReceiptAndTheDeleteLeavesNoLogBehind() throws IOException {
-    PreparedLog log;
-    Map<String, byte[]> beforeCommit;
-    try (Subtask task = new Subtask(spec(), storage)) {
-      log = task.prepare(0, 10);
-      beforeCommit = Map.copyOf(storage.files);
-      task.commit(log);
-    }
-    storage.files.putAll(beforeCommit);
-    try (Subtask restored = new Subtask(spec(), storage)) {
-      restored.commit(log);
-      assertThat(restored.replays).isZero();
-    }
-    assertThat(storage.logs()).isEmpty();
   }
 
   @Test
@@ -252,7 +229,8 @@ class TwoPhaseCommitITCase {
           .isInstanceOf(QwpException.class)
           .hasMessageContainingAll(path, "10 rows", "ignore missing logs");
     }
-    try (Subtask restored = new Subtask(spec(), storage, new LogOptions("logs", 0, true), 8)) {
+    try (Subtask restored =
+        new Subtask(spec(), storage, new LogOptions("logs", 0, Duration.ZERO, true), 8)) {
       restored.commit(log, restored.prepare(0, 5));
     }
     assertExact(server, table, 5);
@@ -275,7 +253,7 @@ class TwoPhaseCommitITCase {
 
   @Test
   void withNoDirectoryALargeLogNamesTheSettings() {
-    try (Subtask task = new Subtask(spec(), storage, new LogOptions(null, 1000, false), 8)) {
+    try (Subtask task = new Subtask(spec(), storage, Subtask.options(null, 1000), 8)) {
       assertThatThrownBy(() -> task.prepare(0, 1000))
           .hasMessageContainingAll("1000 bytes", "max inline log size", "log directory");
     }
@@ -285,9 +263,10 @@ class TwoPhaseCommitITCase {
   void aWriterAwayFromItsCommitterSendsNothing() throws IOException {
     PreparedLog log;
     try (LogWriter<Event> writer =
-        LogWriter.open(spec().build(), storage, Subtask.FILES, WriteListener.NONE)) {
+        LogWriter.open(
+            spec().build(), TaskPlace.alone(), storage, Subtask.FILES, WriteListener.NONE)) {
       writer.write(Event.of(0));
-      log = writer.prepare().orElseThrow();
+      log = writer.prepare().get(0);
       assertThat(server.stats().uncommittedRows(table)).isZero();
     }
     try (Subtask committer = new Subtask(spec(), storage)) {
@@ -299,20 +278,19 @@ class TwoPhaseCommitITCase {
   @Test
   void onlyLogsOlderThanTheLimitAreDeletedAsOrphans() throws IOException {
     try (Subtask task = new Subtask(spec(), storage)) {
-      task.commit(task.prepare(0, 1));
-      task.prepare(1, 2);
+      task.prepare(0, 1);
     }
     assertThat(LogCommitter.deleteLogsBefore(MemoryStorage.MODIFIED, storage, "logs")).isZero();
     assertThat(
             LogCommitter.deleteLogsBefore(MemoryStorage.MODIFIED.plusSeconds(1), storage, "logs"))
         .isEqualTo(1);
-    assertThat(storage.files.keySet()).singleElement().asString().endsWith(".receipt");
+    assertThat(storage.files).isEmpty();
   }
 
   @Test
   void anUnknownVersionOfALogIsRefused() {
-    assertThatThrownBy(() -> PreparedLog.fromBytes(2, new byte[0]))
+    assertThatThrownBy(() -> PreparedLog.fromBytes(3, new byte[0]))
         .isInstanceOf(IOException.class)
-        .hasMessageContaining("version 2");
+        .hasMessageContaining("version 3");
   }
 }

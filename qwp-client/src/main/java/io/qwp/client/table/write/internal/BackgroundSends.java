@@ -3,6 +3,7 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.error.QwpException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -14,10 +15,12 @@ import java.util.function.Function;
  */
 final class BackgroundSends {
   private final Function<Runnable, Future<?>> background;
+  private final Duration timeout;
   private final ByteWriter copy = new ByteWriter();
   private Future<?> latest = CompletableFuture.completedFuture(this);
 
-  BackgroundSends(Function<Runnable, Future<?>> background) {
+  BackgroundSends(Function<Runnable, Future<?>> background, Duration timeout) {
+    this.timeout = timeout;
     this.background = background;
   }
 
@@ -41,7 +44,7 @@ final class BackgroundSends {
   }
 
   /** Waits for a send, and throws what that threw. */
-  static void await(Future<?> send) {
-    Futures.await(send, "sending rows", "could not send rows");
+  void await(Future<?> send) {
+    Futures.await(send, timeout, "send rows");
   }
 }

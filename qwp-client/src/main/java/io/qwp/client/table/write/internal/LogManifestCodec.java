@@ -3,9 +3,13 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableLayout;
+import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.schema.Ttl;
+import io.qwp.client.table.write.internal.ledger.Origin;
+import io.qwp.client.table.write.internal.ledger.WriterId;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -18,7 +22,7 @@ import java.util.List;
 
 /** The stored form of a {@link LogManifest}. Its version also covers the log's frame records. */
 public final class LogManifestCodec {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private static final int IN_A_FILE = -1;
 
@@ -35,8 +39,11 @@ public final class LogManifestCodec {
   public static byte[] encode(LogManifest log) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
-    out.writeUTF(log.writerId());
+    out.writeUTF(log.writer().name());
+    out.writeUTF(log.database());
+    out.writeLong(log.origin().serverStartedMicros());
     out.writeLong(log.sequence());
+    out.writeLong(log.rowsBefore());
     out.writeLong(log.createdMicros());
     out.writeUTF(log.directory() == null ? "" : log.directory());
     writeList(out, log.tables(), table -> writeTable(out, table));
@@ -58,17 +65,19 @@ public final class LogManifestCodec {
   }
 
   public static LogManifest decode(int version, byte[] bytes) throws IOException {
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw new IOException(
-          "A transaction log has version %d, but this release reads only version %d."
+          "A transaction log has version %d, but this release reads only versions 1 to %d."
               .formatted(version, VERSION));
     }
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-    String writerId = in.readUTF();
+    WriterId writer = WriterId.parse(in.readUTF());
+    Origin origin = version == 1 ? Origin.UNKNOWN : new Origin(in.readUTF(), in.readLong());
     long sequence = in.readLong();
+    long rowsBefore = version == 1 ? 0 : in.readLong();
     long createdMicros = in.readLong();
     String directory = in.readUTF();
-    List<LoggedTable> tables = readList(in, () -> readTable(in));
+    List<LoggedTable> tables = readList(in, () -> readTable(in, version));
     List<LogManifest.Transaction> transactions =
         readList(in, () -> new LogManifest.Transaction(in.readLong(), in.readInt(), in.readLong()));
     long size = in.readLong();
@@ -77,8 +86,10 @@ public final class LogManifestCodec {
       throw new EOFException("An inline transaction log is cut short.");
     }
     return new LogManifest(
-        writerId,
+        writer,
+        origin,
         sequence,
+        rowsBefore,
         createdMicros,
         directory.isEmpty() ? null : directory,
         tables,
@@ -105,9 +116,10 @@ public final class LogManifestCodec {
     out.writeUTF(layout.ttl() == null ? "" : layout.ttl().toString());
     out.writeInt(layout.symbolCapacity());
     writeList(out, layout.indexedColumns(), out::writeUTF);
+    writeList(out, table.writtenColumns(), out::writeUTF);
   }
 
-  private static LoggedTable readTable(DataInputStream in) throws IOException {
+  private static LoggedTable readTable(DataInputStream in, int version) throws IOException {
     int id = in.readInt();
     String name = in.readUTF();
     List<Column> columns =
@@ -122,7 +134,15 @@ public final class LogManifestCodec {
             ttl.isEmpty() ? null : Ttl.parse(ttl),
             in.readInt(),
             readList(in, in::readUTF));
-    return new LoggedTable(id, new TableDefinition(name, columns, timestamp, keys, layout));
+    List<String> written =
+        version == 1
+            ? columns.stream()
+                .map(Column::name)
+                .filter(c -> !Sql.sameName(c, TableSchema.ROW_ID))
+                .toList()
+            : readList(in, in::readUTF);
+    return new LoggedTable(
+        id, new TableDefinition(name, columns, timestamp, keys, layout), written);
   }
 
   private static <E> void writeList(DataOutputStream out, List<E> list, Writer<E> writer)

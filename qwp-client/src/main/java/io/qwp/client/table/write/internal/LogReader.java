@@ -1,7 +1,9 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameReader;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.TableBlock;
 import io.qwp.client.ingress.FrameSource;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,9 +13,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The frames of one logged transaction, followed by a commit. It holds one frame at a time. */
+/** The frames of one logged transaction, with no commit. It holds one frame at a time. */
 final class LogReader implements FrameSource, AutoCloseable {
   private final LogManifest log;
   private final @Nullable LogFiles files;
@@ -35,20 +38,24 @@ final class LogReader implements FrameSource, AutoCloseable {
     offsets.add(log.transactions().get(transaction).offset());
   }
 
-  /** The number of frames before the commit. */
-  int frames() {
-    return frames;
+  /** Decodes each block, and gives it with the position of its first row in the transaction. */
+  void forEachBlock(ObjIntConsumer<TableBlock> action) {
+    FrameReader decoder = new FrameReader(symbols);
+    int position = 0;
+    for (int index = 0; index < frames; index++) {
+      for (TableBlock block : decoder.tables(frame(index))) {
+        action.accept(block, position);
+        position += block.rowCount();
+      }
+    }
   }
 
   @Override
   public @Nullable Frame read(long sequence) {
-    if (sequence < frames) {
-      return frame((int) sequence);
-    }
-    return sequence == frames ? Frame.commit() : null;
+    return sequence < frames ? frame((int) sequence) : null;
   }
 
-  Frame frame(int index) {
+  private Frame frame(int index) {
     try {
       int start = Math.min(index, offsets.size() - 1);
       if (start != nextFrame) {
@@ -137,6 +144,8 @@ final class LogReader implements FrameSource, AutoCloseable {
   }
 
   private String describe() {
-    return log.inline() == null && files != null ? files.logPath(log.sequence()) : log.toString();
+    return log.inline() == null && files != null
+        ? files.pathOf(LogFiles.Kind.LOG, log.sequence())
+        : log.toString();
   }
 }

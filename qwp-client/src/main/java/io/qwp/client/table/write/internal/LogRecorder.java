@@ -3,11 +3,14 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.QwpException;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.LogOptions;
 import io.qwp.client.table.write.LogStorage;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.ledger.Origin;
+import io.qwp.client.table.write.internal.ledger.WriterId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -15,43 +18,46 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each frame in the current log and, as a head start, in an open transaction. */
 public final class LogRecorder implements FrameOutput {
-  private final String writerId = UUID.randomUUID().toString();
   private final WriteSpec<?> spec;
-  private final ServerLink link;
+  private final WriterId writer;
+  private final Origin origin;
+  private final Connections connections;
+  private final OpenTransactions transactions;
   private final @Nullable String directory;
   private final WriteListener listener;
   private final LogAppender log;
-
   private final Map<String, LoggedTable> tables = new LinkedHashMap<>();
   private final List<LogManifest.Transaction> ended = new ArrayList<>();
-  private final List<OpenTransaction> headStarts = new ArrayList<>();
-  private @Nullable OpenTransaction current;
+  private long rowsBefore;
   private long offset;
   private int frames;
   private long rows;
 
-  /** A recorder whose logs stay in memory, however large. */
-  public LogRecorder(WriteSpec<?> spec, ServerLink link, WriteListener listener) {
-    this(spec, link, null, new LogOptions(null, Integer.MAX_VALUE, false), listener);
-  }
-
+  /** With no storage, or no directory in the options, logs stay in memory. */
   public LogRecorder(
       WriteSpec<?> spec,
       ServerLink link,
+      WriterId writer,
+      Origin origin,
       @Nullable LogStorage storage,
       LogOptions options,
       WriteListener listener) {
     this.spec = spec;
-    this.link = link;
+    this.writer = writer;
+    this.origin = origin;
     this.listener = listener;
+    connections = link.connections();
+    transactions = link.transactions();
     directory = options.directory();
     LogFiles files =
-        storage == null || directory == null ? null : new LogFiles(storage, directory, writerId);
+        storage == null || directory == null
+            ? null
+            : new LogFiles(storage, directory, origin.database(), writer);
     log = new LogAppender(spec, files, options.maxInlineBytes());
   }
 
@@ -65,24 +71,19 @@ public final class LogRecorder implements FrameOutput {
     offset = log.size();
     frames = 0;
     rows = 0;
-    current = link.transactions().begin(keyOf(ended.size()), symbols);
-    if (current != null) {
-      headStarts.add(current);
-    }
-    return link.maxTransactionRows();
+    transactions.begin(keyOf(ended.size()), symbols);
+    return connections.maxTransactionRows();
   }
 
   @Override
   public void addTable(LoggedTable table) {
-    tables.putIfAbsent(table.definition().name(), table);
+    tables.put(table.definition().name(), table);
   }
 
   @Override
   public void addRows(int count) {
     rows += count;
-    if (current != null) {
-      current.addRows(count);
-    }
+    attempt(ended.size(), transaction -> transaction.addRows(count));
     listener.onRowsLogged(count, 0);
   }
 
@@ -95,23 +96,18 @@ public final class LogRecorder implements FrameOutput {
     }
     frames++;
     listener.onRowsLogged(0, frame.length());
-    if (current != null) {
-      current.send(frame);
-      checkRejection(current);
-    }
+    attempt(ended.size(), transaction -> transaction.send(frame));
   }
 
   @Override
   public void endTransaction() {
     ended.add(new LogManifest.Transaction(offset, frames, rows));
-    current = null;
   }
 
   /** Throws if the server has rejected any of the log's rows for good, and they must not be bad. */
   public void confirm() {
-    for (OpenTransaction transaction : headStarts) {
-      transaction.confirm();
-      checkRejection(transaction);
+    for (int index = 0; index < ended.size(); index++) {
+      attempt(index, OpenTransaction::confirm);
     }
   }
 
@@ -132,14 +128,17 @@ public final class LogRecorder implements FrameOutput {
     }
     LogManifest manifest =
         new LogManifest(
-            writerId,
+            writer,
+            origin,
             sequence,
+            rowsBefore,
             System.currentTimeMillis() * 1000,
             directory,
             List.copyOf(tables.values()),
             List.copyOf(ended),
             bytes,
             inline);
+    rowsBefore += manifest.rows();
     forget();
     return manifest;
   }
@@ -147,7 +146,7 @@ public final class LogRecorder implements FrameOutput {
   /** Rolls back the current log's transactions on the server. */
   public void rollBack() {
     for (int index = 0; index <= ended.size(); index++) {
-      if (link.transactions().rollback(keyOf(index))) {
+      if (transactions.rollback(keyOf(index))) {
         listener.onRollback();
       }
     }
@@ -155,7 +154,9 @@ public final class LogRecorder implements FrameOutput {
 
   /** Deletes the current log, and drops its connections without a word to the server. */
   public void discard() {
-    headStarts.forEach(OpenTransaction::abort);
+    for (int index = 0; index <= ended.size(); index++) {
+      transactions.abort(keyOf(index));
+    }
     forget();
     try {
       log.discard();
@@ -167,21 +168,19 @@ public final class LogRecorder implements FrameOutput {
   private void forget() {
     tables.clear();
     ended.clear();
-    headStarts.clear();
-    current = null;
   }
 
-  private OpenTransactions.Key keyOf(int transaction) {
-    return new OpenTransactions.Key(writerId, log.sequence(), transaction);
+  private TransactionKey keyOf(int transaction) {
+    return new TransactionKey(writer, log.sequence(), transaction);
   }
 
   /** Failing now keeps rows that can never be stored out of a checkpoint. */
-  private void checkRejection(OpenTransaction transaction) {
-    FrameRejectedException rejection = transaction.rejection();
-    if (rejection == null || rejection.isRetryable()) {
+  private void attempt(int transaction, Consumer<OpenTransaction> step) {
+    QwpException failure = transactions.attempt(keyOf(transaction), step);
+    if (!(failure instanceof FrameRejectedException rejection) || rejection.isRetryable()) {
       return;
     }
-    if (!LogReplay.mayBlameRows(rejection)) {
+    if (!RowSifter.mayBlameRows(rejection)) {
       throw rejection;
     }
     if (spec.badRows() == BadRowPolicy.FAIL) {

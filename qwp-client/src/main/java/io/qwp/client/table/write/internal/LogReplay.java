@@ -1,29 +1,37 @@
 package io.qwp.client.table.write.internal;
 
-import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.error.ServerStatus;
-import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.ingress.IngressConnection;
 import io.qwp.client.ingress.Replayer;
 import io.qwp.client.ingress.RowCap;
+import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.WriteSpec;
+import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Commits one transaction from its log. It keeps its place from one attempt to the next. */
-final class LogReplay implements AutoCloseable {
-  /** A rejection that may be passing is believed only once it has come this often. */
-  private static final int REJECTIONS_TO_BELIEVE = 3;
+/**
+ * Commits one transaction from its log, without the rows that are stored already or that the server
+ * rejects. It remembers the rejections from one attempt to the next.
+ */
+final class LogReplay {
+  /** How often a transient rejection is retried before it counts as permanent. */
+  private static final int MAX_TRANSIENT_REJECTIONS = 3;
 
   private final WriteSpec<?> spec;
   private final ServerLink link;
   private final BadRows badRows;
   private final LogManifest log;
   private final int transaction;
-  private final LogReader reader;
+  private final @Nullable LogFiles files;
   private int rejections;
   private @Nullable RowSifter sifter;
+  private boolean reachedCommit;
 
   LogReplay(
       WriteSpec<?> spec,
@@ -37,69 +45,138 @@ final class LogReplay implements AutoCloseable {
     this.badRows = badRows;
     this.log = log;
     this.transaction = transaction;
-    reader = new LogReader(log, transaction, files);
+    this.files = files;
+  }
+
+  /** The positions of the rows that are known to be bad, and so will never be stored. */
+  BitSet badPositions() {
+    BitSet positions = new BitSet();
+    if (sifter != null) {
+      sifter.found().keySet().forEach(positions::set);
+    }
+    return positions;
   }
 
   /**
-   * Whether the failure could be the fault of some rows, rather than of the server or the login.
+   * Returns once the transaction is acknowledged. After a retryable failure, call it again.
+   *
+   * @param stored the positions of the rows that must not be sent again
    */
-  static boolean mayBlameRows(QwpException failure) {
-    return failure instanceof SizeLimitException
-        || (failure instanceof FrameRejectedException rejection
-            && (rejection.status() == ServerStatus.SCHEMA_MISMATCH
-                || rejection.status() == ServerStatus.PARSE_ERROR
-                || rejection.status() == ServerStatus.WRITE_ERROR));
-  }
-
-  /** Returns once the transaction is acknowledged. After a retryable failure, call it again. */
-  void attempt() {
-    // One free connection is then enough.
-    link.server().closeQueries();
-    if (sifter == null) {
-      try {
-        replayWhole();
-        return;
-      } catch (QwpException e) {
-        if (!isFaultOfRows(e)) {
-          throw e;
+  void attempt(BitSet stored, CommitGate gate) {
+    reachedCommit = false;
+    CommitGate confirming =
+        connection -> {
+          connection.roundTrip(link.replyTimeout());
+          reachedCommit = true;
+          gate.commit(connection);
+        };
+    try (LogReader reader = new LogReader(log, transaction, files)) {
+      if (sifter == null) {
+        try {
+          send(reader, stored, confirming);
+          return;
+        } catch (QwpException e) {
+          sifter = sifterAfter(e);
         }
-        if (spec.badRows() == BadRowPolicy.FAIL) {
-          throw badRows.failure(log.tables(), e);
-        }
-        sifter = new RowSifter(spec, link, badRows, log, transaction, reader);
       }
+      sifter.run(reader, log.tables());
+      BitSet skipped = badPositions();
+      skipped.or(stored);
+      sendRows(reader, skipped, sifter.found(), confirming);
+      sifter.found().values().forEach(badRows::report);
     }
-    sifter.run();
   }
 
-  private void replayWhole() {
-    boolean done = false;
-    while (!done) {
-      IngressConnection connection = link.connect();
+  private void send(LogReader reader, BitSet stored, CommitGate gate) {
+    long rows = log.transactions().get(transaction).rows();
+    if (stored.cardinality() == rows) {
+      return;
+    }
+    if (stored.isEmpty()) {
+      IngressConnection connection = link.connections().open();
       try {
-        done = new Replayer(reader, connection, RowCap.COMMIT_IN_PARTS).drain(link.replyTimeout());
+        if (rows < connection.maxUncommittedRows()) {
+          new Replayer(reader, connection, RowCap.COMMIT_IN_PARTS).drain(link.replyTimeout());
+          gate.commit(connection);
+          return;
+        }
       } finally {
-        connection.abort();
+        link.connections().close(connection);
+      }
+    }
+    sendRows(reader, stored, Map.of(), gate);
+  }
+
+  /** The slower way, which can leave rows out and commit in parts below the server's row cap. */
+  private void sendRows(
+      LogReader reader, BitSet skipped, Map<Integer, BadRow> bad, CommitGate gate) {
+    try (RowUpload upload = new RowUpload(link.connections())) {
+      reader.forEachBlock(
+          (block, first) -> {
+            int end = first + block.rowCount();
+            for (int from = skipped.nextClearBit(first); from < end; ) {
+              makeRoom(upload, gate);
+              int nextSkipped = skipped.nextSetBit(from);
+              int to = nextSkipped < 0 ? end : Math.min(nextSkipped, end);
+              int length = Math.min(to - from, upload.room());
+              upload.send(block, from - first, from - first + length);
+              from = skipped.nextClearBit(from + length);
+            }
+          });
+      if (!bad.isEmpty() && spec.badRows() == BadRowPolicy.DEAD_LETTER) {
+        DeadLetters letters = new DeadLetters(spec, link);
+        bad.forEach(
+            (position, row) -> {
+              makeRoom(upload, gate);
+              sendLetter(upload, letters, position, row);
+            });
+      }
+      if (upload.holdsRows()) {
+        upload.commit(gate);
       }
     }
   }
 
-  private boolean isFaultOfRows(QwpException failure) {
-    if (!mayBlameRows(failure)) {
-      return false;
+  private static void makeRoom(RowUpload upload, CommitGate gate) {
+    if (upload.room() == 0) {
+      upload.commit(gate);
     }
-    if (!failure.isRetryable()) {
-      return true;
-    }
-    if (++rejections < REJECTIONS_TO_BELIEVE) {
-      return false;
-    }
-    log.tables().forEach(table -> RowSifter.checkTakesRows(link, table.definition().name()));
-    return true;
   }
 
-  @Override
-  public void close() {
-    reader.close();
+  private void sendLetter(RowUpload upload, DeadLetters letters, int position, BadRow row) {
+    if (Sql.sameName(row.table(), spec.deadLetterTable())) {
+      throw new QwpException(
+          "The dead-letter table '%s' refuses a row: %s".formatted(row.table(), row.reason()));
+    }
+    // The row's place in the log names the letter, so a repeated commit repeats it exactly.
+    String place = List.of(log.writer(), log.sequence(), transaction, position).toString();
+    long id =
+        UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
+    TableAppender letter = letters.newAppender(upload.symbols());
+    letters.put(letter, row, id, log.createdMicros(), link.maxFrameBytes());
+    letter.keepRow();
+    upload.send(letter.buffer());
+  }
+
+  /** Throws unless the failure is the fault of some rows, and those may be left out. */
+  private RowSifter sifterAfter(QwpException failure) {
+    if (!RowSifter.mayBlameRows(failure)) {
+      throw failure;
+    }
+    if (failure.isRetryable()) {
+      if (++rejections < MAX_TRANSIENT_REJECTIONS) {
+        throw failure;
+      }
+      log.tableNames().forEach(table -> RowSifter.checkTakesRows(link, table));
+    }
+    if (spec.badRows() == BadRowPolicy.FAIL) {
+      throw badRows.failure(log.tables(), failure);
+    }
+    RowSifter next = new RowSifter(link);
+    if (reachedCommit) {
+      sifter = next;
+      throw new TryAgainException("some rows were committed before others were rejected");
+    }
+    return next;
   }
 }

@@ -31,7 +31,7 @@ public final class NewTable {
     String timestampName = columns.get(timestamp).name();
     List<String> keys = shape.keyFields().stream().map(key -> columns.get(key).name()).toList();
     if (keys.isEmpty() && spec.exactlyOnce()) {
-      keys = rowIdKeys(columns, timestampName);
+      keys = spec.repeatsRows() ? rowIdKeys(columns, timestampName) : keys;
       if (shape.indexOf(ROW_ID) < 0) {
         columns.add(new Column(ROW_ID, ColumnType.LONG));
       }

@@ -25,7 +25,7 @@ final class OpenRowStamps {
     return given ? givenId : made.id();
   }
 
-  long micros(boolean mustDiffer) {
-    return given ? givenMicros : made.micros(mustDiffer);
+  long micros() {
+    return given ? givenMicros : System.currentTimeMillis() * 1000;
   }
 }

@@ -2,55 +2,46 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.error.AckTimeoutException;
-import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * A transaction's uncommitted rows on a connection of their own. It is only a head start: at any
- * failure it gives up its connection for good, and leaves the commit to a replay of the log.
+ * A transaction's uncommitted rows on a connection of their own. A method that throws leaves it
+ * useless, and its owner aborts it.
  */
 final class OpenTransaction {
-  private static final Logger LOG = LoggerFactory.getLogger(OpenTransaction.class);
   private static final int MAX_BACKLOG_BYTES = 8 << 20;
 
   /** A smaller frame is sent sooner than another thread wakes. */
   private static final int MIN_BACKGROUND_BYTES = 64 << 10;
 
-  private final ServerLink link;
+  private final PendingConnection connection;
   private final SymbolList symbols;
+  private final BackgroundSends sends;
+  private final Duration timeout;
 
   /** Frames that came before the connection did. */
   private final List<Frame> backlog = new ArrayList<>();
 
-  private @Nullable PendingConnection connection;
-  private @Nullable FrameRejectedException rejection;
   private @Nullable Future<?> sending;
   private long backlogBytes;
   private long rows;
 
-  OpenTransaction(ServerLink link, PendingConnection connection, SymbolList symbols) {
-    this.link = link;
+  OpenTransaction(
+      PendingConnection connection, SymbolList symbols, BackgroundSends sends, Duration timeout) {
     this.connection = connection;
     this.symbols = symbols;
+    this.sends = sends;
+    this.timeout = timeout;
   }
 
-  boolean isOpen() {
-    return connection != null;
-  }
-
-  /** Why the server ended the transaction, if it said. */
-  @Nullable FrameRejectedException rejection() {
-    return rejection;
+  PendingConnection connection() {
+    return connection;
   }
 
   SymbolList symbols() {
@@ -63,89 +54,47 @@ final class OpenTransaction {
   }
 
   void send(Frame frame) {
-    if (connection == null) {
-      return;
-    }
     if (connection.isDone()) {
-      attempt(socket -> transmit(socket, frame));
+      transmit(drained(), frame);
       return;
     }
     backlog.add(frame.copy());
     backlogBytes += frame.length();
     if (backlogBytes > MAX_BACKLOG_BYTES) {
-      abort();
+      throw new QwpException("its connection is slow to open");
     }
   }
 
   /** Waits until the server has taken or rejected all that was sent, but not for a connection. */
   void confirm() {
-    if (connection != null && connection.isDone()) {
-      attempt(socket -> socket.roundTrip(link.replyTimeout()));
+    if (connection.isDone()) {
+      drained().roundTrip(timeout);
     }
   }
 
-  /** Returns the connection, free for another transaction, or null if the outcome is in doubt. */
-  @Nullable PendingConnection commit() {
-    attempt(socket -> socket.awaitAcknowledged(socket.commit(), link.replyTimeout()));
-    return release();
-  }
-
-  /** Discards the rows. Returns the connection if it is free for another transaction. */
-  @Nullable PendingConnection rollback() {
+  /** Discards the rows. Returns whether the connection is free for another transaction. */
+  boolean rollback() {
     backlog.clear();
-    if (connection != null && connection.isDone()) {
-      attempt(
-          socket -> {
-            if (socket.supportsRollback()) {
-              socket.awaitAcknowledged(socket.rollback(), link.replyTimeout());
-            } else {
-              abort();
-            }
-          });
+    if (!connection.isDone()) {
+      return true;
     }
-    return release();
+    IngressConnection socket = drained();
+    if (socket.supportsRollback()) {
+      socket.awaitAcknowledged(socket.rollback(), timeout);
+    }
+    return socket.supportsRollback();
   }
 
-  void abort() {
-    PendingConnection abandoned = release();
-    if (abandoned != null) {
-      abandoned.abort();
-    }
-  }
-
-  private @Nullable PendingConnection release() {
-    PendingConnection released = connection;
-    connection = null;
-    backlog.clear();
-    return released;
-  }
-
-  private void attempt(Consumer<IngressConnection> step) {
-    if (connection == null) {
-      return;
-    }
-    try {
-      IngressConnection socket = connection.await();
-      for (Frame frame : backlog) {
-        awaitSending();
-        transmit(socket, frame);
-      }
-      backlog.clear();
+  /** The connection, once every frame so far has been sent on it. */
+  IngressConnection drained() {
+    IngressConnection socket = connection.await(timeout);
+    for (Frame frame : backlog) {
       awaitSending();
-      step.accept(socket);
-    } catch (QwpException e) {
-      abort();
-      if (e instanceof QwpInterruptedException) {
-        throw e;
-      }
-      rejection = e instanceof FrameRejectedException rejected ? rejected : null;
-      link.server().forgetCapabilities();
-      LOG.info("An open transaction ended early, and its log takes over: {}", e.getMessage());
-      if (e instanceof AckTimeoutException) {
-        // Each of the others would wait as long.
-        link.transactions().abortAll();
-      }
+      transmit(socket, frame);
     }
+    backlog.clear();
+    awaitSending();
+    return socket;
   }
 
   private void transmit(IngressConnection socket, Frame frame) {
@@ -156,14 +105,14 @@ final class OpenTransaction {
     if (frame.length() < MIN_BACKGROUND_BYTES) {
       socket.send(frame, symbols);
     } else {
-      sending = link.sends().start(frame, copy -> socket.send(copy, symbols));
+      sending = sends.start(frame, copy -> socket.send(copy, symbols));
     }
   }
 
   /** Nothing may pass a frame that is still on its way. */
   private void awaitSending() {
     if (sending != null) {
-      BackgroundSends.await(sending);
+      sends.await(sending);
       sending = null;
     }
   }

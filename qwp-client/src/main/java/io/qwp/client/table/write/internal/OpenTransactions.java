@@ -1,29 +1,42 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.error.AckTimeoutException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The transactions that a writer holds open for its committer, and connections for the next. */
+/**
+ * The transactions that a writer holds open for its committer, and connections for the next.
+ *
+ * <p>An open transaction is only a head start. At any failure it is dropped with its connection,
+ * and its rows are later sent from the log. So each method does nothing for a key that is not open.
+ */
 final class OpenTransactions {
+  private static final Logger LOG = LoggerFactory.getLogger(OpenTransactions.class);
   private static final int MAX_IDLE_CONNECTIONS = 2;
 
   /** A connection holds on to its dictionary, so these must not pile up with the transactions. */
   private static final long MAX_HELD_SYMBOL_BYTES = 16 << 20;
 
-  /** A transaction, by its log and its place in it. */
-  record Key(String writerId, long sequence, int index) {}
-
-  private final ServerLink link;
+  private final Server server;
+  private final Connections connections;
+  private final BackgroundSends sends;
   private final int maxOpen;
-  private final Map<Key, OpenTransaction> open = new ConcurrentHashMap<>();
+  private final Map<TransactionKey, OpenTransaction> open = new ConcurrentHashMap<>();
   private final IdlePool<PendingConnection> idle;
 
-  OpenTransactions(ServerLink link, int maxOpen) {
-    this.link = link;
+  OpenTransactions(Server server, Connections connections, int maxOpen) {
+    this.server = server;
+    this.connections = connections;
     this.maxOpen = maxOpen;
+    sends = new BackgroundSends(server::inBackground, server.replyTimeout());
     idle = new IdlePool<>(Math.min(maxOpen, MAX_IDLE_CONNECTIONS), PendingConnection::abort);
   }
 
@@ -31,52 +44,98 @@ final class OpenTransactions {
     idle.put(new PendingConnection(connection));
   }
 
-  /** Opens a transaction without waiting, or returns null if it must wait in the log. */
-  @Nullable OpenTransaction begin(Key key, SymbolList symbols) {
-    open.values().removeIf(transaction -> !transaction.isOpen());
+  /** Opens a transaction without waiting, unless too many are open. */
+  void begin(TransactionKey key, SymbolList symbols) {
     if (open.size() >= maxOpen || heldSymbolBytes() > MAX_HELD_SYMBOL_BYTES) {
-      return null;
+      return;
     }
-    OpenTransaction transaction = new OpenTransaction(link, connectionFor(symbols), symbols);
-    open.put(key, transaction);
+    open.put(
+        key, new OpenTransaction(connectionFor(symbols), symbols, sends, server.replyTimeout()));
     if (idle.isEmpty() && open.size() < maxOpen) {
-      idle.put(new PendingConnection(link));
+      idle.put(connections.openInBackground());
     }
-    return transaction;
   }
 
-  /** True if the server acknowledged the commit. Otherwise it may or may not have happened. */
-  boolean commit(Key key) {
-    OpenTransaction transaction = open.remove(key);
-    return transaction != null && recycle(transaction.commit());
+  boolean isOpen(TransactionKey key) {
+    return open.containsKey(key);
+  }
+
+  /**
+   * Takes a step on the transaction, and drops the transaction if the step fails.
+   *
+   * @return the failure, if there was one
+   */
+  @Nullable QwpException attempt(TransactionKey key, Consumer<OpenTransaction> step) {
+    OpenTransaction transaction = open.get(key);
+    try {
+      if (transaction != null) {
+        step.accept(transaction);
+      }
+      return null;
+    } catch (QwpException e) {
+      abort(key);
+      if (e instanceof QwpInterruptedException) {
+        throw e;
+      }
+      LOG.info("An open transaction ended early, and its log takes over: {}", e.getMessage());
+      server.forgetCapabilities();
+      if (e instanceof AckTimeoutException) {
+        // The server is silent, and each of the others would wait as long.
+        abortAll();
+      }
+      return e;
+    }
+  }
+
+  /** Commits a transaction that is open. If this throws, it may or may not have happened. */
+  void commit(TransactionKey key, CommitGate gate) {
+    QwpException failure =
+        attempt(
+            key,
+            transaction -> {
+              IngressConnection connection = transaction.drained();
+              gate.commit(connection);
+              open.remove(key);
+              connections.release(connection, () -> idle.put(transaction.connection()));
+            });
+    if (failure != null) {
+      // Even a permanent rejection may be of a few rows, which a replay can leave out.
+      throw new TryAgainException(String.valueOf(failure.getMessage()));
+    }
   }
 
   /** Discards the rows if they are on the server. Returns whether they were. */
-  boolean rollback(Key key) {
+  boolean rollback(TransactionKey key) {
+    boolean wasOpen = isOpen(key);
+    attempt(
+        key,
+        transaction -> {
+          if (transaction.rollback()) {
+            open.remove(key);
+            idle.put(transaction.connection());
+          }
+        });
+    abort(key);
+    return wasOpen;
+  }
+
+  /** Drops the transaction's connection without a word to the server. */
+  void abort(TransactionKey key) {
     OpenTransaction transaction = open.remove(key);
-    if (transaction == null || !transaction.isOpen()) {
-      return false;
+    if (transaction != null) {
+      transaction.connection().abort();
     }
-    recycle(transaction.rollback());
-    return true;
   }
 
   void abortAll() {
-    open.values().forEach(OpenTransaction::abort);
-    open.clear();
+    open.keySet().forEach(this::abort);
+    connections.abandonDurableWaits();
     idle.clear();
   }
 
   /** Leaves the writer one connection. This is the one method that another thread may call. */
   void expireIdle() {
     idle.expire(open.isEmpty() ? 1 : 0);
-  }
-
-  private boolean recycle(@Nullable PendingConnection connection) {
-    if (connection != null) {
-      idle.put(connection);
-    }
-    return connection != null;
   }
 
   private PendingConnection connectionFor(SymbolList symbols) {
@@ -86,7 +145,7 @@ final class OpenTransactions {
       }
       next.abort();
     }
-    return new PendingConnection(link);
+    return connections.openInBackground();
   }
 
   private long heldSymbolBytes() {

@@ -2,8 +2,11 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.ingress.IngressConnection;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A connection that another thread may still be making, so that no writer waits for it. */
 final class PendingConnection {
@@ -15,17 +18,17 @@ final class PendingConnection {
     attempt = result;
   }
 
-  PendingConnection(ServerLink link) {
-    attempt = link.server().inBackground(() -> connect(link));
+  PendingConnection(Supplier<IngressConnection> opener, Function<Runnable, Future<?>> background) {
+    attempt = background.apply(() -> connect(opener));
   }
 
-  private void connect(ServerLink link) {
+  private void connect(Supplier<IngressConnection> opener) {
     try {
-      IngressConnection connection = link.connect();
+      IngressConnection connection = opener.get();
       if (!result.complete(connection)) {
         connection.abort();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       result.completeExceptionally(e);
     }
   }
@@ -45,8 +48,8 @@ final class PendingConnection {
   }
 
   /** Waits for the connection, or throws why there is none. */
-  IngressConnection await() {
-    return Futures.await(result, "waiting for a connection", "could not connect");
+  IngressConnection await(Duration timeout) {
+    return Futures.await(result, timeout, "connect");
   }
 
   /** Resets the connection, so that the server reads no more of what is in flight. */

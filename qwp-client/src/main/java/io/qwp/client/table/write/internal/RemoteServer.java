@@ -2,14 +2,19 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.ConfigKey;
+import io.qwp.client.config.DurableAck;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.schema.Tables;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.ledger.Database;
+import io.qwp.client.table.write.internal.ledger.SqlDatabase;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
 import io.qwp.client.transport.Daemons;
@@ -33,11 +38,12 @@ public final class RemoteServer implements Server {
   private final QwpConfig durableConfig;
   private final Connector connector;
   private final Connector durableConnector;
-  private final TableGuard guard = new TableGuard();
+  private final TableGuard guard;
+  private final Database database = new SqlDatabase(this::query);
   private final Set<IngressConnection> connections = ConcurrentHashMap.newKeySet();
   private final IdlePool<QwpQueryClient> idleQueries = new IdlePool<>(1, QwpQueryClient::close);
   private final ExecutorService background =
-      Executors.newCachedThreadPool(task -> Daemons.newThread("qwp-write-connect", task));
+      Executors.newCachedThreadPool(task -> Daemons.newThread("qwp-write-background", task));
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
           task -> Daemons.newThread("qwp-write-keepalive", task));
@@ -46,7 +52,8 @@ public final class RemoteServer implements Server {
   /** Opens nothing yet. */
   public RemoteServer(WriteSpec<?> spec) {
     config = withTimeouts(spec.connection(), spec.commitTimeout().toMillis());
-    durableConfig = config.with(Keys.REQUEST_DURABLE_ACK, true);
+    guard = new TableGuard(spec);
+    durableConfig = config.with(Keys.DURABLE_ACK, DurableAck.LOCAL);
     connector = Connector.forIngress(config, ConnectHooks.none());
     durableConnector = Connector.forIngress(durableConfig, ConnectHooks.none());
     forgetCapabilities();
@@ -78,10 +85,26 @@ public final class RemoteServer implements Server {
   public IngressConnection connect() {
     IngressConnection connection = open();
     connections.add(connection);
+    try {
+      learnRowCap(connection);
+    } catch (RuntimeException e) {
+      connection.abort();
+      throw e;
+    }
     return connection;
   }
 
-  /** With durable acknowledgements wherever they are granted, unless the user has decided. */
+  /**
+   * A released server commits at its row cap without telling it in the handshake. A restart can
+   * lower the cap, so each connection asks.
+   */
+  private void learnRowCap(IngressConnection connection) {
+    if (!connection.knowsRowCap()) {
+      query(SqlDatabase::parameters).ifPresent(p -> p.rowCap().ifPresent(connection::learnRowCap));
+    }
+  }
+
+  /** With local durable acknowledgements wherever they are granted, unless the user has decided. */
   private IngressConnection open() {
     if (askForDurableAcks) {
       try {
@@ -113,22 +136,35 @@ public final class RemoteServer implements Server {
   }
 
   @Override
+  public void sleep(long millis) {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      throw new QwpInterruptedException("waiting to try again", e);
+    }
+  }
+
+  @Override
   public Duration replyTimeout() {
     return Duration.ofMillis(config.get(Keys.ACK_TIMEOUT_MS));
   }
 
   @Override
   public Target resolve(WriteSpec<?> spec, String table) {
-    return query(tables -> new TableResolver(spec).resolve(tables, table));
+    Target target = query(client -> new TableResolver(spec).resolve(new Tables(client), table));
+    guard.remember(target.table());
+    return target;
   }
 
   @Override
-  public void check(List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
-    query(
-        tables -> {
-          guard.check(tables, logged, listener, onReplaced);
-          return logged;
-        });
+  public List<TableSchema> check(
+      List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
+    return query(client -> guard.check(new Tables(client), logged, listener, onReplaced));
+  }
+
+  @Override
+  public Database database() {
+    return database;
   }
 
   @Override
@@ -144,12 +180,16 @@ public final class RemoteServer implements Server {
     connections.forEach(IngressConnection::abort);
   }
 
-  private <R> R query(Function<Tables, R> work) {
+  private <R> R query(Function<QwpQueryClient, R> work) {
     QwpQueryClient idle = idleQueries.take();
     QwpQueryClient client = idle != null ? idle : QwpQueryClient.fromConfig(config);
     try {
-      R result = work.apply(new Tables(client));
+      R result = work.apply(client);
       idleQueries.put(client);
+      if (background.isShutdown()) {
+        // A connection that was made in the background must not outlive this.
+        closeQueries();
+      }
       return result;
     } catch (RuntimeException e) {
       client.close();

@@ -5,6 +5,7 @@ import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.client.transport.Backoff;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,8 +21,10 @@ final class Retry {
   private final WriteSpec<?> spec;
   private final String what;
   private final Backoff backoff;
+  private final LongConsumer sleep;
 
-  Retry(WriteSpec<?> spec, String what) {
+  Retry(WriteSpec<?> spec, String what, LongConsumer sleep) {
+    this.sleep = sleep;
     this.spec = spec;
     this.what = what;
     backoff =
@@ -50,7 +53,8 @@ final class Retry {
         }
         beforeRetry.accept(e);
         // One failure is most often a connection that died while idle, so it earns no pause.
-        if (failures > 1 && !backoff.pause()) {
+        long pause = failures > 1 ? backoff.nextDelayMillis() : 0;
+        if (pause < 0) {
           throw new QwpException(
               "Could not %s within %d ms (%s): %s"
                   .formatted(
@@ -60,6 +64,7 @@ final class Retry {
                       e.getMessage()),
               e);
         }
+        sleep.accept(pause);
       }
     }
   }

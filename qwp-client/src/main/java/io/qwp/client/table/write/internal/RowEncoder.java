@@ -190,7 +190,7 @@ public final class RowEncoder<T> {
     BadRow row = new BadRow(table, String.valueOf(refusal.getMessage()), json);
     badRows.report(row);
     if (deadLetters != null && deadLetterTable != null) {
-      deadLetters.put(deadLetterTable, row, stamps.id(), stamps.micros(false), maxFrameBytes);
+      deadLetters.put(deadLetterTable, row, stamps.id(), stamps.micros(), maxFrameBytes);
       keepRow(deadLetterTable);
     }
   }

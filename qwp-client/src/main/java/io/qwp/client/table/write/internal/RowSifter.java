@@ -1,68 +1,45 @@
 package io.qwp.client.table.write.internal;
 
-import io.qwp.client.codec.FrameCutter;
-import io.qwp.client.codec.FrameEncoder;
-import io.qwp.client.codec.FrameReader;
-import io.qwp.client.codec.RowCopier;
-import io.qwp.client.codec.SymbolInterner;
 import io.qwp.client.codec.TableBlock;
 import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.ServerStatus;
 import io.qwp.client.error.SizeLimitException;
-import io.qwp.client.ingress.IngressConnection;
-import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.write.BadRow;
-import io.qwp.client.table.write.BadRowPolicy;
-import io.qwp.client.table.write.WriteSpec;
 import io.qwp.client.types.QwpType;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.UUID;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores a rejected transaction without its bad rows. The server does not say which row it minds,
- * so this commits runs of rows in order, halving a run that is rejected and doubling after one that
+ * Finds the rows that the server rejects. The server does not say which row it minds, so this sends
+ * runs of rows without committing them, halving a run that is rejected and doubling after one that
  * is not. Each rejection costs a connection.
  */
 final class RowSifter {
-  private final WriteSpec<?> spec;
   private final ServerLink link;
-  private final BadRows badRows;
-  private final LogManifest log;
-  private final int transaction;
-  private final LogReader reader;
-  private final FrameReader decoder;
-  private final FrameCutter cutter = new FrameCutter(new FrameEncoder());
-  private final @Nullable DeadLetters deadLetters;
+  private final NavigableMap<Integer, BadRow> found = new TreeMap<>();
 
-  /** The first row that is not settled. */
-  private int frame;
+  /** The position in the transaction of the first row that has not been tried. */
+  private int next;
 
-  private int block;
-  private int row;
   private int runLength = TableBuffer.MAX_BLOCK_ROWS;
 
-  private final SymbolInterner symbols = new SymbolInterner();
-  private @Nullable IngressConnection connection;
-  private int sentSymbols;
-
-  RowSifter(
-      WriteSpec<?> spec,
-      ServerLink link,
-      BadRows badRows,
-      LogManifest log,
-      int transaction,
-      LogReader reader) {
-    this.spec = spec;
+  RowSifter(ServerLink link) {
     this.link = link;
-    this.badRows = badRows;
-    this.log = log;
-    this.transaction = transaction;
-    this.reader = reader;
-    decoder = new FrameReader(reader.symbols());
-    deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, link) : null;
-    link.server().closeQueries();
+  }
+
+  /**
+   * Whether the failure could be the fault of some rows, rather than of the server or the login.
+   */
+  static boolean mayBlameRows(QwpException failure) {
+    return failure instanceof SizeLimitException
+        || (failure instanceof FrameRejectedException rejection
+            && (rejection.status() == ServerStatus.SCHEMA_MISMATCH
+                || rejection.status() == ServerStatus.PARSE_ERROR
+                || rejection.status() == ServerStatus.WRITE_ERROR));
   }
 
   /**
@@ -70,126 +47,68 @@ final class RowSifter {
    * Good rows must not be dropped for what is an outage.
    */
   static void checkTakesRows(ServerLink link, String table) {
-    TableBuffer probe = new TableBuffer(table, new SymbolInterner());
-    probe
-        .column(TableBuffer.DESIGNATED_TIMESTAMP, QwpType.TIMESTAMP)
-        .appendLong(System.currentTimeMillis() * 1000);
-    probe.commitRow();
-    IngressConnection connection = link.connect();
-    try {
+    try (RowUpload upload = new RowUpload(link.connections())) {
       // A server that commits at one row would keep the probe.
-      if (connection.maxUncommittedRows() > 1) {
-        connection.send(new FrameEncoder().encode(probe, 0, true), probe.symbols().entries());
-        connection.roundTrip(link.replyTimeout());
+      if (upload.connection().maxUncommittedRows() > 1) {
+        TableBuffer probe = new TableBuffer(table, upload.symbols());
+        probe
+            .column(TableBuffer.DESIGNATED_TIMESTAMP, QwpType.TIMESTAMP)
+            .appendLong(System.currentTimeMillis() * 1000);
+        probe.commitRow();
+        upload.send(probe);
+        upload.connection().roundTrip(link.replyTimeout());
       }
-    } finally {
-      connection.abort();
     }
   }
 
-  /** After a retryable failure, call it again. */
-  void run() {
-    try {
-      for (; frame < reader.frames(); frame++, block = 0) {
-        List<TableBlock> blocks = decoder.tables(reader.frame(frame));
-        for (; block < blocks.size(); block++, row = 0) {
-          sift(blocks.get(block));
-        }
-      }
-    } finally {
-      disconnect();
+  /** The bad rows so far, by their position in the transaction. */
+  NavigableMap<Integer, BadRow> found() {
+    return found;
+  }
+
+  /** After a retryable failure, call it again: it goes on from where it was. */
+  void run(LogReader reader, List<LoggedTable> tables) {
+    try (RowUpload upload = new RowUpload(link.connections())) {
+      reader.forEachBlock((block, first) -> sift(upload, block, first, tables));
     }
   }
 
-  private void sift(TableBlock rows) {
-    while (row < rows.rowCount()) {
-      int length = Math.min(runLength, rows.rowCount() - row);
-      QwpException rejection = tryRun(rows, length);
+  private void sift(RowUpload upload, TableBlock block, int first, List<LoggedTable> tables) {
+    while (next - first < block.rowCount()) {
+      if (upload.room() == 0) {
+        upload.discard();
+      }
+      int row = next - first;
+      int length = Math.min(Math.min(runLength, upload.room()), block.rowCount() - row);
+      QwpException rejection = tryRun(upload, block, row, length);
       if (rejection != null && length == 1 && rejection.isRetryable()) {
-        checkTakesRows(link, rows.name());
-        rejection = tryRun(rows, length);
+        checkTakesRows(link, block.name());
+        rejection = tryRun(upload, block, row, length);
       }
       if (rejection == null) {
-        row += length;
+        next += length;
         runLength = Math.min(2 * runLength, TableBuffer.MAX_BLOCK_ROWS);
       } else if (length > 1) {
         runLength = length / 2;
       } else {
-        refuse(rows, rejection);
-        row++;
+        String reason = String.valueOf(rejection.getMessage());
+        found.put(next++, new BadRow(block.name(), reason, RowJson.of(block, row, tables)));
       }
     }
   }
 
-  /** Returns why the run was rejected, or null if it is committed. */
-  private @Nullable QwpException tryRun(TableBlock rows, int length) {
-    TableBuffer run = new TableBuffer(rows.name(), symbols);
-    RowCopier.copy(rows, row, row + length, run);
+  /** Returns why the run was rejected, or null if the server took it. */
+  private @Nullable QwpException tryRun(RowUpload upload, TableBlock block, int row, int length) {
     try {
-      commit(run);
+      upload.send(block, row, row + length);
+      upload.connection().roundTrip(link.replyTimeout());
       return null;
     } catch (QwpException e) {
-      disconnect();
-      if (LogReplay.mayBlameRows(e)) {
+      upload.discard();
+      if (mayBlameRows(e)) {
         return e;
       }
       throw e;
     }
-  }
-
-  private void commit(TableBuffer rows) {
-    IngressConnection socket = connection != null ? connection : link.connect();
-    connection = socket;
-    cutter.cut(
-        List.of(rows),
-        sentSymbols,
-        socket.maxFrameBytes(),
-        true,
-        part -> {
-          if (part.length() > socket.maxFrameBytes()) {
-            throw new SizeLimitException(
-                SizeLimitException.Limit.ROW,
-                "it is larger than the %d bytes that the server takes in one message"
-                    .formatted(socket.maxFrameBytes()));
-          }
-          socket.send(part, symbols.entries());
-        });
-    sentSymbols = symbols.size();
-    socket.awaitAcknowledged(socket.commit(), link.replyTimeout());
-  }
-
-  private void disconnect() {
-    if (connection != null) {
-      connection.abort();
-      connection = null;
-    }
-    symbols.clear();
-    sentSymbols = 0;
-  }
-
-  private void refuse(TableBlock rows, QwpException rejection) {
-    if (deadLetters != null && Sql.sameName(rows.name(), spec.deadLetterTable())) {
-      throw new QwpException(
-          "The dead-letter table '%s' refuses a row: %s"
-              .formatted(rows.name(), rejection.getMessage()),
-          rejection);
-    }
-    BadRow bad =
-        new BadRow(
-            rows.name(),
-            String.valueOf(rejection.getMessage()),
-            RowJson.of(rows, row, log.tables()));
-    if (deadLetters != null) {
-      // The row's place in the log names the letter, so a repeated commit repeats it exactly.
-      String place =
-          List.of(log.writerId(), log.sequence(), transaction, frame, block, row).toString();
-      long id =
-          UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
-      TableAppender letters = deadLetters.newAppender(symbols);
-      deadLetters.put(letters, bad, id, log.createdMicros(), link.maxFrameBytes());
-      letters.keepRow();
-      commit(letters.buffer());
-    }
-    badRows.report(bad);
   }
 }

@@ -1,15 +1,16 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.ledger.Database;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 
 /** All that writing asks of QuestDB and of threads. Each call is one attempt, with no retry. */
 public interface Server extends AutoCloseable {
-
   /** May be called from any thread. The connection is kept alive until it is closed. */
   IngressConnection connect();
 
@@ -19,18 +20,22 @@ public interface Server extends AutoCloseable {
   /** Runs a short task about once a second, until {@link #close}. */
   void everySecond(Runnable task);
 
+  void sleep(long millis);
+
   Duration replyTimeout();
 
   /** See {@link TableResolver}. */
   Target resolve(WriteSpec<?> spec, String table);
 
   /** See {@link TableGuard}. */
-  void check(List<LoggedTable> tables, WriteListener listener, Runnable onReplaced);
+  List<TableSchema> check(List<LoggedTable> tables, WriteListener listener, Runnable onReplaced);
 
-  /** Gives up the connection that {@link #resolve} and {@link #check} keep. */
+  Database database();
+
+  /** Gives up the connection that is kept for queries. */
   void closeQueries();
 
-  /** After a lost connection, the next one may reach a server that grants more. */
+  /** After a lost connection, the next one may reach a server with other limits and grants. */
   void forgetCapabilities();
 
   @Override

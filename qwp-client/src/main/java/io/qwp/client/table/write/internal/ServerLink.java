@@ -1,89 +1,140 @@
 package io.qwp.client.table.write.internal;
 
+import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.ledger.Database;
+import io.qwp.client.table.write.internal.ledger.Origin;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
 
-/** What a writer and its committer share: the server, its limits and their open transactions. */
+/**
+ * Owns all that a writer and its committer hold on the server: the connection for queries, and the
+ * open transactions. Closing it discards every uncommitted row.
+ */
 public final class ServerLink implements Targets {
+  /** How long a cancelled task still waits for a commit that it has announced. */
+  private static final Duration CANCELLATION_GRACE = Duration.ofSeconds(5);
+
+  /** The most requests that work in the background makes one after another. */
+  private static final int BACKGROUND_REQUESTS = 8;
+
   private final WriteSpec<?> spec;
   private final Server server;
+  private final Connections connections;
   private final OpenTransactions transactions;
-  private final BackgroundSends sends;
-  private volatile int maxFrameBytes;
-  private volatile long rowCap;
 
   public ServerLink(WriteSpec<?> spec, Server server, int maxOpenTransactions) {
     this.spec = spec;
     this.server = server;
-    sends = new BackgroundSends(server::inBackground);
-    transactions = new OpenTransactions(this, maxOpenTransactions);
+    connections = new Connections(server);
+    transactions = new OpenTransactions(server, connections, maxOpenTransactions);
     server.everySecond(transactions::expireIdle);
   }
 
-  Server server() {
-    return server;
-  }
-
-  BackgroundSends sends() {
-    return sends;
+  Connections connections() {
+    return connections;
   }
 
   OpenTransactions transactions() {
     return transactions;
   }
 
-  /** Learns the server's limits, and that it takes writes. If it cannot, it closes the link. */
-  public void greet() {
-    try {
-      transactions.keepReady(new Retry(spec, "connect").get(this::connect, this::makeRoom));
-    } catch (RuntimeException e) {
-      close();
-      throw e;
-    }
+  public Database database() {
+    return server.database();
   }
 
-  /** As the last connection's server told. */
+  /** Learns the server's limits, and that it takes writes. */
+  public void greet() {
+    transactions.keepReady(retrying("connect", connections::open));
+  }
+
+  public Origin origin() {
+    return retrying(
+        "open the ledger of commits",
+        () -> new Origin(database().id(), database().clock().startedMicros()));
+  }
+
   @Override
   public int maxFrameBytes() {
-    return maxFrameBytes;
-  }
-
-  /** The rows that a transaction can hold before the last connection's server would commit it. */
-  long maxTransactionRows() {
-    return Math.max(1, rowCap - 1);
+    return connections.maxFrameBytes();
   }
 
   Duration replyTimeout() {
     return server.replyTimeout();
   }
 
-  /** May be called from any thread. */
-  IngressConnection connect() {
-    IngressConnection connection = server.connect();
-    maxFrameBytes = connection.maxFrameBytes();
-    rowCap = connection.maxUncommittedRows();
-    return connection;
+  void sleep(long millis) {
+    server.sleep(millis);
   }
 
-  /** Resolves a table, waiting through an outage. */
   @Override
   public Target resolve(WriteSpec<?> rows, String table) {
-    return new Retry(spec, "look up table '" + table + "'")
-        .get(() -> server.resolve(rows, table), this::makeRoom);
+    return retrying("look up table '" + table + "'", () -> server.resolve(rows, table));
+  }
+
+  /** The log's tables as they are now, if they still take its rows. */
+  List<TableSchema> checkTables(LogManifest log, WriteListener listener) {
+    return server.check(log.tables(), listener, transactions::abortAll);
+  }
+
+  /** Waits until the commits so far are durable, where the server reports that. */
+  void awaitDurable() {
+    connections.awaitDurable(spec.commitTimeout());
+  }
+
+  /** Repeats the work through an outage, until the commit timeout. */
+  public <R> R retrying(String what, Supplier<R> work) {
+    return new Retry(spec, what, server::sleep).get(work, this::prepareRetry);
   }
 
   /**
-   * Prepares for another attempt. At the server's connection limit, what waits for a connection
-   * would wait for ever behind this subtask's own open transactions.
+   * At the server's connection limit, what waits for a connection would wait for ever behind this
+   * subtask's own open transactions.
    */
-  void makeRoom(QwpException failure) {
+  void prepareRetry(QwpException failure) {
     if (failure instanceof ConnectFailedException) {
       disconnect();
     }
     server.forgetCapabilities();
+  }
+
+  /** Runs work that an interrupt must not cut short, unless the work is slow to end. */
+  void runUninterrupted(String what, Runnable work) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new QwpInterruptedException("about to " + what, new InterruptedException());
+    }
+    Future<?> running = server.inBackground(work);
+    try {
+      Futures.await(running, replyTimeout().multipliedBy(BACKGROUND_REQUESTS), what);
+    } catch (QwpInterruptedException interrupt) {
+      Thread.interrupted();
+      try {
+        Futures.await(running, CANCELLATION_GRACE, what);
+      } catch (QwpException e) {
+        interrupt.addSuppressed(e);
+      }
+      Thread.currentThread().interrupt();
+      throw interrupt;
+    } catch (AckTimeoutException e) {
+      // The work may still be using this link, so it cannot be tried again.
+      throw running.isDone() ? e : new QwpException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Frees the server of the log's open transactions. The log itself can still be committed. */
+  public void rollBack(LogManifest log, WriteListener listener) {
+    for (int index = 0; index < log.transactions().size(); index++) {
+      if (transactions.rollback(log.keyOf(index))) {
+        listener.onRollback();
+      }
+    }
   }
 
   /** Drops every connection, and with them all uncommitted rows. */

@@ -34,8 +34,8 @@ final class TableAppender implements RowWriter {
 
   private final OpenRowStamps stamps;
 
-  /** Without ids, rows that share a time would replace each other if the table deduplicates. */
-  private final boolean timesMustDiffer;
+  /** Without ids in the keys, rows that share the clock's time would replace each other. */
+  private final boolean needsOwnTime;
 
   private long keptBytes;
 
@@ -62,7 +62,7 @@ final class TableAppender implements RowWriter {
     clock = appender(ColumnType.TIMESTAMP, target.timestamp(), true);
     String rowIdColumn = target.rowIdColumn();
     rowIds = rowIdColumn == null ? null : buffer.column(rowIdColumn, QwpType.LONG);
-    timesMustDiffer = rowIds == null && !target.table().definition().dedupKeys().isEmpty();
+    needsOwnTime = !target.stampsIdentity();
   }
 
   private Appender appender(ColumnType field, Column column, boolean designated) {
@@ -85,6 +85,10 @@ final class TableAppender implements RowWriter {
     boolean needsClock = timestampField < 0;
     for (int field : requiredFields) {
       if (!appenders[field].buffer.isSet()) {
+        if (field == timestampField && needsOwnTime) {
+          throw refusal(
+              field, "NULL", new IllegalArgumentException("it is part of the table's dedup keys"));
+        }
         if (!lossy) {
           throw refusal(field, "NULL", new Appender.LossyValue(whyNotNull(field)));
         }
@@ -92,7 +96,7 @@ final class TableAppender implements RowWriter {
       }
     }
     if (needsClock) {
-      long micros = stamps.micros(timesMustDiffer);
+      long micros = stamps.micros();
       clock.putTimestamp(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
     }
     if (rowIds != null) {

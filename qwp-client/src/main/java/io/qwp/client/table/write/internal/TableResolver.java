@@ -37,10 +37,11 @@ final class TableResolver {
   }
 
   Target resolve(Tables tables, String name) {
+    checkRowIdField();
     TableSchema table =
         tables.describe(name).orElseGet(() -> tables.create(NewTable.of(spec, name)));
     checkWritable(table);
-    if (table.dedupKeys().isEmpty() && (spec.exactlyOnce() || !shape.keyFields().isEmpty())) {
+    if (table.dedupKeys().isEmpty() && (spec.repeatsRows() || !shape.keyFields().isEmpty())) {
       // The ALTER TABLE that an earlier refusal asked for may still be on its way.
       tables.awaitApplied(name, APPLY_TIMEOUT);
       table = tables.require(name);
@@ -50,6 +51,9 @@ final class TableResolver {
     checkKeys(table, timestamp, timestampField);
     List<Column> missing = new ArrayList<>();
     mapFields(table, timestampField, missing);
+    if (spec.exactlyOnce() && table.dedupKeys().isEmpty() && table.column(ROW_ID).isEmpty()) {
+      missing.add(new Column(ROW_ID, ColumnType.LONG));
+    }
     if (!missing.isEmpty()) {
       table = tables.addColumns(table.name(), missing, spec.layout());
     }
@@ -74,9 +78,11 @@ final class TableResolver {
 
   private Target target(TableSchema table, int timestampField) {
     Column timestamp = table.timestamp().orElseThrow();
+    Map<Integer, Column> columns = mapFields(table, timestampField, new ArrayList<>());
+    List<String> written = columns.values().stream().map(Column::name).toList();
     return new Target(
-        new LoggedTable(table.id(), definitionOf(table, timestamp)),
-        mapFields(table, timestampField, new ArrayList<>()),
+        new LoggedTable(table.id(), definitionOf(table, timestamp), written),
+        columns,
         timestamp,
         shape.omittedFields().contains(timestampField) ? -1 : timestampField,
         rowIdColumn(table));
@@ -87,12 +93,7 @@ final class TableResolver {
       throw mismatch(table.name(), "it is a view");
     }
     if (!table.wal() || table.timestampColumn() == null) {
-      throw mismatch(
-          table.name(),
-          "QWP writes only to WAL tables, which are partitioned by a designated timestamp. Convert"
-              + " it with ALTER TABLE "
-              + Sql.identifier(table.name())
-              + " SET TYPE WAL and restart the server, or write to a new table");
+      throw mismatch(table.name(), WalAdvice.of(table));
     }
   }
 
@@ -137,17 +138,31 @@ final class TableResolver {
                       : "deduplicates on " + table.dedupKeys(),
                   Ddl.enableDedup(table.name(), declared)));
     }
-    if (spec.exactlyOnce() && table.dedupKeys().isEmpty()) {
+    if (spec.repeatsRows() && table.dedupKeys().isEmpty()) {
       throw mismatch(
           table.name(),
-          ("it does not deduplicate, so a repeated commit would store rows twice. For exactly-once"
-                  + " delivery run %s; %s; or accept duplicates with %s")
-              .formatted(
-                  Ddl.addColumn(
-                      table.name(), new Column(ROW_ID, ColumnType.LONG), TableLayout.DEFAULT),
-                  Ddl.enableDedup(
-                      table.name(), NewTable.rowIdKeys(table.columns(), timestamp.name())),
-                  spec.nameOf(Setting.AT_LEAST_ONCE)));
+          ("it does not deduplicate, so a row that is written again would be stored twice. Write to"
+                  + " a new table, give this one dedup keys that identify its rows, or accept duplicates with %s")
+              .formatted(spec.nameOf(Setting.AT_LEAST_ONCE)));
+    }
+    boolean usesClock = timestampField < 0 || shape.omittedFields().contains(timestampField);
+    if (usesClock && !table.dedupKeys().isEmpty() && !Sql.containsName(table.dedupKeys(), ROW_ID)) {
+      throw mismatch(
+          table.name(),
+          ("it deduplicates on %s, and the rows bring no '%s'. Under the writers' clocks, rows that"
+                  + " are written at the same moment would replace each other. Give the rows that"
+                  + " column, or write to a table without dedup keys")
+              .formatted(table.dedupKeys(), timestamp.name()));
+    }
+  }
+
+  /** A commit in doubt is looked up by its row ids, so those must be the writer's own. */
+  private void checkRowIdField() {
+    int field = shape.indexOf(ROW_ID);
+    if (field >= 0 && spec.exactlyOnce() && !spec.repeatsRows() && shape.keyFields().isEmpty()) {
+      throw new TableMismatchException(
+          "The rows have a field named %s, which exactly-once delivery fills by itself. Leave that field out, or rename it."
+              .formatted(ROW_ID));
     }
   }
 

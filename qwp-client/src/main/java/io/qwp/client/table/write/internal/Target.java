@@ -3,6 +3,7 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableSchema;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,11 @@ public record Target(
   }
 
   /**
-   * Whether a row that is written twice is stored twice, as the writer supplies part of its key.
+   * Whether a row that is written twice is stored twice, as it has no key but the id that the
+   * writer gives it.
    */
   boolean stampsIdentity() {
-    return timestampField < 0
-        || Sql.containsName(table.definition().dedupKeys(), TableSchema.ROW_ID);
+    List<String> keys = table.definition().dedupKeys();
+    return keys.isEmpty() || Sql.containsName(keys, TableSchema.ROW_ID);
   }
 }

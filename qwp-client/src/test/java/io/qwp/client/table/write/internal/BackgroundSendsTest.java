@@ -5,17 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.error.QwpException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Sends that run only when somebody waits for them, which is as late as a thread could be. */
 class BackgroundSendsTest {
-  private final BackgroundSends sends = new BackgroundSends(LateTask::new);
+  private final BackgroundSends sends = new BackgroundSends(LateTask::new, Duration.ofMinutes(1));
   private final List<Boolean> sentRollbacks = new ArrayList<>();
 
   @Test
@@ -24,7 +26,7 @@ class BackgroundSendsTest {
     sends.start(reused, this::send);
     Arrays.fill(reused.array(), (byte) 0);
 
-    BackgroundSends.await(sends.start(Frame.commit(), this::send));
+    sends.await(sends.start(Frame.commit(), this::send));
 
     assertThat(sentRollbacks).containsExactly(true, false);
   }
@@ -39,10 +41,10 @@ class BackgroundSendsTest {
               throw lost;
             });
 
-    BackgroundSends.await(sends.start(Frame.commit(), this::send));
+    sends.await(sends.start(Frame.commit(), this::send));
 
     assertThat(sentRollbacks).containsExactly(false);
-    assertThatThrownBy(() -> BackgroundSends.await(first)).isSameAs(lost);
+    assertThatThrownBy(() -> sends.await(first)).isSameAs(lost);
   }
 
   private void send(Frame frame) {
@@ -55,7 +57,8 @@ class BackgroundSendsTest {
     }
 
     @Override
-    public Boolean get() throws InterruptedException, ExecutionException {
+    public Boolean get(long timeout, TimeUnit unit)
+        throws InterruptedException, ExecutionException {
       run();
       return super.get();
     }

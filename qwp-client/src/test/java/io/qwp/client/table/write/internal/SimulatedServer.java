@@ -10,20 +10,21 @@ import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.ingress.IngressConnection;
-import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.TableDefinition;
-import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.ledger.Database;
+import io.qwp.client.table.write.internal.ledger.LedgerEntry;
+import io.qwp.client.table.write.internal.ledger.WriterId;
 import io.qwp.client.transport.Message;
 import io.qwp.client.transport.Negotiated;
 import io.qwp.client.transport.WebSocket;
 import io.qwp.server.net.Listener;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,44 +33,56 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 
 /**
- * One deduplicating table behind sockets that answer at once, on the caller's thread. It commits at
- * its row cap and drops what a lost connection holds, as QuestDB does.
+ * Sockets to a {@link SimulatedDatabase} that answer at once, on the caller's thread. The server
+ * commits at its row cap, closes a silent connection, and drops what a lost one holds, as QuestDB
+ * does.
  */
-public final class SimulatedServer implements Server {
-  /** What befalls a commit frame. */
+public final class SimulatedServer {
+  /** What befalls a commit frame or a write to the ledger. */
   public enum Fate {
     ACKNOWLEDGED,
     LOST_ON_THE_WAY,
-    REPLY_LOST
+    REPLY_LOST,
+    /** Its sender gives up, and it arrives later. */
+    DELAYED
+  }
+
+  /** Decides what goes wrong for one process. */
+  public interface Faults {
+    /** Runs before each request. It may throw, block, or change the server. */
+    void beforeRequest(boolean isCommitFrame);
+
+    Fate fate(boolean isCommitFrame);
+
+    Duration delay();
   }
 
   private static final QwpConfig CONFIG = QwpConfig.parse("ws::addr=127.0.0.1:1;");
 
+  public final SimulatedDatabase database = new SimulatedDatabase();
   private final List<String> keys;
-  private final Supplier<Fate> fates;
-  private final Map<List<Object>, Map<String, Object>> table = new HashMap<>();
   private final List<Socket> sockets = new ArrayList<>();
   private Negotiated limits = Negotiated.NOTHING;
 
-  /** The designated timestamp is the same in all rows, so it is not among the keys. */
-  public SimulatedServer(List<String> keys, Supplier<Fate> fates) {
+  /** With no keys the table is plain. */
+  public SimulatedServer(List<String> keys) {
     this.keys = keys;
-    this.fates = fates;
-  }
-
-  public Collection<Map<String, Object>> rows() {
-    return table.values();
   }
 
   public int openConnections() {
     return sockets.size();
   }
 
-  public void restart(int maxFrameBytes, long rowCap, boolean rollback) {
+  public void restart(
+      int maxFrameBytes,
+      long rowCap,
+      boolean rollback,
+      Duration lostOfTable,
+      Duration lostOfLedger) {
     List.copyOf(sockets).forEach(Socket::abort);
+    database.restart(lostOfTable, lostOfLedger);
     limits =
         new Negotiated(
             OptionalInt.of(maxFrameBytes),
@@ -79,64 +92,118 @@ public final class SimulatedServer implements Server {
             Optional.empty());
   }
 
-  @Override
-  public IngressConnection connect() {
-    Socket socket = new Socket();
-    sockets.add(socket);
-    return IngressConnection.over(socket, CONFIG);
+  /** The server as one process reaches it. */
+  public Server connect(Faults faults) {
+    return new Client(faults);
   }
 
-  @Override
-  public Future<?> inBackground(Runnable task) {
-    task.run();
-    return CompletableFuture.completedFuture(task);
+  private static ConnectionClosedException lost() {
+    return new ConnectionClosedException(ConnectionClosedException.Reason.LOST, 1006, "lost", null);
   }
 
-  @Override
-  public void everySecond(Runnable task) {}
+  private final class Client implements Server {
+    private final Faults faults;
+    private final Database remote;
 
-  @Override
-  public Duration replyTimeout() {
-    return Duration.ofSeconds(1);
+    Client(Faults faults) {
+      this.faults = faults;
+      remote =
+          (Database)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(), new Class<?>[] {Database.class}, this::request);
+    }
+
+    private Object request(Object proxy, Method method, Object[] arguments)
+        throws ReflectiveOperationException {
+      database.advance(Duration.ofMillis(1));
+      faults.beforeRequest(false);
+      Fate fate = method.getName().startsWith("write") ? faults.fate(false) : Fate.ACKNOWLEDGED;
+      if (fate == Fate.ACKNOWLEDGED) {
+        return method.invoke(database, arguments);
+      }
+      Runnable write = () -> database.write((WriterId) arguments[0], (LedgerEntry) arguments[1]);
+      if (fate != Fate.LOST_ON_THE_WAY) {
+        database.schedule(fate == Fate.DELAYED ? faults.delay() : Duration.ZERO, write);
+      }
+      throw lost();
+    }
+
+    @Override
+    public IngressConnection connect() {
+      Socket socket = new Socket(faults);
+      sockets.add(socket);
+      return IngressConnection.over(socket, CONFIG);
+    }
+
+    @Override
+    public Future<?> inBackground(Runnable task) {
+      task.run();
+      return CompletableFuture.completedFuture(task);
+    }
+
+    @Override
+    public void everySecond(Runnable task) {}
+
+    @Override
+    public void sleep(long millis) {
+      // The retries' pauses are random, and must not decide what a seed does.
+      database.advance(Duration.ofMillis(millis == 0 ? 0 : 1000));
+    }
+
+    @Override
+    public Duration replyTimeout() {
+      return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public Target resolve(WriteSpec<?> spec, String name) {
+      return new AssumedTargets().resolve(spec, name);
+    }
+
+    @Override
+    public List<TableSchema> check(
+        List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
+      TableDefinition table = logged.get(0).definition();
+      return List.of(
+          new TableSchema(
+              table.name(),
+              1,
+              TableSchema.Kind.TABLE,
+              true,
+              table.columns(),
+              table.timestampColumn(),
+              keys,
+              "DAY"));
+    }
+
+    @Override
+    public Database database() {
+      return remote;
+    }
+
+    @Override
+    public void closeQueries() {}
+
+    @Override
+    public void forgetCapabilities() {}
+
+    @Override
+    public void close() {}
   }
-
-  @Override
-  public Target resolve(WriteSpec<?> spec, String name) {
-    List<Column> fields = spec.shape().fields();
-    Map<Integer, Column> columns = new HashMap<>();
-    fields.forEach(field -> columns.put(columns.size(), field));
-    Column timestamp = fields.get(spec.shape().timestampField());
-    List<Column> all = new ArrayList<>(fields);
-    all.add(new Column(TableSchema.ROW_ID, ColumnType.LONG));
-    TableDefinition definition =
-        new TableDefinition(name, all, timestamp.name(), List.of(), TableLayout.DEFAULT);
-    return new Target(
-        new LoggedTable(1, definition),
-        columns,
-        timestamp,
-        fields.indexOf(timestamp),
-        TableSchema.ROW_ID);
-  }
-
-  @Override
-  public void check(List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {}
-
-  @Override
-  public void closeQueries() {}
-
-  @Override
-  public void forgetCapabilities() {}
-
-  @Override
-  public void close() {}
 
   private final class Socket implements WebSocket {
+    private final Faults faults;
     private final Negotiated negotiated = limits;
     private final SymbolList symbols = new SymbolList();
     private final FrameReader reader = new FrameReader(symbols);
     private final List<Map<String, Object>> uncommitted = new ArrayList<>();
     private Listener listener;
     private long sequence = -1;
+    private long lastPingMicros;
+
+    Socket(Faults faults) {
+      this.faults = faults;
+    }
 
     @Override
     public void send(byte[] array, int offset, int length) {
@@ -155,16 +222,30 @@ public final class SimulatedServer implements Server {
         reader.tables(frame).forEach(this::append);
       }
       if (!frame.isDeferred()) {
-        Fate fate = fates.get();
-        if (fate != Fate.LOST_ON_THE_WAY) {
-          commit();
-        }
-        if (fate == Fate.ACKNOWLEDGED) {
-          acknowledge();
-        } else {
-          abort();
-        }
+        receiveCommit();
       }
+    }
+
+    private void receiveCommit() {
+      database.advance(Duration.ofMillis(1));
+      faults.beforeRequest(true);
+      Fate fate = isOpen() ? faults.fate(true) : Fate.LOST_ON_THE_WAY;
+      if (fate == Fate.DELAYED) {
+        database.schedule(faults.delay(), this::commitUnlessIdle);
+      } else if (fate != Fate.LOST_ON_THE_WAY && commitUnlessIdle() && fate == Fate.ACKNOWLEDGED) {
+        acknowledge();
+        return;
+      }
+      abort();
+    }
+
+    private boolean commitUnlessIdle() {
+      long silentMicros = database.clock().micros() - lastPingMicros;
+      boolean alive = silentMicros < SimulatedDatabase.IDLE_TIMEOUT.toNanos() / 1000;
+      if (alive) {
+        commit();
+      }
+      return alive;
     }
 
     private void append(TableBlock block) {
@@ -181,7 +262,7 @@ public final class SimulatedServer implements Server {
     }
 
     private void commit() {
-      uncommitted.forEach(row -> table.put(keys.stream().map(row::get).toList(), row));
+      database.append(uncommitted);
       uncommitted.clear();
     }
 
@@ -200,6 +281,7 @@ public final class SimulatedServer implements Server {
 
     @Override
     public void ping(long token) {
+      lastPingMicros = database.clock().micros();
       listener.onMessage(Message.pong(token));
     }
 
@@ -241,9 +323,7 @@ public final class SimulatedServer implements Server {
     @Override
     public void abort() {
       if (sockets.remove(this)) {
-        listener.onClosed(
-            new ConnectionClosedException(
-                ConnectionClosedException.Reason.LOST, 1006, "lost", null));
+        listener.onClosed(lost());
       }
     }
   }

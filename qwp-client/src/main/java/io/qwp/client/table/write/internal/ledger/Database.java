@@ -1,0 +1,47 @@
+package io.qwp.client.table.write.internal.ledger;
+
+import io.qwp.client.table.schema.TableSchema;
+import java.time.Duration;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+
+/**
+ * The witness of commits: the ledger, and the tables themselves. Each call is one attempt, with no
+ * retry.
+ */
+public interface Database {
+  /** Names the database, whatever its address. */
+  String id();
+
+  ServerClock clock();
+
+  /** When the server closes a silent connection; empty if it never does, or will not say. */
+  Optional<Duration> idleTimeout();
+
+  /** A writer's entries, with every write that was acknowledged before this call. */
+  List<LedgerEntry> read(WriterId writer);
+
+  /** Adds the entry, or replaces the one of the same committer. */
+  void write(WriterId writer, LedgerEntry entry);
+
+  /** Writes the entry, and returns the writer's entries with every write that came before it. */
+  List<LedgerEntry> writeThenRead(WriterId writer, LedgerEntry entry);
+
+  List<WalPosition> positions(List<String> tables);
+
+  /**
+   * How many of the table's transactions up to the position it still has. Empty if the server
+   * cannot tell, as when the table was replaced.
+   */
+  OptionalLong survivingTransactions(WalPosition position);
+
+  /** Gives the row id of each acknowledged row within both ranges, their ends included. */
+  void forEachRowId(
+      TableSchema table,
+      LongSummaryStatistics times,
+      LongSummaryStatistics ids,
+      LongConsumer action);
+}
