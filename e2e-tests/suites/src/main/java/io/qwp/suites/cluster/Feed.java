@@ -23,11 +23,15 @@ final class Feed {
   /** On a busy machine, a feed that ran on ahead would make each recovery longer than the last. */
   private static final int MAX_LEAD_ROWS = 6 * BATCH_ROWS;
 
-  /** Seven rows share a timestamp, so most batches end within one. */
+  /** The timestamp is that of {@link #time}. */
   private static final String INSERT =
       """
       INSERT INTO feed SELECT id, 's' || (id %% 997), id * 0.25,
-        CASE WHEN id %% 5 = 0 THEN NULL ELSE 'n' || id END, (id / 7 * 1000)::TIMESTAMP
+        CASE WHEN id %% 5 = 0 THEN NULL ELSE 'n' || id END,
+        (CASE WHEN id %% 5000 = 4999 THEN 7384608000000000 + id
+          WHEN id %% 500 = 499 THEN id / 500 * 7919 %% 1000 * id / 7000 * 1000
+          WHEN id %% 20 = 19 AND id > 1500 THEN (id - id * 31 %% 1500) / 7 * 1000
+          ELSE id / 7 * 1000 END)::TIMESTAMP
       FROM (SELECT x + %d - 1 AS id FROM long_sequence(%d))""";
 
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
@@ -45,6 +49,20 @@ final class Feed {
         """
         CREATE TABLE feed (id LONG, sym SYMBOL, price DOUBLE, note VARCHAR, ts TIMESTAMP)
         TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts, id)""");
+  }
+
+  /**
+   * A row's timestamp in the table. Seven rows share one, so most batches end within it. One row in
+   * 20 is a little late, one in 500 lands anywhere in the history, and one in 5,000 is dated 2204.
+   */
+  static long time(long id) {
+    if (id % 5000 == 4999) {
+      return 7_384_608_000_000_000L + id;
+    }
+    if (id % 500 == 499) {
+      return id / 500 * 7919 % 1000 * id / 7000 * 1000;
+    }
+    return (id % 20 == 19 && id > 1500 ? id - id * 31 % 1500 : id) / 7 * 1000;
   }
 
   Path directory() {

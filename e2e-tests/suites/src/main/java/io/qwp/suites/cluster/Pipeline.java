@@ -70,7 +70,7 @@ enum Pipeline {
     }
   },
 
-  /** Follows a table and copies it. A row that the source repeats is stored twice. */
+  /** Follows a table that is written out of order, and copies it. A row that the source repeats is stored twice. */
   READ(
       "copied",
       "id BIGINT, sym STRING, price DOUBLE, note STRING, ts TIMESTAMP(6)",
@@ -82,7 +82,7 @@ enum Pipeline {
 
     @Override
     List<@Nullable Object> expected(long id, long fed) {
-      return Arrays.asList(id, symbol(id), id / 4.0, note(id), id / 7 * 1000);
+      return Arrays.asList(id, symbol(id), id / 4.0, note(id), Feed.time(id));
     }
   };
 

@@ -119,7 +119,7 @@ final class Testbed implements AutoCloseable {
         """
         CREATE TABLE ids (id BIGINT NOT NULL) WITH ('connector' = 'filesystem', 'format' = 'csv',
           'path' = '%s', 'source.monitor-interval' = '300 ms');
-        CREATE TABLE feed (%s) WITH (%s, 'scan.mode' = 'continuous');"""
+        CREATE TABLE feed (%s) WITH (%s, 'scan.mode' = 'continuous', 'scan.recent-rows' = '3000');"""
             .formatted(feed.directory().toUri(), Pipeline.READ.columns(), qwp));
     String options =
         sinkOptions.entrySet().stream()
