@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 
@@ -123,6 +124,14 @@ public final class FaultProxy implements AutoCloseable {
   /** Forwards the first frame that matches, and cuts its connection before any reply. */
   public CompletableFuture<Void> cutAfter(Predicate<ProxiedFrame> matches) {
     return faults.arm(matches, Action.CUT_AFTER);
+  }
+
+  /**
+   * Holds back the first frame that matches, and resets the client's side of its connection. The
+   * server's side stays open, and gets the frame once {@code release} is done.
+   */
+  public CompletableFuture<Void> deliverLate(Predicate<ProxiedFrame> matches, Future<?> release) {
+    return faults.arm(matches, Action.DELAY, release);
   }
 
   /** Cuts a connection, even within a frame, once this many more bytes have gone to clients. */

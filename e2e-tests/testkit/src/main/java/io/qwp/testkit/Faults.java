@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,16 @@ final class Faults {
   enum Action {
     CUT_BEFORE,
     CUT_AFTER,
-    DROP_REPLY
+    DROP_REPLY,
+    DELAY
   }
 
   /** A fault that happens once. */
-  record Trap(Predicate<ProxiedFrame> matches, Action action, CompletableFuture<Void> sprung) {}
+  record Trap(
+      Predicate<ProxiedFrame> matches,
+      Action action,
+      CompletableFuture<Void> sprung,
+      Future<?> release) {}
 
   /** How many bytes of a reply still pass, and what completes when the cut has followed. */
   record ReplyCut(int bytes, CompletableFuture<Void> done) {}
@@ -34,7 +40,12 @@ final class Faults {
   private long replyBytesLeft;
 
   synchronized CompletableFuture<Void> arm(Predicate<ProxiedFrame> matches, Action action) {
-    Trap trap = new Trap(matches, action, new CompletableFuture<>());
+    return arm(matches, action, CompletableFuture.completedFuture(this));
+  }
+
+  synchronized CompletableFuture<Void> arm(
+      Predicate<ProxiedFrame> matches, Action action, Future<?> release) {
+    Trap trap = new Trap(matches, action, new CompletableFuture<>(), release);
     traps.add(trap);
     return trap.sprung();
   }

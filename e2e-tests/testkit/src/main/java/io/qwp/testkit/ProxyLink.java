@@ -15,6 +15,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,8 @@ final class ProxyLink {
   private final Consumer<ProxiedFrame> observer;
   private volatile @Nullable DoomedReply doomed;
   private volatile boolean muted;
+  private volatile boolean holdsFrame;
+  private final CountDownLatch repliesEnded = new CountDownLatch(1);
 
   ProxyLink(int number, Socket client, Faults faults, Consumer<ProxiedFrame> observer) {
     this.number = number;
@@ -61,7 +65,14 @@ final class ProxyLink {
           server.connect(target);
           server.setTcpNoDelay(true);
           client.setTcpNoDelay(true);
-          spawn(this::relayReplies);
+          spawn(
+              () -> {
+                try {
+                  relayReplies();
+                } finally {
+                  repliesEnded.countDown();
+                }
+              });
           relayRequests();
         });
   }
@@ -98,10 +109,32 @@ final class ProxyLink {
       } else if (trap.action() == Action.DROP_REPLY) {
         doomed = new DoomedReply(sequence, trap.sprung());
         toServer(raw.bytes());
+      } else if (trap.action() == Action.DELAY) {
+        deliverLate(raw, trap);
+        return;
       } else {
         cutAt(raw, trap);
         return;
       }
+    }
+  }
+
+  private void deliverLate(RawFrame raw, Trap trap) throws IOException, InterruptedException {
+    muted = true;
+    holdsFrame = true;
+    try {
+      client.setSoLinger(true, 0);
+      client.close();
+      trap.sprung().complete(null);
+      trap.release().get();
+      server.getOutputStream().write(raw.bytes());
+      // Closing with replies unread would reset the socket, and the server could miss the frame.
+      server.shutdownOutput();
+      repliesEnded.await();
+    } catch (ExecutionException e) {
+      throw new IOException(e);
+    } finally {
+      holdsFrame = false;
     }
   }
 
@@ -211,6 +244,10 @@ final class ProxyLink {
   }
 
   private synchronized void close(boolean abruptly) {
+    if (holdsFrame) {
+      // The frame is beyond the reach of what happens to the client.
+      return;
+    }
     for (Socket socket : new Socket[] {client, server}) {
       try (socket) {
         socket.setSoLinger(abruptly, 0);

@@ -161,6 +161,11 @@ public final class QwpServer implements HttpSql, AutoCloseable {
     own().running().changeRole(role);
   }
 
+  /** The directory of the database, for a test that replaces files while the server is stopped. */
+  public Path directory() {
+    return own().directory();
+  }
+
   /** Drops all connections and stops, keeping the data. */
   public void stop() {
     own().stop();

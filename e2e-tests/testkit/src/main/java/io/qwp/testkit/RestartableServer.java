@@ -38,6 +38,10 @@ final class RestartableServer implements AutoCloseable {
     return port;
   }
 
+  Path directory() {
+    return directory;
+  }
+
   Path certificate() {
     return SelfSignedTls.certificate(directory);
   }

@@ -98,6 +98,11 @@ public final class ServerProcess implements AutoCloseable {
     }
   }
 
+  /** The directory of the database. */
+  public Path directory() {
+    return directory;
+  }
+
   /** Kills the server and deletes its data. */
   @Override
   public void close() {

@@ -3,6 +3,7 @@ package io.qwp.suites.cluster;
 import io.qwp.suites.cluster.Faults.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -14,14 +15,21 @@ import java.util.Random;
 /**
  * Runs the pipelines through faults, and checks what they stored. The seed decides the settings and
  * the order of the faults, but not the moment at which each meets the jobs.
+ *
+ * @param s3Port of the server that keeps checkpoints and logs, or 0 for a local directory
  */
-record Chaos(long seed, int faults, String guarantee) {
+record Chaos(long seed, int faults, String guarantee, int s3Port) {
+  /** Short, so that a commit in doubt costs seconds and not minutes. */
+  static final Duration IDLE_TIMEOUT = Duration.ofSeconds(6);
+
   Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
     Random random = new Random(seed);
     List<String> serverFlags = serverFlags();
     Map<String, String> sinkOptions = sinkOptions();
     System.err.printf("server %s, sinks %s%n", serverFlags, sinkOptions);
-    try (Testbed bed = new Testbed(directory, jars, 2, serverFlags, sinkOptions)) {
+    CheckpointStore store =
+        s3Port == 0 ? CheckpointStore.local(directory) : CheckpointStore.s3(s3Port);
+    try (Testbed bed = new Testbed(directory, jars, store, 2, serverFlags, sinkOptions)) {
       bed.start();
       // Dealt like cards, so that a short run has many kinds and a long one has all equally.
       List<Fault> deck = new ArrayList<>(new Faults(bed, random).all());
@@ -45,7 +53,9 @@ record Chaos(long seed, int faults, String guarantee) {
 
   private List<String> serverFlags() {
     // A low row cap cuts a checkpoint into several transactions.
-    List<String> flags = new ArrayList<>(List.of("--max-uncommitted-rows=700"));
+    List<String> flags =
+        new ArrayList<>(
+            List.of("--max-uncommitted-rows=700", "--idle-timeout-ms=" + IDLE_TIMEOUT.toMillis()));
     if ((seed & 2) == 0) {
       flags.add("--profile=rollback");
     }

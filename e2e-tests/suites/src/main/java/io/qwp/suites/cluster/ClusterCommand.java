@@ -16,7 +16,7 @@ import java.util.List;
 public final class ClusterCommand {
   private static final String USAGE =
       """
-      usage: chaos [--seed N] [--faults N] [--at-least-once]
+      usage: chaos [--seed N] [--faults N] [--at-least-once] [--s3-port N]
              chaos --leaks [--rounds N]""";
   private static final String COUNT = "\\d{1,6}";
 
@@ -60,7 +60,12 @@ public final class ClusterCommand {
     }
     String guarantee = rest.remove("--at-least-once") ? "at-least-once" : "exactly-once";
     long seed = number(rest, "--seed", "-?\\d{1,18}", 1);
-    Chaos chaos = new Chaos(seed, (int) number(rest, "--faults", COUNT, 10), guarantee);
+    Chaos chaos =
+        new Chaos(
+            seed,
+            (int) number(rest, "--faults", COUNT, 10),
+            guarantee,
+            (int) number(rest, "--s3-port", COUNT, 0));
     requireEmpty(rest);
     return directory -> chaos.run(directory, Jars.withLibJar(flink, connector));
   }

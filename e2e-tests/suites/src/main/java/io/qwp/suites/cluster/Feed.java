@@ -37,13 +37,15 @@ final class Feed {
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
   private final Path directory;
   private final HttpSql sql;
+  private final ForeignWriter foreign;
   private long rows;
   private long insertedRows;
   private long limit = MAX_LEAD_ROWS;
 
-  Feed(Path directory, HttpSql sql) throws IOException {
+  Feed(Path directory, HttpSql sql, ForeignWriter foreign) throws IOException {
     this.directory = Files.createDirectories(directory);
     this.sql = sql;
+    this.foreign = foreign;
     // With these keys, a batch whose reply was lost can be sent again.
     sql.execute(
         """
@@ -87,7 +89,14 @@ final class Feed {
     thread.shutdownNow();
   }
 
-  private void grow(LongSupplier stored) {
+  /** Runs the action while nothing is fed, and queries see all that was. */
+  synchronized void whilePaused(Runnable action) {
+    Wait.until("the table feed is complete", this::insertMissingRows);
+    sql.awaitApplied("feed");
+    action.run();
+  }
+
+  private synchronized void grow(LongSupplier stored) {
     try {
       if (rows >= limit) {
         limit = stored.getAsLong() + MAX_LEAD_ROWS;
@@ -99,6 +108,7 @@ final class Feed {
       addBatch();
     }
     insertMissingRows();
+    foreign.writeBatch();
   }
 
   private void addBatch() {

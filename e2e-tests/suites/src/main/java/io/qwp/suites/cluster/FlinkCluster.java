@@ -31,15 +31,18 @@ final class FlinkCluster implements AutoCloseable {
 
   private final Path directory;
   private final Jars jars;
+  private final CheckpointStore store;
   private final FlinkRest rest;
   private final FlinkProcess jobManager;
   private final FlinkProcess sqlClient;
   private final List<FlinkProcess> taskManagers = new ArrayList<>();
   private int startedTaskManagers;
 
-  FlinkCluster(Path directory, Jars jars, int taskManagerCount) throws IOException {
+  FlinkCluster(Path directory, Jars jars, CheckpointStore store, int taskManagerCount)
+      throws IOException {
     this.directory = directory;
     this.jars = jars;
+    this.store = store;
     int restPort = StablePorts.next();
     rest = new FlinkRest(restPort);
     writeConfig(restPort);
@@ -69,7 +72,11 @@ final class FlinkCluster implements AutoCloseable {
   }
 
   Path checkpointDirectory() {
-    return directory.resolve("checkpoints");
+    return Path.of(store.checkpoints());
+  }
+
+  boolean hasLocalCheckpoints() {
+    return store.isLocal();
   }
 
   /** The processes that run the connector's code for jobs. */
@@ -158,8 +165,9 @@ final class FlinkCluster implements AutoCloseable {
         List.of(
             "rest.port: " + restPort,
             "jobmanager.rpc.port: " + StablePorts.next(),
-            "execution.checkpointing.dir: " + checkpointDirectory().toUri(),
-            "execution.checkpointing.savepoint-dir: " + directory.resolve("savepoints").toUri()),
+            "execution.checkpointing.dir: " + store.checkpoints(),
+            "execution.checkpointing.savepoint-dir: " + store.savepoints()),
         StandardOpenOption.APPEND);
+    Files.write(config, store.config(), StandardOpenOption.APPEND);
   }
 }

@@ -19,12 +19,19 @@ record Leaks(int rounds) {
   private static final Duration SETTLING = Duration.ofMinutes(1);
   private static final Map<String, String> SINK_OPTIONS =
       Map.of(
-          "sink.commit-timeout", "2 s",
-          "sink.transaction-log.max-inline-size", "0",
-          "sink.transaction-log.orphan-age", "1 h");
+          "sink.commit-timeout",
+          "2 s",
+          "sink.transaction-log.max-inline-size",
+          "0",
+          "sink.transaction-log.retention",
+          "0 s",
+          "sink.transaction-log.orphan-age",
+          "1 h");
 
   Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
-    try (Testbed bed = new Testbed(directory, jars, 1, List.of(), SINK_OPTIONS)) {
+    try (Testbed bed =
+        new Testbed(
+            directory, jars, CheckpointStore.local(directory), 1, List.of(), SINK_OPTIONS)) {
       List<FlinkProcess> processes = bed.cluster().servers();
       bed.start();
       System.err.println("running: " + Footprint.of(processes));
@@ -47,13 +54,12 @@ record Leaks(int rounds) {
         restartByOutage(bed.proxy(), bed.jobs().get(0));
       }
 
-      // A log whose checkpoint never completed must stay until it is old: no task can know that no
-      // savepoint holds it. A committed log has no such excuse.
+      // A cancelled job's last log must stay until it is old: the next job cannot know that no
+      // retained checkpoint holds it.
       bed.awaitProgress();
       bed.jobs().forEach(Job::stop);
       LogDirectory logs = new LogDirectory(bed.cluster().checkpointDirectory());
-      long committed = logs.countCommitted();
-      long orphans = logs.count() - committed;
+      long orphans = logs.count();
       logs.age(Duration.ofHours(2));
       bed.jobs().forEach(job -> job.submit(2));
       bed.awaitProgress();
@@ -64,9 +70,9 @@ record Leaks(int rounds) {
       System.err.println("threads that were not there at the start: " + end.threadsBeyond(start));
       long left = logs.count();
       return new Outcome(
-          "rounds=%d start: %s end: %s logs: committed=%d orphans=%d left=%d %s"
-              .formatted(rounds, start, end, committed, orphans, left, tally),
-          end.isWithin(start) && committed == 0 && left == 0 && tally.isExact());
+          "rounds=%d start: %s end: %s logs: orphans=%d left=%d %s"
+              .formatted(rounds, start, end, orphans, left, tally),
+          end.isWithin(start) && left == 0 && tally.isExact());
     }
   }
 

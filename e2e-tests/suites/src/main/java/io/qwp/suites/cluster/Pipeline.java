@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs of a run, and what each must have stored for a {@link Feed} of a given length. */
 enum Pipeline {
-  /** Rows with no key and no timestamp: only what the sink stamps on them tells a repeat. */
+  /** Rows with no key and no timestamp, into a plain table that a {@link ForeignWriter} shares. */
   APPEND(
       "appended",
       "id BIGINT, sym STRING, price DOUBLE, note STRING",
@@ -70,7 +70,10 @@ enum Pipeline {
     }
   },
 
-  /** Follows a table that is written out of order, and copies it. A row that the source repeats is stored twice. */
+  /**
+   * Follows a table that is written out of order, and copies it. A row that the source repeats is
+   * stored twice.
+   */
   READ(
       "copied",
       "id BIGINT, sym STRING, price DOUBLE, note STRING, ts TIMESTAMP(6)",
@@ -98,6 +101,11 @@ enum Pipeline {
 
   String table() {
     return table;
+  }
+
+  /** In QuestDB's SQL: the rows that the job wrote. */
+  String storedRows() {
+    return table + " WHERE id >= 0 OR id IS NULL";
   }
 
   /** In Flink's SQL. */

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param wrong rows with a wrong value, or with an id that was never fed
  */
 record Tally(long rows, long lost, long duplicated, long wrong) {
-  static final Tally NOTHING = new Tally(0, 0, 0, 0);
 
   private static final int PAGE_ROWS = 100_000;
   private static final int EXAMPLES = 5;
@@ -23,14 +22,15 @@ record Tally(long rows, long lost, long duplicated, long wrong) {
   static Tally of(Pipeline pipeline, long fed, HttpSql sql, Consumer<String> examples) {
     String table = pipeline.table();
     long expectedRows = pipeline.expectedRows(fed);
-    long storedRows = sql.count(table);
+    sql.awaitApplied(table);
+    long storedRows = sql.queryLong("SELECT count() FROM " + pipeline.storedRows());
     BitSet seen = new BitSet();
     long duplicated = 0;
     long wrong = 0;
     for (long from = 0; from < storedRows; from += PAGE_ROWS) {
       String page =
           "SELECT %s FROM %s LIMIT %d, %d"
-              .formatted(pipeline.storedColumns(), table, from, from + PAGE_ROWS);
+              .formatted(pipeline.storedColumns(), pipeline.storedRows(), from, from + PAGE_ROWS);
       for (List<@Nullable Object> row : sql.query(page)) {
         long id = row.get(0) instanceof Long value && value < expectedRows ? value : -1;
         Object expected = id < 0 ? "no such row" : pipeline.expected(id, fed);

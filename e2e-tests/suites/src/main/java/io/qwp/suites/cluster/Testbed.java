@@ -20,27 +20,34 @@ final class Testbed implements AutoCloseable {
   private final FaultProxy proxy;
   private final FlinkCluster cluster;
   private final Feed feed;
+  private final ForeignWriter foreign;
   private final List<Job> jobs;
 
   Testbed(
       Path directory,
       FlinkCluster.Jars jars,
+      CheckpointStore store,
       int taskManagers,
       List<String> serverFlags,
       Map<String, String> sinkOptions)
       throws IOException {
-    cluster = new FlinkCluster(directory, jars, taskManagers);
+    cluster = new FlinkCluster(directory, jars, store, taskManagers);
     server = ServerProcess.start(serverFlags.toArray(String[]::new));
     sql = server.sql();
     proxy = FaultProxy.to("127.0.0.1", server.port());
     proxy.recordFrames(false);
-    feed = new Feed(directory.resolve("feed"), sql);
+    foreign = new ForeignWriter(sql);
+    feed = new Feed(directory.resolve("feed"), sql, foreign);
     jobs = Arrays.stream(Pipeline.values()).map(pipeline -> new Job(cluster, pipeline)).toList();
     declareTables(sinkOptions);
   }
 
   ServerProcess server() {
     return server;
+  }
+
+  Feed feed() {
+    return feed;
   }
 
   FaultProxy proxy() {
@@ -88,7 +95,7 @@ final class Testbed implements AutoCloseable {
     jobs.forEach(Job::stop);
     return jobs.stream()
         .map(job -> Tally.of(job.pipeline(), fed, sql, System.err::println))
-        .reduce(Tally.NOTHING, Tally::plus);
+        .reduce(foreign.tally(), Tally::plus);
   }
 
   @Override
@@ -102,19 +109,21 @@ final class Testbed implements AutoCloseable {
   private boolean hasCaughtUp(Job job, long fed) {
     Pipeline pipeline = job.pipeline();
     return progress(job) >= fed
-        && sql.queryLong("SELECT count_distinct(id) FROM " + pipeline.table())
+        && sql.queryLong("SELECT count_distinct(id) FROM " + pipeline.storedRows())
             >= pipeline.expectedRows(fed);
   }
 
-  private long progress(Job job) {
+  long progress(Job job) {
     String table = job.pipeline().table();
     return sql.tableExists(table)
-        ? sql.queryLong("SELECT " + job.pipeline().progress() + " FROM " + table)
+        ? sql.queryLong(
+            "SELECT " + job.pipeline().progress() + " FROM " + job.pipeline().storedRows())
         : 0;
   }
 
   private void declareTables(Map<String, String> sinkOptions) {
-    String qwp = "'connector' = 'qwp', 'url' = '" + proxy.url() + "'";
+    String qwp =
+        "'connector' = 'qwp', 'url' = '" + proxy.url() + "keepalive_interval_millis=1000;'";
     cluster.execute(
         """
         CREATE TABLE ids (id BIGINT NOT NULL) WITH ('connector' = 'filesystem', 'format' = 'csv',

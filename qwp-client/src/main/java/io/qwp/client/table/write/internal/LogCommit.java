@@ -105,26 +105,25 @@ final class LogCommit {
       replay.attempt(new BitSet(), this::commit);
       return;
     }
-    if (hasRivalPassed()) {
-      return;
-    }
+
     StoredRows rows;
     try (LogReader reader = new LogReader(log, transaction, history.files())) {
       rows = new StoredRows(reader, tables);
     }
     StoredRows.Result found = lookUpOnceSettled(rows, replay.badPositions(), retry);
+    if (found == null) {
+      return;
+    }
     replay.attempt(found.stored(), this::commit);
     boolean outwaitedClaim = !expiries.isEmpty() && !found.missing().isEmpty();
     doubled.addAll((outwaitedClaim ? rows.lookUp(link.database()) : found).doubled());
   }
 
   /**
-   * Whether another committer has gone on to a later transaction. Repeating this one would then put
-   * older upsert values over newer ones.
+   * Whether a committer has gone on to a later transaction. Repeating this one would then put older
+   * upsert values over newer ones.
    */
-  private boolean hasRivalPassed() {
-    List<LedgerEntry> entries = history.ledger().read();
-    ServerClock now = context.clock().read();
+  private boolean isPassed(List<LedgerEntry> entries, ServerClock now) {
     return entries.stream()
         .map(LedgerEntry::claim)
         .anyMatch(
@@ -134,8 +133,11 @@ final class LogCommit {
                     && !now.restartedSince(c.at()));
   }
 
-  /** Looks the rows up until they are all there, or no claimed commit frame can bring them. */
-  private StoredRows.Result lookUpOnceSettled(StoredRows rows, BitSet bad, Retry retry) {
+  /**
+   * Looks the rows up until they are all there, or no claimed commit frame can bring them. Returns
+   * null if the ledger shows that the transaction is committed.
+   */
+  private StoredRows.@Nullable Result lookUpOnceSettled(StoredRows rows, BitSet bad, Retry retry) {
     try {
       for (long pause = FIRST_POLL_MILLIS; ; pause = Math.min(2 * pause, LONGEST_POLL_MILLIS)) {
         List<LedgerEntry> entries = history.ledger().read();
@@ -145,6 +147,9 @@ final class LogCommit {
         knownRivals = rivalsAmong(history.ledger().others(entries));
         // The order matters: a claim that expires after the lookup may have committed before that.
         ServerClock now = context.clock().read();
+        if (isPassed(entries, now)) {
+          return null;
+        }
         List<ClaimExpiry> live = liveClaims(entries, now);
         StoredRows.Result found = rows.lookUp(link.database());
         found.missing().andNot(bad);
