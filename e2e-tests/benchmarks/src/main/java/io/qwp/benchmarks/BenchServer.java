@@ -65,7 +65,7 @@ public final class BenchServer implements AutoCloseable {
     return () -> HOST + httpPort;
   }
 
-  ProcessHandle process() {
+  public ProcessHandle process() {
     return ProcessHandle.of(server.pid()).orElseThrow();
   }
 
