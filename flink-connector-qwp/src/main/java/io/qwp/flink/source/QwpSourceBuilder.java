@@ -38,7 +38,7 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a {@link QwpSource}. It needs a URL, and either a table or a query. Building asks the
+ * Builds a {@link QwpSource}. It needs either a table or a query. Building asks the
  * server for the columns, so a missing table or a wrong type is reported before the job starts.
  */
 @PublicEvolving
@@ -61,7 +61,7 @@ public final class QwpSourceBuilder {
 
   QwpSourceBuilder() {}
 
-  /** A QWP connect string, or {@code ws://host:port}. */
+  /** A QWP connect string, or {@code ws://host:port}. The default is {@code QDB_CLIENT_CONF}. */
   public QwpSourceBuilder setUrl(String url) {
     return setConfig(QwpConfig.parse(url));
   }
@@ -245,11 +245,10 @@ public final class QwpSourceBuilder {
   /** Resolves the settings against the server, for the table source. */
   @Internal
   public ReadSpec spec() {
-    checkState(config != null, "A source needs setUrl() or setConfig().");
     ReadRequest request =
         new ReadRequest(
             table, query, timestampColumn, filters, start, end, continuous, latest, tail);
-    QwpConfig connection = Objects.requireNonNull(config).with(credentials);
+    QwpConfig connection = (config != null ? config : QwpConfig.fromEnv()).with(credentials);
     ReadRequest.Resolved read;
     try (QwpQueryClient client = ScanClients.create(connection)) {
       read = request.resolve(client, columns, List.of());

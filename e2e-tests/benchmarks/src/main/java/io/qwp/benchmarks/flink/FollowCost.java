@@ -138,18 +138,20 @@ public final class FollowCost {
     long start = System.nanoTime();
     long measuredFrom = start;
     double cpu = 0;
+    double ownCpu = 0;
     for (int commit = 0; commit < commits; commit++) {
       TimeUnit.NANOSECONDS.sleep(start + commit * COMMIT_NANOS - System.nanoTime());
       if (commit == WARM_UP_COMMITS) {
         measuredFrom = System.nanoTime();
         cpu = qwpCpuSeconds();
+        ownCpu = ownCpuSeconds();
       }
       sql.execute(INSERT.formatted(SOME_LATE, stored + (long) commit * COMMIT_ROWS, COMMIT_ROWS));
     }
     double seconds = (double) (System.nanoTime() - measuredFrom) / 1e9;
     print(
-        "growing by %,.0f rows/s: %.1f%% of a server core",
-        (double) (commits - WARM_UP_COMMITS) * COMMIT_ROWS / seconds, 100 * (qwpCpuSeconds() - cpu) / seconds);
+        "growing by %,.0f rows/s: %.1f%% of a server core, and %.0f%% of one for Flink and this benchmark",
+        (double) (commits - WARM_UP_COMMITS) * COMMIT_ROWS / seconds, 100 * (qwpCpuSeconds() - cpu) / seconds, 100 * (ownCpuSeconds() - ownCpu) / seconds);
     long[] emitted = Arrivals.awaitCommits();
     long[] shown = visible.get();
     long[] millis = new long[commits - WARM_UP_COMMITS];

@@ -1,4 +1,6 @@
 package io.qwp.flink.source.reader;
+import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
+import org.apache.flink.configuration.Configuration;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.ScanException;
@@ -29,6 +31,7 @@ import org.apache.flink.util.ExceptionUtils;
 public final class QwpSourceReader<T>
     extends SingleThreadMultiplexSourceReaderBase<ScanStep, T, QwpSplit, SplitState> {
   private static final String NO_SPLIT = "none";
+  private static final int CONTINUOUS_QUEUE_BATCHES = 16;
 
   private final QwpQueryClient client;
   private final ReaderMetrics metrics;
@@ -66,12 +69,21 @@ public final class QwpSourceReader<T>
     super(
         () -> new QwpSplitReader(client, spec, metrics),
         emitter,
-        context.getConfiguration(),
+        configure(context, spec),
         context);
     this.emitter = emitter;
     this.client = client;
     this.metrics = metrics;
     this.mayFinish = spec.isBounded() || spec.others() == ReadSpec.OtherReaders.FINISH;
+  }
+
+  /** A continuous read pauses between its queries, which a longer queue of batches bridges. */
+  private static Configuration configure(SourceReaderContext context, ReadSpec spec) {
+    Configuration config = new Configuration(context.getConfiguration());
+    if (!spec.isBounded() && !config.contains(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY)) {
+      config.set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, CONTINUOUS_QUEUE_BATCHES);
+    }
+    return config;
   }
 
   @Override

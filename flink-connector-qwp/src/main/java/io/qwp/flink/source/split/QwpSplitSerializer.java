@@ -1,4 +1,5 @@
 package io.qwp.flink.source.split;
+import io.qwp.client.table.scan.TailPosition;
 
 import io.qwp.client.table.scan.PositionCodec;
 import java.io.IOException;
@@ -19,7 +20,8 @@ public final class QwpSplitSerializer implements SimpleVersionedSerializer<QwpSp
 
   @Override
   public byte[] serialize(QwpSplit split) throws IOException {
-    DataOutputSerializer out = new DataOutputSerializer(64);
+    long bytes = split.position() instanceof TailPosition tail ? tail.storedBytes() : 0;
+    DataOutputSerializer out = new DataOutputSerializer(Math.toIntExact(bytes + 64));
     out.writeUTF(split.splitId());
     PositionCodec.write(split.position(), out);
     out.writeLong(split.rowsLeft());

@@ -43,6 +43,33 @@ record BlockLayout(Partitions partitions, Limits limits) {
     return parts;
   }
 
+  /**
+   * Cuts a block whose delivery has only come as far as a timestamp. Old rows before it become
+   * sketches, to keep a checkpoint small. The time after the last row is split off, so that its
+   * rows need only one pass.
+   */
+  List<Block> cutUnfinished(Block block, long reached, Recent recent) {
+    TimeRange range = block.range();
+    if (!(block.rows() instanceof RowList rows) || rows.isEmpty()) {
+      return cut(block);
+    }
+    long old = Math.min(reached, recent.from());
+    List<Block> parts = cut(block.part(range.endingAt(rows.last() + 1)));
+    parts.replaceAll(part -> isWorthSketching(part, old) ? sketched(part) : part);
+    if (rows.last() + 1 < range.to()) {
+      parts.add(Block.pending(range.startingAt(rows.last() + 1)));
+    }
+    return parts;
+  }
+
+  private boolean isWorthSketching(Block block, long oldUntil) {
+    return block.range().to() <= oldUntil && block.rows().size() > limits.smallRows();
+  }
+
+  private static Block sketched(Block block) {
+    return block.holding(block.rows().toSketch(RowSketch.FULL_WIDTH));
+  }
+
   private long endOfPart(RowList rows, TimeRange rest) {
     TimeRange partition = partitions.around(rows.first()).intersect(rest);
     if (partition.from() > rest.from()) {
@@ -77,11 +104,11 @@ record BlockLayout(Partitions partitions, Limits limits) {
       Block block = next.get(i);
       if (block.rows() instanceof RowList rows && !rows.isEmpty()) {
         boolean old =
-            (block.range().to() <= recent.from() && rows.size() > limits.smallRows())
+            isWorthSketching(block, recent.from())
                 || futureRows >= limits.recentRows();
         futureRows += rows.first() > recent.present() ? rows.size() : 0;
         if (block.isCounted() && (old || rows.size() > limits.listRows())) {
-          next.set(i, block.holding(rows.toSketch(RowSketch.FULL_WIDTH)));
+          next.set(i, sketched(block));
         }
       }
     }

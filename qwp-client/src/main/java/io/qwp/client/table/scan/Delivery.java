@@ -70,9 +70,10 @@ final class Delivery implements AutoCloseable {
       cutShort = true;
       return null;
     }
-    long[] times = fingerprinter.times(batch);
-    long[] prints = fingerprinter.prints(batch, times);
-    int rows = times.length;
+    fingerprinter.read(batch);
+long[] times = fingerprinter.times();
+    long[] prints = fingerprinter.prints();
+    int rows = batch.rowCount();
     List<Portion> portions = new ArrayList<>();
     List<RowRun> runs = new ArrayList<>();
     int room = ScanStep.USUAL_ROWS;

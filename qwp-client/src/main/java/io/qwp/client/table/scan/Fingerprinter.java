@@ -1,4 +1,6 @@
 package io.qwp.client.table.scan;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 
 import static io.qwp.client.table.scan.internal.Hashing.mix;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,13 +15,18 @@ import java.util.List;
  * Works out the fingerprints of a batch's rows, a column at a time. Stored positions hold them.
  *
  * <p>Each value adds a hash of itself and its column's name. What old rows show in an added column,
- * NULL or the zero of a type without NULL, adds nothing.
+ * NULL or the zero of a type without NULL, adds nothing. Not thread-safe.
  */
 final class Fingerprinter {
   private final int timeIndex;
   private final long keyBits;
   private final List<Source> key;
   private final List<Source> others;
+
+  private long[] times = new long[0];
+  private long[] sums = times;
+  private long[] keySums = times;
+  private long[] words = times;
 
   private record Source(int index, long seed) {}
 
@@ -42,85 +49,109 @@ final class Fingerprinter {
     return new Source(inBatch.indexOf(column), mix(Hashing.bytes(name, 0, name.length)));
   }
 
-  long[] times(ResultBatch batch) {
-    return longs(batch.column(timeIndex));
-  }
-
-  /** The values of a column of 8-byte values that has no NULL. */
-  static long[] longs(ColumnView column) {
-    long[] values = new long[column.rowCount()];
-    column.packedValues().asLongBuffer().get(values);
-    return values;
-  }
-
-  long[] prints(ResultBatch batch, long[] times) {
-    long[] sums = times.clone();
-    key.forEach(source -> add(batch.column(source.index), source.seed, sums));
-    long[] keySums = keyBits == 0 ? sums : sums.clone();
-    others.forEach(source -> add(batch.column(source.index), source.seed, sums));
-    for (int row = 0; row < sums.length; row++) {
-      long print = mix(sums[row]);
-      sums[row] = keyBits == 0 ? print : (mix(~keySums[row]) & keyBits) | (print & ~keyBits);
+  /** Fills {@link #times} and {@link #prints}, which may be longer than the batch. */
+  void read(ResultBatch batch) {
+    int rows = batch.rowCount();
+    if (times.length < rows) {
+      times = new long[rows];
+      sums = new long[rows];
+      keySums = new long[rows];
+      words = new long[rows];
     }
+    copy(batch.column(timeIndex), times);
+    System.arraycopy(times, 0, sums, 0, rows);
+    key.forEach(source -> add(batch.column(source.index), source.seed));
+    if (keyBits != 0) {
+      System.arraycopy(sums, 0, keySums, 0, rows);
+    }
+    others.forEach(source -> add(batch.column(source.index), source.seed));
+    for (int row = 0; row < rows; row++) {
+      sums[row] = mix(sums[row]);
+    }
+    for (int row = 0; keyBits != 0 && row < rows; row++) {
+      sums[row] = (mix(~keySums[row]) & keyBits) | (sums[row] & ~keyBits);
+    }
+  }
+
+  long[] times() {
+    return times;
+  }
+
+  long[] prints() {
     return sums;
   }
 
-  private static void add(ColumnView column, long seed, long[] sums) {
+  /** Copies a column of 8-byte values that has no NULL. */
+  private static void copy(ColumnView column, long[] target) {
+    column.packedValues().asLongBuffer().get(target, 0, column.rowCount());
+  }
+
+  /** No two values of a column give the same term, so a change to one column always shows. */
+  private static long term(long value, long seed) {
+    return ((value ^ (value >>> 32)) + seed) * (seed | 1);
+  }
+
+  private void add(ColumnView column, long seed) {
     switch (column.type()) {
-      case LONG, DATE, TIMESTAMP, TIMESTAMP_NANOS, DOUBLE -> addWords(column, seed, sums);
-      case SYMBOL -> addSymbols(column, seed, sums);
-      case VARCHAR, BINARY, DOUBLE_ARRAY, LONG_ARRAY -> addBytes(column, seed, sums);
-      case BOOLEAN, BYTE, SHORT -> addValues(column, seed, sums, true);
-      default -> addValues(column, seed, sums, false);
+      case LONG, DATE, TIMESTAMP, TIMESTAMP_NANOS, DOUBLE -> addWords(column, seed);
+      case SYMBOL -> addSymbols(column, seed);
+      case VARCHAR, BINARY, DOUBLE_ARRAY, LONG_ARRAY -> addBytes(column, seed);
+      case BOOLEAN, BYTE, SHORT -> addValues(column, seed, true);
+      default -> addValues(column, seed, false);
     }
   }
 
-  private static void addWords(ColumnView column, long seed, long[] sums) {
+  private void addWords(ColumnView column, long seed) {
+    int rows = column.rowCount();
     if (column.hasNulls()) {
-      for (int row = 0; row < sums.length; row++) {
-        sums[row] += column.isNull(row) ? 0 : mix(column.getWord(row, 0) + seed);
+      for (int row = 0; row < rows; row++) {
+        sums[row] += column.isNull(row) ? 0 : term(column.getWord(row, 0), seed);
       }
     } else {
-      long[] words = longs(column);
-      for (int row = 0; row < sums.length; row++) {
-        sums[row] += mix(words[row] + seed);
+      copy(column, words);
+      for (int row = 0; row < rows; row++) {
+        sums[row] += term(words[row], seed);
       }
     }
   }
 
-  private static void addSymbols(ColumnView column, long seed, long[] sums) {
-    SymbolDictionary dictionary = column.dictionary();
-    if (dictionary.size() > sums.length) {
-      addBytes(column, seed, sums);
+  private void addSymbols(ColumnView column, long seed) {
+    int rows = column.rowCount();
+    int symbols = column.dictionary().size();
+    if (symbols > rows) {
+      addBytes(column, seed);
       return;
     }
-    long[] byId = new long[dictionary.size()];
-    for (int row = 0; row < sums.length; row++) {
-      if (!column.isNull(row)) {
-        int id = column.getSymbolId(row);
-        if (byId[id] == 0) {
-          byId[id] = hashOfBytes(column, row, seed);
+    long[] terms = words;
+    Arrays.fill(terms, 0, symbols, 0);
+    IntBuffer ids = column.packedValues().asIntBuffer();
+    boolean nullable = column.hasNulls();
+    for (int row = 0, next = 0; row < rows; row++) {
+      if (!nullable || !column.isNull(row)) {
+        int id = ids.get(next++);
+        if (terms[id] == 0) {
+          terms[id] = termOfBytes(column, row, seed);
         }
-        sums[row] += byId[id];
+        sums[row] += terms[id];
       }
     }
   }
 
-  private static void addBytes(ColumnView column, long seed, long[] sums) {
-    for (int row = 0; row < sums.length; row++) {
-      sums[row] += column.isNull(row) ? 0 : hashOfBytes(column, row, seed);
+  private void addBytes(ColumnView column, long seed) {
+    for (int row = 0; row < column.rowCount(); row++) {
+      sums[row] += column.isNull(row) ? 0 : termOfBytes(column, row, seed);
     }
   }
 
-  private static long hashOfBytes(ColumnView column, int row, long seed) {
-    return mix(Hashing.bytes(column.bytes(row), column.offset(row), column.length(row)) + seed);
+  private static long termOfBytes(ColumnView column, int row, long seed) {
+    return term(Hashing.bytes(column.bytes(row), column.offset(row), column.length(row)), seed);
   }
 
-  private static void addValues(ColumnView column, long seed, long[] sums, boolean zeroIsNull) {
-    for (int row = 0; row < sums.length; row++) {
+  private void addValues(ColumnView column, long seed, boolean zeroIsNull) {
+    for (int row = 0; row < column.rowCount(); row++) {
       if (!column.isNull(row)) {
         long value = RowHash.value(column, row);
-        sums[row] += zeroIsNull && value == 0 ? 0 : mix(value + seed);
+        sums[row] += zeroIsNull && value == 0 ? 0 : term(value, seed);
       }
     }
   }

@@ -52,7 +52,7 @@ final class FollowedTable {
   ChangedTimes compareTimes(TimeRange range, RowList known) {
     ChangedTimes changed = new ChangedTimes(known);
     try (QueryResult result = scan.select(List.of()).open(client, range)) {
-      result.forEachBatch(batch -> changed.accept(Fingerprinter.longs(batch.column(0))));
+      result.forEachBatch(batch -> changed.accept(batch.column(0).packedValues().asLongBuffer()));
     }
     changed.finish();
     return changed;

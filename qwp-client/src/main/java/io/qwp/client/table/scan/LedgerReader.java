@@ -1,4 +1,5 @@
 package io.qwp.client.table.scan;
+import io.qwp.client.table.scan.internal.RowDigest;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.internal.RowList;
@@ -117,32 +118,21 @@ final class LedgerReader implements AutoCloseable {
     List<ScanStep> steps = new ArrayList<>(portions.size());
     Ledger before = ledger;
     Block block = running.block();
-    BlockLayout cutter = layout;
+    BlockLayout.Recent listed = recent;
     for (Delivery.Portion portion : portions) {
       advanceWatermark(Math.min(watermarkLimit, portion.time()));
-      Supplier<Block> done = () -> block.holding(portion.done().get());
+      // The position outlives the portion, and must not keep its batch.
+      Supplier<RowDigest> done = portion.done();
+      long reached = portion.time();
       partway =
           new TailPosition(
               watermark,
               before.range(),
               watch.marks(),
-              () -> before.with(unfinished(cutter, done.get())));
+              () -> before.with(layout.cutUnfinished(block.holding(done.get()), reached, listed)));
       steps.add(new ScanStep(portion.runs(), partway));
     }
     return steps;
-  }
-
-  /** The time after the last row is split off, so that its rows need only one pass. */
-  private static List<Block> unfinished(BlockLayout layout, Block block) {
-    TimeRange range = block.range();
-    if (!(block.rows() instanceof RowList rows)
-        || rows.isEmpty()
-        || rows.last() + 1 == range.to()) {
-      return layout.cut(block);
-    }
-    List<Block> blocks = new ArrayList<>(layout.cut(block.part(range.endingAt(rows.last() + 1))));
-    blocks.add(Block.pending(range.startingAt(rows.last() + 1)));
-    return blocks;
   }
 
   void advanceWatermark(long time) {
@@ -160,7 +150,7 @@ final class LedgerReader implements AutoCloseable {
     if (running != null) {
       delivery = null;
       partway = null;
-      ledger = ledger.with(unfinished(layout, running.result()));
+      ledger = ledger.with(layout.cutUnfinished(running.result(), Long.MIN_VALUE, recent));
       running.close();
     }
   }

@@ -39,11 +39,12 @@ final class Reading {
     table.read(
         selection,
         batch -> {
-          long[] times = fingerprinter.times(batch);
-          long[] prints = fingerprinter.prints(batch, times);
-          log.add(times, prints, 0, times.length);
-          for (long print : prints) {
-            witness.accept(print);
+          fingerprinter.read(batch);
+long[] times = fingerprinter.times();
+          long[] prints = fingerprinter.prints();
+          log.add(times, prints, 0, batch.rowCount());
+          for (int row = 0; row < batch.rowCount(); row++) {
+            witness.accept(prints[row]);
           }
           keep(batch);
         });

@@ -46,6 +46,12 @@ public final class RowCounter {
         .findFirst();
   }
 
+  /** The timestamp from which on the range holds that many rows, or its start if it has fewer. */
+  long startOfNewest(TimeRange range, long rows) {
+    long older = count(range) - rows;
+    return older > 0 ? timeAt(range, older).orElse(range.from()) : range.from();
+  }
+
   /** The newest timestamp that is not ahead of the server's clock by more than the skew. */
   OptionalLong newestPresent(Duration skew) {
     long seconds = skew.plusNanos(999_999_999).toSeconds();

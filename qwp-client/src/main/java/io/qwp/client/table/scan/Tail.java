@@ -164,7 +164,6 @@ public final class Tail implements ScanCursor {
       reader.suspectAll();
     }
     long recentFrom = reader.ledger().startOfNewest(limits.recentRows(), present);
-    reader.keep(new BlockLayout.Recent(recentFrom, present));
     long gained = 0;
     for (ChangeFinder.Change change :
         ChangeFinder.find(reader.table(), reader.ledger(), recentFrom)) {
@@ -173,6 +172,11 @@ public final class Tail implements ScanCursor {
       gained +=
           change.block().isUnread() ? 0 : Math.max(0, change.count() - change.block().weight());
     }
+    if (gained > limits.windowRows()) {
+      // The newest rows are still to come, so those on the way to them need not be listed.
+      recentFrom = counter.startOfNewest(reader.ledger().range().endingAt(present + 1), limits.recentRows());
+    }
+    reader.keep(new BlockLayout.Recent(recentFrom, present));
     return gained;
   }
 

@@ -104,8 +104,7 @@ public final class TailPlanner {
   }
 
   private long startOfRecent(TimeRange range) {
-    long older = counter.count(range) - settings.recentRows();
-    return older > 0 ? counter.timeAt(range, older).orElse(range.from()) : range.from();
+    return counter.startOfNewest(range, settings.recentRows());
   }
 
   private TableWatch.Marks marks() {

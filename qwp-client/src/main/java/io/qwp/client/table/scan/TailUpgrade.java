@@ -123,10 +123,11 @@ final class TailUpgrade implements ScanCursor {
     }
 
     void accept(ResultBatch batch) {
-      long[] times = fingerprinter.times(batch);
-      long[] prints = fingerprinter.prints(batch, times);
-      all.add(times, prints, 0, times.length);
-      for (int row = 0; row < times.length; row++) {
+      fingerprinter.read(batch);
+long[] times = fingerprinter.times();
+      long[] prints = fingerprinter.prints();
+      all.add(times, prints, 0, batch.rowCount());
+      for (int row = 0; row < batch.rowCount(); row++) {
         long hash = RowHash.of(batch, row);
         if (runLeft > 0) {
           runLeft--;

@@ -1,4 +1,5 @@
 package io.qwp.client.table.scan.internal;
+import java.nio.LongBuffer;
 
 import java.util.Arrays;
 
@@ -18,9 +19,10 @@ public final class ChangedTimes {
   }
 
   /** Takes the next timestamps of the range, one for each row. */
-  public void accept(long[] times) {
+  public void accept(LongBuffer times) {
     int length = known.length();
-    for (long time : times) {
+    for (int row = 0; row < times.limit(); row++) {
+      long time = times.get(row);
       while (next < length && known.time(next) < time) {
         note(known.time(next++));
       }

@@ -17,7 +17,7 @@ import java.util.OptionalLong;
  * also let two sketches be merged, and a sketch be folded to half its width.
  */
 public final class RowSketch implements RowDigest {
-  /** The cells in each table of a new sketch. A byte of a row's hash chooses among them. */
+  /** The cells in each table of a new sketch. A byte of a fingerprint chooses among them. */
   public static final int FULL_WIDTH = 256;
 
   private static final int TABLES = 4;
@@ -119,23 +119,22 @@ public final class RowSketch implements RowDigest {
   }
 
   private void add(long[] target, long print, int copies) {
-    long hash = Hashing.mix(print);
     long sum = print * copies;
-    long tally = tally(hash) * copies;
+    long tally = tally(print) * copies;
     for (int table = 0; table < TABLES; table++) {
-      int at = 2 * cellOf(hash, table);
+      int at = 2 * cellOf(print, table);
       target[at] += sum;
       target[at + 1] += tally;
     }
   }
 
-  private int cellOf(long hash, int table) {
-    return table * width + ((int) (hash >>> (8 * table)) & (width - 1));
+  private int cellOf(long print, int table) {
+    return table * width + ((int) (print >>> (8 * table)) & (width - 1));
   }
 
   /** What one row adds to the second word of a cell. */
-  private static long tally(long hash) {
-    return (hash & 0xFFFF_FFFF_0000_0000L) + 1;
+  private static long tally(long print) {
+    return (Hashing.mix(print) & 0xFFFF_FFFF_0000_0000L) + 1;
   }
 
   private void foldInto(long[] target) {
@@ -191,8 +190,7 @@ public final class RowSketch implements RowDigest {
     long quotient = (sum >>> twos) * inverse(copies >> twos);
     for (long top = 0; top < 1L << twos; top++) {
       long print = quotient + (top << (Long.SIZE - twos));
-      long hash = Hashing.mix(print);
-      if (tally(hash) * copies == tallies && cellOf(hash, cell / width) == cell) {
+      if (tally(print) * copies == tallies && cellOf(print, cell / width) == cell) {
         return OptionalLong.of(print);
       }
     }
