@@ -1,7 +1,6 @@
 package io.qwp.flink.source;
 
 import static org.apache.flink.util.Preconditions.checkNotNull;
-import static org.apache.flink.util.Preconditions.checkState;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.Keys;
@@ -24,7 +23,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -38,8 +36,8 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a {@link QwpSource}. It needs either a table or a query. Building asks the
- * server for the columns, so a missing table or a wrong type is reported before the job starts.
+ * Builds a {@link QwpSource}. It needs either a table or a query. Building asks the server for the
+ * columns, so a missing table or a wrong type is reported before the job starts.
  */
 @PublicEvolving
 public final class QwpSourceBuilder {

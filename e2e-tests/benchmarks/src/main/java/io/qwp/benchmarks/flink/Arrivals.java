@@ -75,6 +75,8 @@ final class Arrivals implements FilterFunction<RowData> {
       allCommits.complete(completeNanos);
     }
     // Never true, and the compiler cannot tell.
-    return row.getString(1) == null || row.getDouble(2) < 0 || row.getTimestamp(3, 6).getMillisecond() < 0;
+    return row.getString(1) == null
+        || row.getDouble(2) < 0
+        || row.getTimestamp(3, 6).getMillisecond() < 0;
   }
 }

@@ -46,7 +46,8 @@ public final class FollowCost {
         (1767225600000000 + id * 10 - %s)::TIMESTAMP
       FROM (SELECT x - 1 + %d id FROM long_sequence(%d))""";
 
-  private static final String SOME_LATE = "CASE WHEN id % 100 = 0 THEN rnd_long(1, 5000000, 0) ELSE 0 END";
+  private static final String SOME_LATE =
+      "CASE WHEN id % 100 = 0 THEN rnd_long(1, 5000000, 0) ELSE 0 END";
 
   private final BenchServer server;
   private final LocalFlink flink;
@@ -55,7 +56,8 @@ public final class FollowCost {
   private final long stored;
   private final int commits;
 
-  private FollowCost(BenchServer server, LocalFlink flink, long stored, int seconds) throws Exception {
+  private FollowCost(BenchServer server, LocalFlink flink, long stored, int seconds)
+      throws Exception {
     this.server = server;
     this.flink = flink;
     this.cluster = flink.startCluster(new Configuration());
@@ -85,9 +87,16 @@ public final class FollowCost {
     grow();
     double cpu = qwpCpuSeconds();
     TimeUnit.NANOSECONDS.sleep(IDLE.toNanos());
-    print("idle: %.2f%% of a server core", 100 * (qwpCpuSeconds() - cpu) / (double) IDLE.toSeconds());
+    print(
+        "idle: %.2f%% of a server core", 100 * (qwpCpuSeconds() - cpu) / (double) IDLE.toSeconds());
     long bytes =
-        cluster.getArchivedExecutionGraph(job).get().getCheckpointStatsSnapshot().getSummaryStats().getStateSizeStats().getMaximum();
+        cluster
+            .getArchivedExecutionGraph(job)
+            .get()
+            .getCheckpointStatsSnapshot()
+            .getSummaryStats()
+            .getStateSizeStats()
+            .getMaximum();
     print("largest checkpoint: %.1f MB", (double) bytes / 1e6);
     cluster.cancelJob(job).get();
   }
@@ -101,7 +110,9 @@ public final class FollowCost {
       JobID job = read(true, continuous);
       if (i == CATCH_UPS) {
         print("bounded read: %.2f s, %.2f s of CPU", bounded[0], bounded[1]);
-        print("catching up: %.2f s (%+.0f%%), %.2f s of CPU", continuous[0], 100 * (continuous[0] / bounded[0] - 1), continuous[1]);
+        print(
+            "catching up: %.2f s (%+.0f%%), %.2f s of CPU",
+            continuous[0], 100 * (continuous[0] / bounded[0] - 1), continuous[1]);
         return job;
       }
       cluster.cancelJob(job).get();
@@ -109,7 +120,9 @@ public final class FollowCost {
     }
   }
 
-  /** Returns when a job has emitted the stored rows, and keeps the least seconds and CPU seconds. */
+  /**
+   * Returns when a job has emitted the stored rows, and keeps the least seconds and CPU seconds.
+   */
   private JobID read(boolean continuous, double[] best) throws Exception {
     StreamExecutionEnvironment env =
         new StreamExecutionEnvironment(
@@ -118,7 +131,11 @@ public final class FollowCost {
                 .set(PipelineOptions.OBJECT_REUSE, true)
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1)));
     env.fromSource(
-            QwpSource.builder().setUrl(server.qwp()).setTable("ticks").setContinuous(continuous).buildRowData(),
+            QwpSource.builder()
+                .setUrl(server.qwp())
+                .setTable("ticks")
+                .setContinuous(continuous)
+                .buildRowData(),
             WatermarkStrategy.noWatermarks(),
             "ticks")
         .filter(Arrivals.expect(stored, commits, COMMIT_ROWS))
@@ -151,15 +168,20 @@ public final class FollowCost {
     double seconds = (double) (System.nanoTime() - measuredFrom) / 1e9;
     print(
         "growing by %,.0f rows/s: %.1f%% of a server core, and %.0f%% of one for Flink and this benchmark",
-        (double) (commits - WARM_UP_COMMITS) * COMMIT_ROWS / seconds, 100 * (qwpCpuSeconds() - cpu) / seconds, 100 * (ownCpuSeconds() - ownCpu) / seconds);
+        (double) (commits - WARM_UP_COMMITS) * COMMIT_ROWS / seconds,
+        100 * (qwpCpuSeconds() - cpu) / seconds,
+        100 * (ownCpuSeconds() - ownCpu) / seconds);
     long[] emitted = Arrivals.awaitCommits();
     long[] shown = visible.get();
     long[] millis = new long[commits - WARM_UP_COMMITS];
-    Arrays.setAll(millis, i -> (emitted[WARM_UP_COMMITS + i] - shown[WARM_UP_COMMITS + i]) / 1_000_000);
+    Arrays.setAll(
+        millis, i -> (emitted[WARM_UP_COMMITS + i] - shown[WARM_UP_COMMITS + i]) / 1_000_000);
     Arrays.sort(millis);
     print(
         "from a commit being visible to its last row: median %d ms, p99 %d ms, slowest %d ms",
-        millis[millis.length / 2], millis[(int) Math.ceil(millis.length * 0.99) - 1], millis[millis.length - 1]);
+        millis[millis.length / 2],
+        millis[(int) Math.ceil(millis.length * 0.99) - 1],
+        millis[millis.length - 1]);
   }
 
   /** For each commit, the last time at which a query did not see it yet. */

@@ -1,6 +1,4 @@
 package io.qwp.flink.source.reader;
-import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
-import org.apache.flink.configuration.Configuration;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.ScanException;
@@ -16,7 +14,9 @@ import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
+import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;

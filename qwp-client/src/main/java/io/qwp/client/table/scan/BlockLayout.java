@@ -100,12 +100,12 @@ record BlockLayout(Partitions partitions, Limits limits) {
   private List<Block> sketchOld(List<Block> blocks, Recent recent) {
     List<Block> next = new ArrayList<>(blocks);
     long futureRows = 0;
-    for (int i = 0; i < next.size(); i++) {
+    for (int i = next.size() - 1; i >= 0; i--) {
       Block block = next.get(i);
       if (block.rows() instanceof RowList rows && !rows.isEmpty()) {
         boolean old =
             isWorthSketching(block, recent.from())
-                || futureRows >= limits.recentRows();
+                || (rows.first() > recent.present() && futureRows >= limits.recentRows());
         futureRows += rows.first() > recent.present() ? rows.size() : 0;
         if (block.isCounted() && (old || rows.size() > limits.listRows())) {
           next.set(i, sketched(block));

@@ -71,7 +71,7 @@ final class Delivery implements AutoCloseable {
       return null;
     }
     fingerprinter.read(batch);
-long[] times = fingerprinter.times();
+    long[] times = fingerprinter.times();
     long[] prints = fingerprinter.prints();
     int rows = batch.rowCount();
     List<Portion> portions = new ArrayList<>();

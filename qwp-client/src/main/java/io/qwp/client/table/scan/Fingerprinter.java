@@ -1,14 +1,13 @@
 package io.qwp.client.table.scan;
-import java.nio.IntBuffer;
-import java.util.Arrays;
 
 import static io.qwp.client.table.scan.internal.Hashing.mix;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.table.scan.internal.Hashing;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.List;
 
 /**

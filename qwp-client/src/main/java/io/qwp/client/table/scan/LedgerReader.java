@@ -1,8 +1,7 @@
 package io.qwp.client.table.scan;
-import io.qwp.client.table.scan.internal.RowDigest;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.internal.RowList;
+import io.qwp.client.table.scan.internal.RowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -40,7 +40,7 @@ final class Reading {
         selection,
         batch -> {
           fingerprinter.read(batch);
-long[] times = fingerprinter.times();
+          long[] times = fingerprinter.times();
           long[] prints = fingerprinter.prints();
           log.add(times, prints, 0, batch.rowCount());
           for (int row = 0; row < batch.rowCount(); row++) {

@@ -103,8 +103,9 @@ final class TableWatch {
   private Row counters() {
     String sql =
         "SELECT id, wal_txn, wal_tx_count, wal_dedup_row_count_since_start,"
-            + " table_last_write_timestamp FROM tables() WHERE table_name = "
-            + Sql.literal(relation.name());
+            + " table_last_write_timestamp FROM tables() WHERE lower(table_name) = lower("
+            + Sql.literal(relation.name())
+            + ")";
     try (QueryResult result = client.query(sql)) {
       List<Row> rows = result.toList();
       if (rows.isEmpty()) {

@@ -121,7 +121,7 @@ public final class Tail implements ScanCursor {
       Round current = round == null ? startRound() : round;
       round = current;
       if (reader.isDelivering()) {
-        List<ScanStep> steps = reader.deliver(current.watermark);
+        List<ScanStep> steps = reader.deliver(Math.min(current.watermark, current.backlogFrom));
         if (!steps.isEmpty()) {
           retries.onProgress();
         }
@@ -174,7 +174,8 @@ public final class Tail implements ScanCursor {
     }
     if (gained > limits.windowRows()) {
       // The newest rows are still to come, so those on the way to them need not be listed.
-      recentFrom = counter.startOfNewest(reader.ledger().range().endingAt(present + 1), limits.recentRows());
+      recentFrom =
+          counter.startOfNewest(reader.ledger().range().endingAt(present + 1), limits.recentRows());
     }
     reader.keep(new BlockLayout.Recent(recentFrom, present));
     return gained;
@@ -233,14 +234,12 @@ public final class Tail implements ScanCursor {
   private List<ScanStep> endRound(Round current) {
     round = null;
     retries.onProgress();
-    long doneUpTo =
-        reader
-            .ledger()
-            .firstUncounted(Long.MIN_VALUE)
-            .map(block -> block.range().from())
-            .orElse(Long.MAX_VALUE);
+    List<Block> blocks = reader.ledger().blocks();
+    Optional<Block> undone = reader.ledger().firstUncounted(Long.MIN_VALUE);
+    // Late rows that arrive during a round can push counted ones into the last, endless block.
+    long doneUpTo = undone.orElse(blocks.get(blocks.size() - 1)).range().from();
     reader.advanceWatermark(Math.min(current.watermark, doneUpTo));
-    if (current.backlogFrom != Long.MAX_VALUE || doneUpTo != Long.MAX_VALUE) {
+    if (current.backlogFrom != Long.MAX_VALUE || undone.isPresent()) {
       nextRoundNanos = System.nanoTime();
       settled = null;
     } else {

@@ -124,7 +124,7 @@ final class TailUpgrade implements ScanCursor {
 
     void accept(ResultBatch batch) {
       fingerprinter.read(batch);
-long[] times = fingerprinter.times();
+      long[] times = fingerprinter.times();
       long[] prints = fingerprinter.prints();
       all.add(times, prints, 0, batch.rowCount());
       for (int row = 0; row < batch.rowCount(); row++) {

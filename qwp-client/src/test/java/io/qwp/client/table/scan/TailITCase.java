@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.TailSettings.LateRows;
 import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.QwpServer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -294,6 +296,53 @@ class TailITCase extends TailFixture {
 
       assertThat(follower.settle().ids()).isEqualTo(ids(50_000));
       assertThat(fault).isDone();
+    }
+  }
+
+  @Test
+  void asksForAnAuditOnlyWhenARowMayHaveChanged() {
+    createKeyed();
+    TableWatch watch = new TableWatch(client, read().scan().relation(), TableWatch.Marks.NONE);
+    assertThat(watch.advance(watch.walStatus())).isTrue();
+
+    write(1, 100, "x * 10");
+    write(101, 5, "x");
+    assertThat(watch.advance(watch.walStatus())).isFalse();
+
+    write(1, 1, "10");
+    assertThat(watch.advance(watch.walStatus())).isTrue();
+
+    SERVER.execute("ALTER TABLE " + table + " SUSPEND WAL");
+    SERVER.execute("UPDATE " + table + " SET v = 1");
+    assertThat(watch.advance(watch.walStatus())).as("the update cannot be seen yet").isFalse();
+    run("ALTER TABLE %s RESUME WAL");
+    assertThat(watch.advance(watch.walStatus())).isTrue();
+    assertThat(watch.advance(watch.walStatus())).isFalse();
+  }
+
+  @Test
+  void waitsForAReplicaThatLacksRowsWhichItHasDelivered() {
+    try (QwpServer primary = QwpServer.start();
+        QwpServer replica = QwpServer.start();
+        QwpQueryClient first = QwpQueryClient.fromConfig(primary.url());
+        QwpQueryClient second = QwpQueryClient.fromConfig(replica.url())) {
+      insert(primary, 1, 5, "x");
+      insert(primary, 6, 5, "5 + x");
+      insert(replica, 1, 5, "x");
+      replica.awaitApplied(table);
+      ReadRequest.Resolved read =
+          new ReadRequest(table, null, null, filters, null, null, true, false, settings)
+              .resolve(first, columns, List.of());
+      TailPlanner.Plan plan = new TailPlanner(first, read.scan(), read.tail()).fromStart(1, 0);
+      Position position =
+          new Follower(first, read, Follower.SMALL, Follower.positionsOf(plan)).settle().position();
+
+      Follower follower = new Follower(second, read, Follower.SMALL, List.of(position));
+      IntStream.range(0, 4).forEach(step -> follower.advance());
+      insert(replica, 6, 6, "5 + x");
+      replica.awaitApplied(table);
+
+      assertThat(follower.settle().ids()).containsExactly(11);
     }
   }
 }

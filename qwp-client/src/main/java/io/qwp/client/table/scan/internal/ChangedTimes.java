@@ -1,6 +1,6 @@
 package io.qwp.client.table.scan.internal;
-import java.nio.LongBuffer;
 
+import java.nio.LongBuffer;
 import java.util.Arrays;
 
 /** Finds the timestamps at which a range has more or fewer rows than a list. */

@@ -13,9 +13,6 @@ import java.util.Arrays;
 public final class RowList implements RowDigest {
   public static final RowList EMPTY = new RowList(new long[0], new long[0], 0, 0);
 
-  /** A fingerprint, and the distance from the previous timestamp, which is usually short. */
-  private static final int STORED_ROW_BYTES = 10;
-
   private static final int MAX_VARINT_BYTES = 10;
 
   private final long[] times;
@@ -63,7 +60,9 @@ public final class RowList implements RowDigest {
 
   @Override
   public long bytes() {
-    return size() * STORED_ROW_BYTES;
+    // Each row has a fingerprint, and its distance from the last at seven bits to a byte.
+    long distance = isEmpty() ? 0 : (last() - first()) / size();
+    return size() * (Long.BYTES + 1 + (Long.SIZE - Long.numberOfLeadingZeros(distance)) / 7);
   }
 
   /** The rows from {@code start} up to, but without, {@code end}. */
