@@ -1,5 +1,8 @@
 package io.qwp.flink.sink;
 
+import org.apache.flink.runtime.testutils.CommonTestUtils;
+import io.qwp.flink.testing.SharedCluster;
+
 import static io.qwp.flink.sink.SinkCluster.BY_HAND;
 import static io.qwp.flink.sink.SinkCluster.await;
 import static io.qwp.flink.sink.SinkCluster.cancel;
@@ -176,6 +179,31 @@ class QwpSinkITCase {
     // The ledger shows that the older savepoint's logs are committed.
     cancel(start(rescaled(savepoint, 3)));
     assertExact(server, table, 10_000);
+  }
+
+  @Test
+  void aFailoverDeletesTheLogsThatItLeavesBehindButNotThoseOfASavepoint() throws Exception {
+    StreamExecutionEnvironment env = checkpointedByHand("execution.checkpointing.tolerable-failed-checkpoints", "9");
+    trades(env, ENDLESS)
+        .sinkTo(sink().setTransactionLogMaxInlineSize(MemorySize.ZERO).setTransactionLogRetention(Duration.ZERO).build());
+    JobClient job = start(env);
+    tap.pour(100);
+    job.triggerSavepoint(directory.resolve("savepoints").toUri().toString(), SavepointFormatType.CANONICAL).get();
+    List<Path> inSavepoint = files(".log");
+    tap.pour(200);
+    tap.declineNextCheckpoint();
+    assertThatThrownBy(() -> checkpoint(job)).isInstanceOf(ExecutionException.class);
+    assertThat(files(".log")).hasSize(2);
+
+    tap.crash();
+    tap.pour(300);
+    CommonTestUtils.waitForAllTaskRunning(SharedCluster.get(), job.getJobID(), false);
+    checkpoint(job);
+
+    await().ignoreExceptions().until(() -> files(".log").equals(inSavepoint));
+    cancel(job);
+    assertThat(inSavepoint).hasSize(1);
+    assertExact(server, table, 300);
   }
 
   @Test

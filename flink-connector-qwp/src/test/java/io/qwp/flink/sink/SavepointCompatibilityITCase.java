@@ -1,9 +1,15 @@
 package io.qwp.flink.sink;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.testkit.QwpServer;
 import java.io.InputStream;
+import java.io.File;
+import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,8 +28,12 @@ class SavepointCompatibilityITCase {
   private final QwpServer server = QwpServer.shared();
   private final Tap tap = new Tap();
 
-  private StreamExecutionEnvironment job(String savepoint) {
+  @BeforeEach
+  void dropTable() {
     server.execute("DROP TABLE IF EXISTS " + TABLE);
+  }
+
+  private StreamExecutionEnvironment job(String savepoint) {
     String interval = "execution.checkpointing.interval";
     StreamExecutionEnvironment env =
         savepoint == null
@@ -45,13 +55,66 @@ class SavepointCompatibilityITCase {
       Files.copy(metadata, savepoint.resolve("_metadata"));
     }
     tap.open(1000);
-    job(savepoint.toUri().toString()).execute();
+    long commits = server.stats().commits(TABLE);
+ job(savepoint.toUri().toString()).execute();
 
     Trade.assertExact(server, TABLE, 150);
-    assertThat(server.stats().commits(TABLE)).as("the log, then the rest").isEqualTo(2);
+    assertThat(server.stats().commits(TABLE) - commits).as("the log, then the rest").isEqualTo(2);
     assertThat(
             server.query("SELECT dedup, ttlValue FROM tables() WHERE table_name = '" + TABLE + "'"))
         .containsExactly(List.of(true, 100L));
+  }
+
+  /** The savepoints point to this directory by a relative path. */
+  private void restoreWithLogs(String fixture) throws Exception {
+    File savepoint = new File(getClass().getResource("/savepoints/" + fixture).toURI());
+    File logs = new File("target/saved-logs");
+    FileUtils.deleteDirectory(logs);
+    FileUtils.copy(
+        org.apache.flink.core.fs.Path.fromLocalFile(new File(savepoint, "logs")),
+        org.apache.flink.core.fs.Path.fromLocalFile(logs),
+        false);
+    tap.open(1000);
+    job(savepoint.toURI().toString()).execute();
+  }
+
+  /** The table as version 1 created it, with its first rows. */
+  private void createDeduplicatingTable(int rows) {
+    server.execute(
+        "CREATE TABLE %s (id LONG, symbol SYMBOL, time TIMESTAMP_NS, _qwp_id LONG) TIMESTAMP(time) PARTITION BY DAY WAL DEDUP UPSERT KEYS(id, symbol, time, _qwp_id)"
+            .formatted(TABLE));
+    server.execute(
+        "INSERT INTO %s SELECT x - 1, 'S' || ((x - 1) %% 5), '2024-01-01'::TIMESTAMP_NS, x FROM long_sequence(%d)"
+            .formatted(TABLE, rows));
+  }
+
+  @ParameterizedTest(name = "deduplication turned off: {0}")
+  @ValueSource(booleans = {false, true})
+  void aLogFileOfVersion1IsCommittedOnceHoweverOftenItIsRestored(boolean madePlain) throws Exception {
+    createDeduplicatingTable(100);
+    if (madePlain) {
+      server.execute("ALTER TABLE " + TABLE + " DEDUP DISABLE");
+    }
+    server.execute("DROP TABLE IF EXISTS _qwp_commits");
+    server.awaitApplied(TABLE);
+
+    restoreWithLogs("sink-v1-pending");
+    Trade.assertExact(server, TABLE, 150);
+    // As if version 1 had committed the log, and had failed before it wrote the receipt.
+    server.execute("DROP TABLE _qwp_commits");
+    restoreWithLogs("sink-v1-pending");
+
+    assertThat(server.rows(TABLE, "SELECT count() FROM " + TABLE + " WHERE id < 140"))
+        .containsExactly(List.of(140L));
+  }
+
+  @Test
+  void aReceiptOfVersion1StandsForItsDeletedLog() throws Exception {
+    createDeduplicatingTable(140);
+
+    restoreWithLogs("sink-v1-stopped");
+
+    Trade.assertExact(server, TABLE, 150);
   }
 
   /** Run this on the oldest Flink line when the format changes, and check in the result. */

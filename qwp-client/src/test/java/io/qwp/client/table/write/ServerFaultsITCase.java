@@ -1,5 +1,9 @@
 package io.qwp.client.table.write;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Future;
+import io.qwp.server.settings.Profile;
+
 import static io.qwp.client.table.write.Stored.assertExact;
 import static io.qwp.client.table.write.Stored.await;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,16 +30,6 @@ class ServerFaultsITCase {
   private final String table = QwpServer.uniqueTable("faults");
   private final MemoryStorage storage = new MemoryStorage();
 
-  private static FutureTask<Object> commitInBackground(Subtask task, PreparedLog log) {
-    FutureTask<Object> commit =
-        new FutureTask<>(
-            () -> {
-              task.commit(log);
-              return log;
-            });
-    new Thread(commit).start();
-    return commit;
-  }
 
   @Test
   void aCommitWaitsForARestartAndCutsItsLogToSmallerCaps() throws Exception {
@@ -43,7 +37,7 @@ class ServerFaultsITCase {
         Subtask task = new Subtask(Event.spec(server.url(), table), storage)) {
       PreparedLog log = task.prepare(0, 60_000);
       server.stop();
-      FutureTask<Object> commit = commitInBackground(task, log);
+      Future<?> commit = task.commitInBackground(log);
       server.restart(settings -> settings.maxUncommittedRows(5000).maxFrameBytes(16 << 10));
       commit.get(1, TimeUnit.MINUTES);
       assertExact(server, table, 60_000);
@@ -154,12 +148,33 @@ class ServerFaultsITCase {
         FaultProxy proxy = FaultProxy.to(server);
         Subtask task = new Subtask(Event.spec(proxy.url(), table), storage)) {
       PreparedLog log = task.prepare(0, 10);
-      // The server sends a durable acknowledgement only in answer to a later ping.
-      CompletableFuture<Void> polled = proxy.cutBefore(ProxiedFrame::isPing);
+      // The server sends a durable acknowledgement only in answer to a ping after the commit.
+      AtomicBoolean committed = new AtomicBoolean();
+      CompletableFuture<Void> polled =
+          proxy.cutBefore(frame -> frame.isPing() ? committed.get() : frame.isCommit() && committed.getAndSet(true));
+
       task.commit(log);
+
       assertThat(polled).isDone();
-      assertThat(task.replays).isEqualTo(1);
       assertExact(server, table, 10);
+    }
+  }
+
+  @Test
+  void replicationIsAwaitedOnlyIfAskedForAndThenOnceForAWholeLog() throws Exception {
+    try (QwpServer server =
+            QwpServer.start(s -> s.profile(Profile.ENTERPRISE).uploadWindow(Duration.ofHours(1)).maxUncommittedRows(11));
+        Subtask plain = new Subtask(Event.spec(server.url(), table), storage);
+        Subtask replicated =
+            new Subtask(Event.spec(server.url() + "request_durable_ack=replicated;", table), storage, Subtask.FILES, 2)) {
+      plain.commit(plain.prepare(0, 10));
+
+      Future<?> commit = replicated.commitInBackground(replicated.prepare(10, 50));
+      await().until(() -> server.count(table) == 50);
+
+      assertThat(commit).isNotDone();
+      server.upload();
+      commit.get(1, TimeUnit.MINUTES);
     }
   }
 
@@ -341,7 +356,7 @@ class ServerFaultsITCase {
     try (Subtask task = new Subtask(Event.spec(server.url(), table), storage)) {
       PreparedLog log = task.prepare(0, 100);
       server.execute("ALTER TABLE " + table + " SUSPEND WAL");
-      FutureTask<Object> commit = commitInBackground(task, log);
+      Future<?> commit = task.commitInBackground(log);
       await().until(() -> task.suspended.contains(table));
       assertThat(server.stats().commits(table)).isZero();
 

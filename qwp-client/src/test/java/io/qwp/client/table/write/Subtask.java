@@ -1,5 +1,8 @@
 package io.qwp.client.table.write;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -14,7 +17,8 @@ final class Subtask implements WriteListener, AutoCloseable {
 
   final LogCommitter committer;
   final Set<String> suspended = ConcurrentHashMap.newKeySet();
-  Runnable afterTableCheck = () -> {};
+  volatile Runnable afterTableCheck = () -> {};
+ Runnable onWait = () -> {};
   volatile int waits;
   int lossesFound;
   int replays;
@@ -94,6 +98,10 @@ final class Subtask implements WriteListener, AutoCloseable {
     }
   }
 
+  Future<?> commitInBackground(PreparedLog... logs) {
+    return CompletableFuture.runAsync(() -> commit(logs), task -> new Thread(task).start());
+  }
+
   @Override
   public void onReplay() {
     replays++;
@@ -101,7 +109,10 @@ final class Subtask implements WriteListener, AutoCloseable {
 
   @Override
   public void onWaitingInDoubt(Duration remaining) {
-    waits += remaining.isZero() ? 0 : 1;
+    if (!remaining.isZero()) {
+ waits++;
+ onWait.run();
+}
   }
 
   @Override

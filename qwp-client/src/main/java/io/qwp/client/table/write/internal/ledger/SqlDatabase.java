@@ -194,9 +194,13 @@ public final class SqlDatabase implements Database {
       if (!Tables.isMissingTable(e)) {
         throw e;
       }
+      }
+    try {
       new Tables(client).addOnce(LedgerTable.CREATE);
-      return work.apply(client);
+    } catch (QueryException e) {
+      throw e.reason() == QueryException.Reason.REJECTED ? denied(e) : e;
     }
+    return work.apply(client);
   }
 
   private static QwpException denied(QueryException cause) {
