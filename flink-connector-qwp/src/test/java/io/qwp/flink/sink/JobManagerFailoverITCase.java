@@ -1,17 +1,16 @@
 package io.qwp.flink.sink;
 
-import java.util.concurrent.CompletableFuture;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
-import io.qwp.testkit.QwpServer;
-import io.qwp.flink.testing.SharedCluster;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.flink.testing.SharedCluster;
+import io.qwp.testkit.QwpServer;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.runtime.highavailability.nonha.embedded.HaLeadershipControl;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
 
 /** A new JobMaster counts attempts from 0 again, and a job without checkpoints starts over. */
@@ -23,7 +22,9 @@ class JobManagerFailoverITCase {
   @Test
   void aJobThatHasCommittedFailsForGoodRatherThanRepeatRows() throws Exception {
     StreamExecutionEnvironment env = SinkCluster.env("restart-strategy.type", "fixed-delay");
-    tap.stream(env, 1000).map(Trade::of).sinkTo(Trade.sink(server.url(), table).setBufferFlushMaxRows(500).build());
+    tap.stream(env, 1000)
+        .map(Trade::of)
+        .sinkTo(Trade.sink(server.url(), table).setBufferFlushMaxRows(500).build());
     JobGraph job = env.getStreamGraph().getJobGraph();
     MiniCluster cluster =
         new MiniCluster(

@@ -1,8 +1,5 @@
 package io.qwp.flink.sink;
 
-import org.apache.flink.runtime.testutils.CommonTestUtils;
-import io.qwp.flink.testing.SharedCluster;
-
 import static io.qwp.flink.sink.SinkCluster.BY_HAND;
 import static io.qwp.flink.sink.SinkCluster.await;
 import static io.qwp.flink.sink.SinkCluster.cancel;
@@ -13,6 +10,7 @@ import static io.qwp.flink.sink.Trade.assertExact;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.flink.testing.SharedCluster;
 import io.qwp.server.settings.Profile;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;
@@ -31,6 +29,7 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Tag;
@@ -183,12 +182,19 @@ class QwpSinkITCase {
 
   @Test
   void aFailoverDeletesTheLogsThatItLeavesBehindButNotThoseOfASavepoint() throws Exception {
-    StreamExecutionEnvironment env = checkpointedByHand("execution.checkpointing.tolerable-failed-checkpoints", "9");
+    StreamExecutionEnvironment env =
+        checkpointedByHand("execution.checkpointing.tolerable-failed-checkpoints", "9");
     trades(env, ENDLESS)
-        .sinkTo(sink().setTransactionLogMaxInlineSize(MemorySize.ZERO).setTransactionLogRetention(Duration.ZERO).build());
+        .sinkTo(
+            sink()
+                .setTransactionLogMaxInlineSize(MemorySize.ZERO)
+                .setTransactionLogRetention(Duration.ZERO)
+                .build());
     JobClient job = start(env);
     tap.pour(100);
-    job.triggerSavepoint(directory.resolve("savepoints").toUri().toString(), SavepointFormatType.CANONICAL).get();
+    job.triggerSavepoint(
+            directory.resolve("savepoints").toUri().toString(), SavepointFormatType.CANONICAL)
+        .get();
     List<Path> inSavepoint = files(".log");
     tap.pour(200);
     tap.declineNextCheckpoint();

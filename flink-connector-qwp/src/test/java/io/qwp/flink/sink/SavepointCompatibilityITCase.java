@@ -1,24 +1,23 @@
 package io.qwp.flink.sink;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.testkit.QwpServer;
-import java.io.InputStream;
 import java.io.File;
-import org.apache.flink.util.FileUtils;
-import org.junit.jupiter.api.BeforeEach;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A savepoint of each released state format must restore, on every Flink line. */
 class SavepointCompatibilityITCase {
@@ -56,7 +55,7 @@ class SavepointCompatibilityITCase {
     }
     tap.open(1000);
     long commits = server.stats().commits(TABLE);
- job(savepoint.toUri().toString()).execute();
+    job(savepoint.toUri().toString()).execute();
 
     Trade.assertExact(server, TABLE, 150);
     assertThat(server.stats().commits(TABLE) - commits).as("the log, then the rest").isEqualTo(2);
@@ -90,7 +89,8 @@ class SavepointCompatibilityITCase {
 
   @ParameterizedTest(name = "deduplication turned off: {0}")
   @ValueSource(booleans = {false, true})
-  void aLogFileOfVersion1IsCommittedOnceHoweverOftenItIsRestored(boolean madePlain) throws Exception {
+  void aLogFileOfVersion1IsCommittedOnceHoweverOftenItIsRestored(boolean madePlain)
+      throws Exception {
     createDeduplicatingTable(100);
     if (madePlain) {
       server.execute("ALTER TABLE " + TABLE + " DEDUP DISABLE");

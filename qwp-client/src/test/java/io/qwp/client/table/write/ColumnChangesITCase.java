@@ -1,17 +1,17 @@
 package io.qwp.client.table.write;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import io.qwp.client.config.QwpConfig;
-import io.qwp.testkit.QwpServer;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.testkit.QwpServer;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A table that is altered under a running job. */
 class ColumnChangesITCase {
@@ -32,7 +32,10 @@ class ColumnChangesITCase {
               row.putEpochMicros(3, Event.MICROS);
             });
     return new Subtask(
-        WriteSpec.builder(QwpConfig.parse(server.url()), serializer).table(table).timestampColumn("ts"), storage);
+        WriteSpec.builder(QwpConfig.parse(server.url()), serializer)
+            .table(table)
+            .timestampColumn("ts"),
+        storage);
   }
 
   private void alter(String change) {
@@ -45,12 +48,15 @@ class ColumnChangesITCase {
   }
 
   @ParameterizedTest
-  @CsvSource(quoteCharacter = '`', value = {
-    "ALTER COLUMN price TYPE FLOAT, 'price' was changed from DOUBLE to FLOAT",
-    "ALTER COLUMN seen TYPE TIMESTAMP, 'seen' was changed from TIMESTAMP_NS to TIMESTAMP",
-    "RENAME COLUMN price TO px, 'price' was renamed to 'px'"
-  })
-  void aChangeThatWouldAlterRowsStopsEveryAttemptUntilItsAdviceIsFollowed(String change, String cause) {
+  @CsvSource(
+      quoteCharacter = '`',
+      value = {
+        "ALTER COLUMN price TYPE FLOAT, 'price' was changed from DOUBLE to FLOAT",
+        "ALTER COLUMN seen TYPE TIMESTAMP, 'seen' was changed from TIMESTAMP_NS to TIMESTAMP",
+        "RENAME COLUMN price TO px, 'price' was renamed to 'px'"
+      })
+  void aChangeThatWouldAlterRowsStopsEveryAttemptUntilItsAdviceIsFollowed(
+      String change, String cause) {
     PreparedLog log;
     try (Subtask task = subtask()) {
       task.commit(task.prepare(0, 1));
@@ -82,12 +88,14 @@ class ColumnChangesITCase {
     try (Subtask task = subtask()) {
       PreparedLog before = task.prepare(0, 1);
       alter("DROP COLUMN price");
-      assertThatThrownBy(() -> task.commit(before)).hasMessageContainingAll("'price' was dropped", "ADD COLUMN");
+      assertThatThrownBy(() -> task.commit(before))
+          .hasMessageContainingAll("'price' was dropped", "ADD COLUMN");
 
       task.prepare(1, 2);
       server.awaitApplied(table);
 
-      assertThatThrownBy(() -> task.commit(before)).hasMessageContainingAll("'price' was dropped", "add it again");
+      assertThatThrownBy(() -> task.commit(before))
+          .hasMessageContainingAll("'price' was dropped", "add it again");
     }
   }
 

@@ -1,25 +1,23 @@
 package io.qwp.client.table.write;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.qwp.testkit.FaultProxy;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.qwp.testkit.ProxiedFrame;
-import io.qwp.client.error.QwpInterruptedException;
-import io.qwp.testkit.QwpServer;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-
 import static io.qwp.client.table.write.Stored.assertExact;
 import static io.qwp.client.table.write.Stored.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-
+import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.testkit.FaultProxy;
+import io.qwp.testkit.ProxiedFrame;
+import io.qwp.testkit.QwpServer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Commits into a plain table whose outcome their sender never learns. */
 class CommitInDoubtITCase {
@@ -100,7 +98,8 @@ class CommitInDoubtITCase {
   }
 
   @Test
-  void aZombieThatPausesBeforeItsCommitFrameSendsNoPingThatWouldKeepItsConnectionOpen() throws Exception {
+  void aZombieThatPausesBeforeItsCommitFrameSendsNoPingThatWouldKeepItsConnectionOpen()
+      throws Exception {
     try (QwpServer server = QwpServer.start(s -> s.idleTimeout(Duration.ofSeconds(3)));
         Subtask zombie = subtask(server.url() + "keepalive_interval_millis=200;")) {
       zombie.commit(zombie.prepare(0, 10));
@@ -177,7 +176,8 @@ class CommitInDoubtITCase {
       Thread thread = Thread.currentThread();
       proxy.cutBefore(
           frame -> {
-            if (new String(frame.payload(), StandardCharsets.ISO_8859_1).contains("INSERT INTO _qwp_commits")) {
+            if (new String(frame.payload(), StandardCharsets.ISO_8859_1)
+                .contains("INSERT INTO _qwp_commits")) {
               thread.interrupt();
             }
             return false;
@@ -202,7 +202,8 @@ class CommitInDoubtITCase {
     server.execute("INSERT INTO %1$s SELECT * FROM %1$s WHERE id < 3".formatted(table));
 
     try (Subtask restored = subtask(server.url())) {
-      assertThatThrownBy(() -> restored.commit(log)).hasMessageContainingAll("stored twice", "3 rows", table);
+      assertThatThrownBy(() -> restored.commit(log))
+          .hasMessageContainingAll("stored twice", "3 rows", table);
     }
     try (Subtask restored = subtask(server.url())) {
       restored.commit(log);

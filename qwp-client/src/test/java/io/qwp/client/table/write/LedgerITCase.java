@@ -1,25 +1,24 @@
 package io.qwp.client.table.write;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.qwp.testkit.DirectoryCopy;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.qwp.testkit.QwpServer;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static io.qwp.client.table.write.Stored.assertExact;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.qwp.testkit.DirectoryCopy;
+import io.qwp.testkit.QwpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the ledger spares a restored job, and what it lets a job notice. */
 class LedgerITCase {
@@ -38,7 +37,10 @@ class LedgerITCase {
       Path original =
           prefix.isEmpty()
               ? server.directory()
-              : tables.filter(path -> path.getFileName().toString().startsWith(prefix)).findAny().orElseThrow();
+              : tables
+                  .filter(path -> path.getFileName().toString().startsWith(prefix))
+                  .findAny()
+                  .orElseThrow();
       return DirectoryCopy.of(original);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -60,9 +62,11 @@ class LedgerITCase {
     "false, TRUNCATE TABLE @, 0",
     "true, TRUNCATE TABLE @, 0"
   })
-  void aCommittedLogRestoresWithoutItsDirectoryAndWritesNothing(boolean keyed, String migration, long rows) {
+  void aCommittedLogRestoresWithoutItsDirectoryAndWritesNothing(
+      boolean keyed, String migration, long rows) {
     QwpServer server = QwpServer.shared();
-    WriteSpec.Builder<Event> spec = Event.spec(server.url(), table).primaryKey(keyed ? List.of("id", "ts") : List.of());
+    WriteSpec.Builder<Event> spec =
+        Event.spec(server.url(), table).primaryKey(keyed ? List.of("id", "ts") : List.of());
     PreparedLog log;
     try (Subtask stopped = new Subtask(spec, storage)) {
       log = stopped.prepare(0, 100);
@@ -148,7 +152,8 @@ class LedgerITCase {
         next = task.prepare(170, 200);
 
         assertThatThrownBy(() -> task.commit(next))
-            .hasMessageContainingAll("lost 70 rows in logs 2 to 3", "log retention", "ignore missing logs");
+            .hasMessageContainingAll(
+                "lost 70 rows in logs 2 to 3", "log retention", "ignore missing logs");
         assertThat(server.count(table)).isEqualTo(100);
       }
 
@@ -182,7 +187,8 @@ class LedgerITCase {
       assertThat(message).contains("administrator", "GRANT SELECT, INSERT ON _qwp_commits");
 
       server.restart(settings -> settings.readOnly(false));
-      server.execute(message.substring(message.indexOf("CREATE TABLE"), message.indexOf("; GRANT")));
+      server.execute(
+          message.substring(message.indexOf("CREATE TABLE"), message.indexOf("; GRANT")));
       try (Subtask again = subtask(server, NO_RETENTION)) {
         again.commit(again.prepare(0, 10));
       }
@@ -195,15 +201,18 @@ class LedgerITCase {
     QwpServer server = QwpServer.shared();
     WriteSpec.Builder<Event> spec = Event.spec(server.url(), table);
     PreparedLog inSavepoint;
-    try (Subtask failed = new Subtask(spec, storage, NO_RETENTION, 8, new TaskPlace("job", "sink", 0, 2, 0));
-        Subtask neighbour = new Subtask(spec, storage, NO_RETENTION, 8, new TaskPlace("job", "sink", 1, 2, 0))) {
+    try (Subtask failed =
+            new Subtask(spec, storage, NO_RETENTION, 8, new TaskPlace("job", "sink", 0, 2, 0));
+        Subtask neighbour =
+            new Subtask(spec, storage, NO_RETENTION, 8, new TaskPlace("job", "sink", 1, 2, 0))) {
       inSavepoint = failed.prepare(0, 10);
       inSavepoint.pin(storage);
       failed.prepare(10, 20);
       PreparedLog neighbours = neighbour.prepare(10, 20);
       neighbour.committer.rollBack(neighbours);
 
-      try (Subtask successor = new Subtask(spec, storage, NO_RETENTION, 8, new TaskPlace("job", "sink", 0, 2, 0))) {
+      try (Subtask successor =
+          new Subtask(spec, storage, NO_RETENTION, 8, new TaskPlace("job", "sink", 0, 2, 0))) {
         successor.commit(successor.prepare(20, 30));
       }
 

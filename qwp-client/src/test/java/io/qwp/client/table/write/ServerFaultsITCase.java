@@ -1,9 +1,5 @@
 package io.qwp.client.table.write;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.Future;
-import io.qwp.server.settings.Profile;
-
 import static io.qwp.client.table.write.Stored.assertExact;
 import static io.qwp.client.table.write.Stored.await;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,23 +9,24 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.transport.Threads;
+import io.qwp.server.settings.Profile;
 import io.qwp.testkit.FaultProxy;
-import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** The protocol on a server that goes away, changes, or has less to give. */
 class ServerFaultsITCase {
   private final String table = QwpServer.uniqueTable("faults");
   private final MemoryStorage storage = new MemoryStorage();
-
 
   @Test
   void aCommitWaitsForARestartAndCutsItsLogToSmallerCaps() throws Exception {
@@ -151,7 +148,9 @@ class ServerFaultsITCase {
       // The server sends a durable acknowledgement only in answer to a ping after the commit.
       AtomicBoolean committed = new AtomicBoolean();
       CompletableFuture<Void> polled =
-          proxy.cutBefore(frame -> frame.isPing() ? committed.get() : frame.isCommit() && committed.getAndSet(true));
+          proxy.cutBefore(
+              frame ->
+                  frame.isPing() ? committed.get() : frame.isCommit() && committed.getAndSet(true));
 
       task.commit(log);
 
@@ -163,10 +162,18 @@ class ServerFaultsITCase {
   @Test
   void replicationIsAwaitedOnlyIfAskedForAndThenOnceForAWholeLog() throws Exception {
     try (QwpServer server =
-            QwpServer.start(s -> s.profile(Profile.ENTERPRISE).uploadWindow(Duration.ofHours(1)).maxUncommittedRows(11));
+            QwpServer.start(
+                s ->
+                    s.profile(Profile.ENTERPRISE)
+                        .uploadWindow(Duration.ofHours(1))
+                        .maxUncommittedRows(11));
         Subtask plain = new Subtask(Event.spec(server.url(), table), storage);
         Subtask replicated =
-            new Subtask(Event.spec(server.url() + "request_durable_ack=replicated;", table), storage, Subtask.FILES, 2)) {
+            new Subtask(
+                Event.spec(server.url() + "request_durable_ack=replicated;", table),
+                storage,
+                Subtask.FILES,
+                2)) {
       plain.commit(plain.prepare(0, 10));
 
       Future<?> commit = replicated.commitInBackground(replicated.prepare(10, 50));

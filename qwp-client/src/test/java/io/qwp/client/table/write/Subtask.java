@@ -1,14 +1,13 @@
 package io.qwp.client.table.write;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 
 /** A writer and its committer, driven by hand as Flink would drive them. */
 final class Subtask implements WriteListener, AutoCloseable {
@@ -18,7 +17,7 @@ final class Subtask implements WriteListener, AutoCloseable {
   final LogCommitter committer;
   final Set<String> suspended = ConcurrentHashMap.newKeySet();
   volatile Runnable afterTableCheck = () -> {};
- Runnable onWait = () -> {};
+  Runnable onWait = () -> {};
   volatile int waits;
   int lossesFound;
   int replays;
@@ -110,9 +109,9 @@ final class Subtask implements WriteListener, AutoCloseable {
   @Override
   public void onWaitingInDoubt(Duration remaining) {
     if (!remaining.isZero()) {
- waits++;
- onWait.run();
-}
+      waits++;
+      onWait.run();
+    }
   }
 
   @Override

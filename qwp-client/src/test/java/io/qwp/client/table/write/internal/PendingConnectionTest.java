@@ -1,10 +1,10 @@
 package io.qwp.client.table.write.internal;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 
 class PendingConnectionTest {
   @Test
@@ -16,13 +16,16 @@ class PendingConnectionTest {
             },
             CompletableFuture::runAsync);
 
-    assertThatThrownBy(() -> connection.await(Duration.ofMinutes(1))).isInstanceOf(NoClassDefFoundError.class);
+    assertThatThrownBy(() -> connection.await(Duration.ofMinutes(1)))
+        .isInstanceOf(NoClassDefFoundError.class);
   }
 
   @Test
   void theWaitForAConnectionThatNeverComesEnds() {
-    PendingConnection connection = new PendingConnection(() -> null, task -> new CompletableFuture<>());
+    PendingConnection connection =
+        new PendingConnection(() -> null, task -> new CompletableFuture<>());
 
-    assertThatThrownBy(() -> connection.await(Duration.ofMillis(1))).hasMessageContaining("could not connect within 1 ms");
+    assertThatThrownBy(() -> connection.await(Duration.ofMillis(1)))
+        .hasMessageContaining("could not connect within 1 ms");
   }
 }

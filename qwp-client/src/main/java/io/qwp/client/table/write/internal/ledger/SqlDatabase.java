@@ -194,7 +194,7 @@ public final class SqlDatabase implements Database {
       if (!Tables.isMissingTable(e)) {
         throw e;
       }
-      }
+    }
     try {
       new Tables(client).addOnce(LedgerTable.CREATE);
     } catch (QueryException e) {
