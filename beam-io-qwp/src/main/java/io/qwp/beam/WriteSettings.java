@@ -10,6 +10,7 @@ import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.Ttl;
 import io.qwp.client.table.write.BadRowHandler;
 import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
 import java.time.Duration;
@@ -27,7 +28,7 @@ final class WriteSettings extends Settings {
   private static final Map<Setting, String> NAMES =
       Map.of(
           Setting.TIMESTAMP_COLUMN, "withTimestampColumn()",
-          Setting.ALLOW_LOSSY_VALUES, "withLossyValues()",
+          Setting.LOSSY_VALUES, "withLossyValues()",
           Setting.BAD_ROWS,
               "withFailedRows(), withBadRecordErrorHandler() or withDeadLetterTable()",
           Setting.AT_LEAST_ONCE, "withAtLeastOnce()",
@@ -75,7 +76,7 @@ final class WriteSettings extends Settings {
             .layout(new TableLayout(partitionBy, ttl, symbolCapacity, indexedColumns))
             .exactlyOnce(exactlyOnce)
             .repeatsRows(true)
-            .lossyValues(lossyValues)
+            .lossyValues(LossyKind.parse(lossyValues ? "allow" : "reject"))
             .badRows(badRows)
             .badRowHandler(keepsBadRows() ? handler : null)
             .deadLetterTable(deadLetterTable)

@@ -22,6 +22,7 @@ class ArchitectureTest {
           List.of("check"),
           List.of("table.staging", "table.lookup"),
           List.of("table.write", "table.scan"),
+          List.of("table.value"),
           List.of("table.schema"),
           List.of("", "pool"),
           List.of("ingress", "egress", "udp", "journal"),

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Measures each case beside its peers. Runs go to standard error, and the table to the output. */
 public final class Bench {
   private static final String USAGE =
-      "Usage: ./dev bench [--quick] [--wide] [--growth] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...], or ./dev bench --commit-latency | --allocation";
+      "Usage: ./dev bench [--quick] [--wide] [--growth] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...], or ./dev bench --commit-latency | --allocation | --current-state";
 
   private static final List<BenchCase> HEADLINE =
       List.of(
@@ -77,6 +77,7 @@ public final class Bench {
     try {
       switch (String.join(" ", args)) {
         case "--commit-latency" -> CommitLatency.print();
+        case "--current-state" -> CurrentStateCost.print();
         case "--allocation" -> Allocation.print();
         default -> new Bench(List.of(args)).run();
       }

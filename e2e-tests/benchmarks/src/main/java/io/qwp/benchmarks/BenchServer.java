@@ -61,7 +61,7 @@ public final class BenchServer implements AutoCloseable {
     return "http://" + HOST + httpPort;
   }
 
-  HttpSql sql() {
+  public HttpSql sql() {
     return () -> HOST + httpPort;
   }
 

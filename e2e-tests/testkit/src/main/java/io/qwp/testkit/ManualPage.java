@@ -29,6 +29,16 @@ public record ManualPage(String text) {
     return new ManualPage(Files.readString(directory().resolve(fileName)));
   }
 
+  /** The part under a heading of the second level. */
+  public ManualPage section(String heading) {
+    int start = text.indexOf("\n## " + heading + "\n");
+    if (start < 0) {
+      throw new AssertionError("the page has no heading '" + heading + "'");
+    }
+    int end = text.indexOf("\n## ", start + 1);
+    return new ManualPage(text.substring(start, end < 0 ? text.length() : end));
+  }
+
   /** The code blocks of one language, in order. */
   public List<String> examples(String language) {
     return Pattern.compile("(?s)```" + language + "\\R(.*?)```")

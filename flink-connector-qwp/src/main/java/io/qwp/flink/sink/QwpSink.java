@@ -3,6 +3,7 @@ package io.qwp.flink.sink;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.PreparedLog;
 import io.qwp.flink.common.QwpLineage;
+import io.qwp.flink.sink.internal.ChangeStamper;
 import io.qwp.flink.sink.internal.CheckpointObserver;
 import io.qwp.flink.sink.internal.JobSettings;
 import io.qwp.flink.sink.internal.KeyPartitioning;
@@ -82,7 +83,8 @@ public final class QwpSink<T>
   @Override
   public DataStream<T> addPreWriteTopology(DataStream<T> input) {
     job = JobSettings.of(input.getExecutionEnvironment(), settings.spec().exactlyOnce());
-    return KeyPartitioning.apply(input, this, settings.spec());
+    settings.spec().checkTimestamp();
+    return ChangeStamper.addTo(KeyPartitioning.apply(input, this, settings.spec()), this, settings);
   }
 
   @Internal

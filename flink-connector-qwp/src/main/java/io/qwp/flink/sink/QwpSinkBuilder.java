@@ -4,17 +4,24 @@ import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.value.EpochUnit;
 import io.qwp.client.table.write.BadRowHandler;
 import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.sink.internal.EventTime;
 import io.qwp.flink.sink.internal.ObjectSerializers;
 import io.qwp.flink.sink.internal.RowDataSerializer;
 import io.qwp.flink.sink.internal.SinkInput;
 import io.qwp.flink.sink.internal.SinkSettings;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -22,13 +29,14 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.Preconditions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a {@link QwpSink}. It needs a URL, a table or a table selector, and the type of the
- * elements or a serializer for them. The other setters stand for the {@link QwpSinkOptions}.
+ * Builds a {@link QwpSink}. It needs a table or a table selector, and the type of the elements or a
+ * serializer for them. The other setters stand for the {@link QwpSinkOptions}.
  */
 @PublicEvolving
 public final class QwpSinkBuilder<T> {
@@ -37,6 +45,7 @@ public final class QwpSinkBuilder<T> {
   private @Nullable TableSelector<T> selector;
   private @Nullable BadRowHandler badRowHandler;
   private @Nullable String eventTimeColumn;
+  private ZoneId sessionZone = ZoneOffset.UTC;
   private List<String> primaryKey = List.of();
   private List<String> omittedColumns = List.of();
 
@@ -69,7 +78,7 @@ public final class QwpSinkBuilder<T> {
     return this;
   }
 
-  /** Writes a POJO or a record, with a column for each field. */
+  /** Writes a POJO or a record, with a column for each field and for those of nested ones. */
   public QwpSinkBuilder<T> setType(Class<T> type) {
     return setSerializer(ObjectSerializers.ofClass(type));
   }
@@ -91,12 +100,42 @@ public final class QwpSinkBuilder<T> {
     return this;
   }
 
-  /** The column that gives the designated timestamp. */
+  /**
+   * The column that gives the designated timestamp: a time, ISO 8601 text, or a number with {@link
+   * #setTimestampUnit}. {@code now()} asks for the writer's clock.
+   */
   public QwpSinkBuilder<T> setTimestampColumn(String column) {
     return set(QwpOptions.TIMESTAMP_COLUMN, column);
   }
 
-  /** Makes the write an upsert on these columns, which include the designated timestamp. */
+  /** What a number in the timestamp column counts. */
+  public QwpSinkBuilder<T> setTimestampUnit(EpochUnit unit) {
+    return set(QwpSinkOptions.TIMESTAMP_UNIT, unit.toString());
+  }
+
+  /** The zone of the timestamps that have none, such as a LocalDateTime. By default, UTC. */
+  public QwpSinkBuilder<T> setTimeZone(ZoneId zone) {
+    return set(QwpSinkOptions.TIME_ZONE, zone.getId());
+  }
+
+  /** Gives each key of these maps, variants or JSON strings a column, which is added as needed. */
+  public QwpSinkBuilder<T> setExpandColumns(String... columns) {
+    return set(QwpSinkOptions.EXPAND_COLUMNS, Sql.identifiers(NameList.parseEach(columns)));
+  }
+
+  /** A row whose new keys would give its table more columns than this is a bad row. */
+  public QwpSinkBuilder<T> setMaxColumns(int columns) {
+    return set(QwpSinkOptions.MAX_COLUMNS, columns);
+  }
+
+  public QwpSinkBuilder<T> setChangelogMode(Changelog mode) {
+    return set(QwpSinkOptions.CHANGELOG_MODE, mode);
+  }
+
+  /**
+   * Makes the write an upsert on these columns. If none of them is a time, the table has one row
+   * for each key.
+   */
   public QwpSinkBuilder<T> setPrimaryKey(String... columns) {
     primaryKey = NameList.parseEach(columns);
     return this;
@@ -136,7 +175,14 @@ public final class QwpSinkBuilder<T> {
   }
 
   public QwpSinkBuilder<T> setLossyValues(LossyValues lossyValues) {
-    return set(QwpSinkOptions.LOSSY_VALUES, lossyValues);
+    return set(QwpSinkOptions.LOSSY_VALUES, lossyValues.name());
+  }
+
+  /** Allows only these changes to values. Any other makes a bad row. */
+  public QwpSinkBuilder<T> setLossyValues(LossyKind... allowed) {
+    return set(
+        QwpSinkOptions.LOSSY_VALUES,
+        Arrays.stream(allowed).map(LossyKind::toString).collect(Collectors.joining(",")));
   }
 
   public QwpSinkBuilder<T> setBadRows(BadRowPolicy policy) {
@@ -208,10 +254,18 @@ public final class QwpSinkBuilder<T> {
     return this;
   }
 
-  /** The watermark's column, which is the designated timestamp if nothing else decides. */
+  /** Writes the RowData of a table, with its primary key and its event time. */
   @Internal
-  public QwpSinkBuilder<T> setEventTimeColumn(String column) {
-    eventTimeColumn = column;
+  public QwpSinkBuilder<T> setSchema(ResolvedSchema schema) {
+    schema.getPrimaryKey().ifPresent(key -> primaryKey = List.copyOf(key.getColumns()));
+    eventTimeColumn = EventTime.columnOf(schema).orElse(null);
+    return setRowType((RowType) schema.toPhysicalRowDataType().getLogicalType());
+  }
+
+  /** The zone in which the query computes timestamps that have none. */
+  @Internal
+  public QwpSinkBuilder<T> setSessionZone(ZoneId zone) {
+    sessionZone = zone;
     return this;
   }
 
@@ -232,10 +286,17 @@ public final class QwpSinkBuilder<T> {
       throw new IllegalArgumentException(
           "Say what the elements are, with setType, setRowType or setSerializer.");
     }
+
     Preconditions.checkArgument(options.contains(QwpOptions.URL), "Name the server with setUrl.");
     SinkInput<T> input =
         new SinkInput<>(
-            serializer, selector, badRowHandler, eventTimeColumn, primaryKey, omittedColumns);
+            serializer,
+            selector,
+            badRowHandler,
+            eventTimeColumn,
+            sessionZone,
+            primaryKey,
+            omittedColumns);
     return new QwpSink<>(SinkSettings.of(options, input));
   }
 

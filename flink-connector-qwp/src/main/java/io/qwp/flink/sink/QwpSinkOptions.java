@@ -46,11 +46,34 @@ public final class QwpSinkOptions {
   public static final ConfigOption<String> INDEXED_COLUMNS =
       text("sink.indexed-columns", "String columns that are created as SYMBOL with an index.");
 
-  public static final ConfigOption<LossyValues> LOSSY_VALUES =
+  public static final ConfigOption<String> TIMESTAMP_UNIT =
+      text("timestamp-unit", "What a number in the timestamp column counts: s, ms, us or ns.");
+
+  public static final ConfigOption<String> TIME_ZONE =
+      text("time-zone", "The zone of the TIMESTAMP columns that have none, such as Europe/Berlin.");
+
+  public static final ConfigOption<String> EXPAND_COLUMNS =
+      text("sink.expand-columns", "Maps, variants and JSON text whose keys become columns.");
+
+  public static final ConfigOption<Integer> MAX_COLUMNS =
+      key("sink.max-columns")
+          .intType()
+          .defaultValue(WriteSpec.DEFAULT_MAX_COLUMNS)
+          .withDescription("The number of columns at which expansion adds no more to a table.");
+
+  public static final ConfigOption<Changelog> CHANGELOG_MODE =
+      key("sink.changelog-mode")
+          .enumType(Changelog.class)
+          .defaultValue(Changelog.UPSERT)
+          .withDescription("Whether a change replaces its key's row, or is appended to a history.");
+
+  public static final ConfigOption<String> LOSSY_VALUES =
       key("sink.lossy-values")
-          .enumType(LossyValues.class)
-          .defaultValue(LossyValues.REJECT)
-          .withDescription("What becomes of a value that QuestDB cannot hold exactly.");
+          .stringType()
+          .defaultValue("reject")
+          .withDescription(
+              "The changes that QuestDB may make to a value: reject (none), allow (all), or a list"
+                  + " of kinds such as: nan, rounding.");
 
   public static final ConfigOption<BadRowPolicy> BAD_ROWS =
       key("sink.bad-rows")
@@ -148,6 +171,11 @@ public final class QwpSinkOptions {
           TTL,
           SYMBOL_CAPACITY,
           INDEXED_COLUMNS,
+          TIMESTAMP_UNIT,
+          TIME_ZONE,
+          EXPAND_COLUMNS,
+          MAX_COLUMNS,
+          CHANGELOG_MODE,
           LOSSY_VALUES,
           BAD_ROWS,
           DEAD_LETTER_TABLE,

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.TableDefinition;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class QwpSinkBuilderTest {
   private static final String URL = "ws::addr=127.0.0.1:1;";
 
-  private record Tagged(List<String> tags) {}
+  private record Tagged(Optional<String> tags) {}
 
   private static QwpSinkBuilder<Trade> sink() {
     return Trade.sink(URL, "trades");
@@ -54,7 +54,10 @@ class QwpSinkBuilderTest {
     assertRefused(sink().setSymbolColumns("id"), "'id'", "SYMBOL", "LONG");
     assertRefused(sink().setColumnType("time", ColumnType.UUID), "'time'", "UUID");
     assertRefused(sink().setTimestampColumn("id"), "'id'", "designated timestamp");
-    assertRefused(sink().setPrimaryKey("symbol"), "[symbol]", "designated timestamp");
+    assertRefused(
+        sink().setPrimaryKey("symbol").setTimestampColumn("time"),
+        "[symbol]",
+        "designated timestamp");
     assertRefused(sink().setTable("a/b"), "a/b");
     assertRefused(sink().setDeletes(Deletes.TOMBSTONE), "primary key");
     assertRefused(
@@ -94,7 +97,7 @@ class QwpSinkBuilderTest {
   void anElementThatQuestDbCannotHoldIsRefusedByField() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> QwpSink.<Tagged>builder().setType(Tagged.class))
-        .withMessageContainingAll("'tags'", "java.util.List");
+        .withMessageContainingAll("'tags'", "java.util.Optional");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> QwpSink.<String>builder().setType(Types.STRING))
         .withMessageContaining("serializer");

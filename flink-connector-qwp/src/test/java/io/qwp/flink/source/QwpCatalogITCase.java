@@ -162,7 +162,7 @@ class QwpCatalogITCase {
     tables.executeSql(
         "CREATE TABLE typed.db."
             + table
-            + " (s STRING, ts TIMESTAMP(6)) WITH ('sink.partition-by' = ' hour ', 'sink.symbol-columns' = ' `S`; ')");
+            + " (s STRING, ts TIMESTAMP_LTZ(6)) WITH ('sink.partition-by' = ' hour ', 'sink.symbol-columns' = ' `S`; ')");
 
     assertThat(
             SERVER.query(
@@ -249,7 +249,6 @@ class QwpCatalogITCase {
           CREATE TABLE $new (a INT) WITH ('connector' = 'datagen')    | connector 'datagen'
           CREATE TABLE $new (a INT) WITH ('scan.mode' = 'continuous') | cannot store the option 'scan.mode'
           CREATE TABLE $new (a INT) PARTITIONED BY (a)                | partitions only by time
-          CREATE TABLE $new (a MAP<INT, INT>)                         | 'a'
           CREATE TABLE $old (a INT)                                   | already exists
           CREATE VIEW $new AS SELECT 1                                | create a TEMPORARY one
           ALTER TABLE $old DROP a                                     | does not support any ALTER TABLE but

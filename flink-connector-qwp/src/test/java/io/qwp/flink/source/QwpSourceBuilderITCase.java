@@ -8,9 +8,9 @@ import io.qwp.flink.source.split.ReadSpec;
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -38,7 +38,7 @@ public class QwpSourceBuilderITCase {
     public transient String note;
   }
 
-  private record Unreadable(UUID sym) {}
+  private record Unreadable(URI sym) {}
 
   @BeforeAll
   static void fill() {
@@ -138,7 +138,7 @@ public class QwpSourceBuilderITCase {
   @Test
   void refusesWhatCannotWork() {
     assertThatThrownBy(() -> builder.build(Unreadable.class))
-        .hasMessageContainingAll("'sym'", "SYMBOL", "java.util.UUID");
+        .hasMessageContainingAll("'sym'", "java.net.URI");
     assertThatThrownBy(() -> builder.setColumns("nope").buildRows())
         .hasMessageContainingAll("'nope'", "trade_id LONG");
     assertThatThrownBy(() -> builder.setStart(Instant.now()).setEnd(Instant.EPOCH).buildRows())

@@ -32,6 +32,8 @@ public final class FlinkWrites {
               trial -> exactlyOnce(trial, BenchTableFactory.BINARY_ROWS),
               ilpTcp(BenchTableFactory.BINARY_ROWS)),
           PojoWrites.CASE,
+          NestedWrites.ROWS,
+          NestedWrites.MAPS,
           versus(
               "flink-guarantee",
               CASE.ours().job(),

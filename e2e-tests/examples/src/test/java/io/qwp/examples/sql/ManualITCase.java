@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.junit.jupiter.api.Test;
@@ -26,14 +27,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Keeps the README, the page on writing from Flink, and the DataStream examples true. */
 class ManualITCase {
   private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
+  private static final Pattern IMPORT = Pattern.compile("(?m)^import .*\\R");
   private static final String EXAMPLES =
       """
-      import io.qwp.client.table.schema.*;
-      import io.qwp.client.table.write.*;
-      import io.qwp.flink.sink.QwpSink;
+      %s
       import io.qwp.flink.source.QwpSource;
-      import java.time.Instant;
-      import java.util.List;
       import org.apache.flink.api.common.eventtime.WatermarkStrategy;
       import org.apache.flink.streaming.api.datastream.DataStream;
       import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -46,29 +44,40 @@ class ManualITCase {
       }
       """;
 
+  private static String sqlOf(String page) throws IOException {
+    return String.join("", ManualPage.read(page).examples("sql"));
+  }
+
   @Test
   void theSqlRuns(@TempDir Path checkpoints) throws Exception {
     String input = "CREATE VIEW input AS SELECT 'BTC-USD' sym, 1e0 price, CURRENT_TIMESTAMP ts;";
     String writing =
-        String.join("", ManualPage.read("flink-sink.md").examples("sql"))
+        (sqlOf("flink-sink.md") + sqlOf("flink-nested.md") + sqlOf("flink-changelogs.md"))
             .replace("s3://bucket/checkpoints", checkpoints.toUri().toString())
             .replace("'10 s'", "'100 ms'");
-    String readme = String.join("", ManualPage.read("../README.md").examples("sql"));
+    String readme = sqlOf("../README.md");
     ByteArrayOutputStream output = new ByteArrayOutputStream();
 
     try (QwpServer server = QwpServer.start()) {
       String uses =
           """
-    INSERT INTO volume SELECT sym, t, SUM(price) FROM (SELECT sym, price, CAST(FLOOR(ts TO MINUTE) AS TIMESTAMP(3)) t FROM input) GROUP BY sym, t;
     INSERT INTO metrics SELECT 'routed', price, ts FROM input;
     DROP TABLE trades;
     """;
       String script = input + writing + uses + readme;
       SqlRunner.run(script.replace("localhost:9000", server.address()), output);
-      assertThat(List.of(server.count("volume"), server.count("routed"))).containsOnly(1L);
+      assertThat(List.of("pings", "routed", "clicks", "volume", "totals", "prices"))
+          .allMatch(table -> server.count(table) == 1);
+      assertThat(
+              server.rows(
+                  "readings", "SELECT payload_site, payload_count, payload_air_temp FROM readings"))
+          .containsExactly(List.of("a", 3L, 20.0));
+      assertThat(
+              server.query(ManualPage.read("flink-changelogs.md").examples("questdb-sql").get(0)))
+          .hasSize(1);
     }
 
-    assertThat(output.toString(UTF_8)).contains("BTC-USD", "ETH-USD", "2615.54");
+    assertThat(output.toString(UTF_8)).contains("BTC-USD", "ETH-USD", "2615.54", "PT");
   }
 
   @Test
@@ -76,10 +85,18 @@ class ManualITCase {
     List<String> writing = ManualPage.read("flink-sink.md").examples("java");
     List<String> reading = ManualPage.read("flink-source.md").examples("java");
     assertThat(writing.size() + reading.size()).isEqualTo(3);
+    String imports =
+        IMPORT
+            .matcher(String.join("", writing) + reading.get(0))
+            .results()
+            .map(MatchResult::group)
+            .collect(Collectors.joining());
     String sinkTo = writing.get(0).replace("trades.sinkTo", "((DataStream<Trade>) null).sinkTo");
 
     try (URLClassLoader loader =
-        ManualPage.compile(EXAMPLES.formatted(sinkTo, writing.get(1), reading.get(0)), classes)) {
+        ManualPage.compile(
+            EXAMPLES.formatted(imports, body(sinkTo), body(writing.get(1)), body(reading.get(0))),
+            classes)) {
       assertThat(loader.loadClass("Examples$QuoteSerializer").getInterfaces()).hasSize(1);
     }
   }
@@ -89,7 +106,7 @@ class ManualITCase {
     ManualPage page = ManualPage.read("flink-sink.md");
 
     assertThat(page.optionDefaults().keySet())
-        .filteredOn(key -> key.startsWith("sink."))
+        .filteredOn(key -> key.matches("sink\\..*|timestamp-unit|time-zone"))
         .containsExactlyInAnyOrderElementsOf(
             QwpTableSinkFactory.options().stream().map(ConfigOption::key).toList());
     for (ConfigOption<?> option : QwpTableSinkFactory.options()) {
@@ -120,6 +137,10 @@ class ManualITCase {
         }
       }
     }
+  }
+
+  private static String body(String example) {
+    return IMPORT.matcher(example).replaceAll("");
   }
 
   private static List<String> anchors(Path page) throws IOException {

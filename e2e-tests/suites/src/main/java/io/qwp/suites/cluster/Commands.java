@@ -28,7 +28,7 @@ final class Commands {
     return run(jdkTool("jcmd"), String.valueOf(pid), command);
   }
 
-  private static String run(String... command) {
+  static String run(String... command) {
     try {
       Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);

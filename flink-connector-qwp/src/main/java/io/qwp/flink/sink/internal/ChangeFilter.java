@@ -1,29 +1,115 @@
 package io.qwp.flink.sink.internal;
 
+import io.qwp.flink.sink.Changelog;
 import io.qwp.flink.sink.Deletes;
 import io.qwp.flink.sink.QwpSinkOptions;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which changes of a changelog become rows. */
+/**
+ * Decides which changes of a changelog become rows.
+ *
+ * <p>Flink often sends an update as a retraction and then the new row, and other keys' changes may
+ * come between the two. So a retraction is held back. If its key's next change replaces it, it is
+ * dropped. If none has come by the next checkpoint, or after a while, it is a delete.
+ */
 @Internal
-public final class ChangeFilter {
-  public static final String NO_DELETES =
-      "QuestDB cannot delete rows. Set %s to 'tombstone' to mark them, or to 'ignore' to keep them."
-          .formatted(WriteSpecs.name(QwpSinkOptions.DELETES));
+public final class ChangeFilter<T> {
+  private static final String NO_DELETES =
+      "QuestDB cannot delete rows. Set %s to 'tombstone' to mark them or to 'ignore' to keep them, or %s to 'history' to append every change."
+          .formatted(
+              WriteSpecs.name(QwpSinkOptions.DELETES),
+              WriteSpecs.name(QwpSinkOptions.CHANGELOG_MODE));
 
-  public static final String NO_KEY =
-      "Updates need a primary key that includes the designated timestamp, to find the row to replace.";
+  private static final String NO_KEY = "Updates need a primary key, to find the row to replace.";
 
-  private final Deletes deletes;
+  private static final int MAX_HELD = 10_000;
+
+  /** Too short a wait costs only a row that the next one replaces. */
+  private static final Duration WAIT_TO_WRITE = Duration.ofSeconds(1);
+
+  /** Too short a wait would fail a sound job. */
+  private static final Duration WAIT_TO_FAIL = Duration.ofMinutes(1);
+
+  /** A retraction, with its time in a history and the timer's round in which it came. */
+  private record Held<T>(T change, long micros, long round) {}
+
+  private final Consumer<T> out;
+  private final boolean failsOnDeletes;
+  private final boolean ignoresDeletes;
   private final boolean hasKey;
+  private final ChangeSerializer.@Nullable Changes<T> history;
+  private final Function<T, ByteBuffer> keys;
+  private final ProcessingTimeService timers;
+  private final Supplier<TypeSerializer<T>> copiers;
+  private final Map<ByteBuffer, Held<T>> held = new LinkedHashMap<>();
+  private @Nullable TypeSerializer<T> copier;
+  private boolean timerSet;
+  private long round;
 
-  ChangeFilter(SinkSettings<?> settings) {
-    deletes = settings.deletes();
-    hasKey = !settings.spec().shape().keyFields().isEmpty();
+  ChangeFilter(SinkSettings<T> settings, WriterInitContext context, Consumer<T> out) {
+    this(settings, context.getProcessingTimeService(), context::createInputSerializer, out);
+  }
+
+  ChangeFilter(
+      SinkSettings<T> settings,
+      ProcessingTimeService timers,
+      Supplier<TypeSerializer<T>> copiers,
+      Consumer<T> out) {
+    this.out = out;
+    this.timers = timers;
+    this.copiers = copiers;
+    history = settings.spec().serializer() instanceof ChangeSerializer.Changes<T> s ? s : null;
+    failsOnDeletes = failsOnDeletes(settings.deletes(), settings.changelog());
+    ignoresDeletes = settings.deletes() == Deletes.IGNORE;
+    hasKey = !settings.spec().shape().identityFields().isEmpty();
+    keys = settings.spec().newKeyReader();
+  }
+
+  /**
+   * The changes that the sink asks the planner for.
+   *
+   * @throws IllegalArgumentException if it cannot store those that the query makes
+   */
+  public static ChangelogMode changelogMode(
+      ReadableConfig options, boolean hasKey, ChangelogMode requested) {
+    ChangelogMode.Builder mode = ChangelogMode.newBuilder().addContainedKind(RowKind.INSERT);
+    if (requested.contains(RowKind.DELETE)) {
+      if (failsOnDeletes(
+          options.get(QwpSinkOptions.DELETES), options.get(QwpSinkOptions.CHANGELOG_MODE))) {
+        throw new IllegalArgumentException("the query deletes rows. " + NO_DELETES);
+      }
+      mode.addContainedKind(RowKind.DELETE);
+    }
+    if (requested.contains(RowKind.UPDATE_AFTER)) {
+      if (!hasKey) {
+        throw new IllegalArgumentException("the query updates rows. " + NO_KEY);
+      }
+      mode.addContainedKind(RowKind.UPDATE_AFTER);
+    }
+    return mode.build();
+  }
+
+  private static boolean failsOnDeletes(Deletes deletes, Changelog changelog) {
+    return deletes == Deletes.FAIL && changelog != Changelog.HISTORY;
   }
 
   static RowKind kindOf(@Nullable Object element) {
@@ -33,30 +119,105 @@ public final class ChangeFilter {
     return element instanceof Row row ? row.getKind() : RowKind.INSERT;
   }
 
-  boolean isWritten(@Nullable Object element) {
-    RowKind kind = kindOf(element);
-    if (kind == RowKind.INSERT) {
-      return true;
-    }
-    if (removes(kind)) {
-      if (deletes == Deletes.FAIL) {
-        throw new IllegalStateException(
-            "The sink got a change (%s) that may remove a row, as after a HAVING or another filter on an updating result. %s"
-                .formatted(kind.shortString(), NO_DELETES));
-      }
-      return deletes == Deletes.TOMBSTONE;
-    }
-    if (!hasKey) {
-      throw new IllegalStateException("The sink got an update. " + NO_KEY);
-    }
-    return true;
-  }
-
-  /**
-   * The planner sends an upsert sink the old row of an update only if no new one need follow, as
-   * when a filter drops it. If one does follow, it replaces the tombstone.
-   */
   static boolean removes(RowKind kind) {
     return kind == RowKind.DELETE || kind == RowKind.UPDATE_BEFORE;
+  }
+
+  void write(T element, SinkWriter.Context record) {
+    RowKind kind = kindOf(element);
+    long micros = history == null ? 0 : Objects.requireNonNull(record.timestamp());
+    if (removes(kind)) {
+      retract(element, kind, micros);
+      return;
+    }
+    if (kind == RowKind.UPDATE_AFTER && !hasKey) {
+      throw new IllegalStateException("The sink got an update. " + NO_KEY);
+    }
+    if (!held.isEmpty()) {
+      held.remove(keys.apply(element));
+    }
+    emit(element, micros);
+  }
+
+  /** Takes every held retraction for a delete. A checkpoint must not complete without them. */
+  void settle() {
+    settleBefore(Long.MAX_VALUE);
+  }
+
+  /** Forgets the held retractions, so that a timer that fires late writes nothing. */
+  void close() {
+    held.clear();
+  }
+
+  private void retract(T element, RowKind kind, long micros) {
+    if (ignoresDeletes) {
+      return;
+    }
+    if (!hasKey) {
+      throw new IllegalStateException(
+          "The sink got a change (%s) that updates or deletes a row. %s"
+              .formatted(kind.shortString(), NO_KEY));
+    }
+    ByteBuffer key = keys.apply(element);
+    held.remove(key);
+    if (kind == RowKind.DELETE && history != null) {
+      // A history keeps a delete even if the key comes back at once.
+      emit(element, micros);
+      return;
+    }
+    if (copier == null) {
+      copier = copiers.get();
+    }
+    held.put(key, new Held<>(copier.copy(element), micros, round));
+    if (held.size() > MAX_HELD) {
+      delete(held.remove(held.keySet().iterator().next()));
+    }
+    setTimer();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+  private void setTimer() {
+    if (timerSet || held.isEmpty()) {
+      return;
+    }
+    timerSet = true;
+
+    timers.registerTimer(
+        timers.getCurrentProcessingTime()
+            + (failsOnDeletes ? WAIT_TO_FAIL : WAIT_TO_WRITE).toMillis(),
+        time -> {
+          // Those of the round that ends now may have come a moment ago.
+          settleBefore(round++);
+          timerSet = false;
+          setTimer();
+        });
+  }
+
+  private void settleBefore(long endRound) {
+    for (Iterator<Held<T>> oldest = held.values().iterator(); oldest.hasNext(); ) {
+      Held<T> retraction = oldest.next();
+      if (retraction.round() >= endRound) {
+        return;
+      }
+      oldest.remove();
+      delete(retraction);
+    }
+  }
+
+  private void delete(@Nullable Held<T> retraction) {
+    Held<T> last = Objects.requireNonNull(retraction);
+    if (failsOnDeletes) {
+      throw new IllegalStateException(
+          "The sink got a change (%s) that removes a row, as after a HAVING or another filter on an updating result, or when a key changes. %s"
+              .formatted(kindOf(last.change()).shortString(), NO_DELETES));
+    }
+    emit(last.change(), last.micros());
+  }
+
+  private void emit(T change, long micros) {
+    if (history != null) {
+      history.setTime(micros);
+    }
+    out.accept(change);
   }
 }

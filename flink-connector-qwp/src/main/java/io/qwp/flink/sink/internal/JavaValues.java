@@ -1,17 +1,21 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.table.write.RowWriter;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.GenericArrayData;
@@ -41,6 +45,8 @@ final class JavaValues implements Serializable {
           Map.entry(char.class, ColumnType.CHAR),
           Map.entry(Character.class, ColumnType.CHAR),
           Map.entry(String.class, ColumnType.VARCHAR),
+          Map.entry(CharSequence.class, ColumnType.VARCHAR),
+          Map.entry(LocalTime.class, ColumnType.VARCHAR),
           Map.entry(UUID.class, ColumnType.UUID),
           Map.entry(byte[].class, ColumnType.BINARY),
           Map.entry(BigDecimal.class, ColumnType.decimal(38, 18)),
@@ -52,25 +58,40 @@ final class JavaValues implements Serializable {
 
   private final ArrayFlattener arrays = new ArrayFlattener();
 
-  /** Throws {@link IllegalArgumentException} if QuestDB has no column for the type. */
-  static ColumnType columnFor(String field, Class<?> type) {
-    ColumnType column = type.isEnum() ? ColumnType.SYMBOL : COLUMNS.get(type);
-    if (column != null) {
-      return column;
-    }
+  private transient @Nullable ObjectDocuments documents;
+
+  /** Whether QuestDB has a column for the type. */
+  static boolean isScalar(Class<?> type) {
+    return columnFor(type) != null;
+  }
+
+  /** Adds a field of a type that {@link #isScalar}, and returns its position. */
+  static int add(String name, Class<?> type, FlatFields.Builder fields) {
+    ColumnType column = Objects.requireNonNull(columnFor(type));
+    return type == LocalDateTime.class
+        ? fields.addLocalTime(name, column)
+        : fields.add(name, column);
+  }
+
+  private static @Nullable ColumnType columnFor(Class<?> type) {
     Class<?> element = type;
     while (element.isArray()) {
       element = element.getComponentType();
     }
-    if (element == double.class || element == Double.class) {
+    if (type.isArray() && (element == double.class || element == Double.class)) {
       return ColumnType.doubleArray(dimensions(type));
     }
-    throw new IllegalArgumentException(
-        "Field '%s' is a %s, which QuestDB cannot hold. Map it to another type, make it transient, or give the sink a serializer."
-            .formatted(field, type.getTypeName()));
+    return type.isEnum() ? ColumnType.SYMBOL : COLUMNS.get(type);
   }
 
-  void put(int field, @Nullable Object value, RowWriter out) {
+  void putDocument(int field, Object value, RowWriter out) {
+    if (documents == null) {
+      documents = new ObjectDocuments();
+    }
+    out.putDocument(field, value, documents);
+  }
+
+  void put(int field, Object value, RowWriter out) {
     if (value instanceof String text) {
       out.putString(field, text);
     } else if (value instanceof Double || value instanceof Float) {
@@ -85,16 +106,20 @@ final class JavaValues implements Serializable {
       out.putString(field, constant.name());
     } else if (value instanceof byte[] bytes) {
       out.putBytes(field, bytes, 0, bytes.length);
-    } else if (value instanceof UUID || value instanceof Character) {
+    } else if (value instanceof UUID
+        || value instanceof Character
+        || value instanceof CharSequence) {
       out.putString(field, value.toString());
-    } else if (value != null && value.getClass().isArray()) {
+    } else if (value instanceof LocalTime time) {
+      out.putString(field, TimeParser.format(time));
+    } else if (value.getClass().isArray()) {
       arrays.put(toArrayData(value), dimensions(value.getClass()), field, out);
-    } else if (value != null) {
+    } else {
       out.putInstant(field, toInstant(value));
     }
   }
 
-  /** A time without a zone is taken to be in UTC. */
+  /** A time without a zone is put as if it were in UTC. */
   private static Instant toInstant(Object value) {
     if (value instanceof LocalDateTime time) {
       return time.toInstant(ZoneOffset.UTC);

@@ -12,13 +12,13 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.jspecify.annotations.Nullable;
 
-/** Sends all upserts of a key to one subtask, whose logs then put them in order. */
+/** Sends all changes to a key to one subtask, whose logs then put them in order. */
 @Internal
 public final class KeyPartitioning {
   private KeyPartitioning() {}
 
   public static <T> DataStream<T> apply(DataStream<T> input, Sink<T> sink, WriteSpec<T> spec) {
-    if (spec.shape().keyFields().isEmpty() || runsAsOneTask(input, sink)) {
+    if (spec.shape().identityFields().isEmpty() || runsAsOneTask(input, sink)) {
       return input;
     }
     // Only the shuffle is wanted. In batch mode a keyed stream is also sorted, and not stably.
@@ -28,13 +28,17 @@ public final class KeyPartitioning {
   }
 
   private static <T> boolean runsAsOneTask(DataStream<T> input, Sink<T> sink) {
-    List<Transformation<?>> uses =
-        input.getExecutionEnvironment().getTransformations().stream()
-            .filter(t -> t instanceof SinkTransformation<?, ?> use && sink.equals(use.getSink()))
-            .toList();
+    List<Transformation<?>> uses = usesOf(sink, input);
     return input.getParallelism() == 1
         && !uses.isEmpty()
         && uses.stream().allMatch(use -> use.getParallelism() == 1);
+  }
+
+  /** Where the job has this sink. Flink does not tell a sink its own parallelism or uid. */
+  static List<Transformation<?>> usesOf(Sink<?> sink, DataStream<?> input) {
+    return input.getExecutionEnvironment().getTransformations().stream()
+        .filter(t -> t instanceof SinkTransformation<?, ?> use && sink.equals(use.getSink()))
+        .toList();
   }
 
   private static final class KeyHash<T> implements KeySelector<T, Integer> {

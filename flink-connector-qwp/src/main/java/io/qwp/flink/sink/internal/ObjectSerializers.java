@@ -1,14 +1,10 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.RowSerializer;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.DataTypeQueryable;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.Row;
@@ -24,18 +20,13 @@ public final class ObjectSerializers {
           "The fields of this %s are not known. Declare them with Types.ROW_NAMED, or use setRowType."
               .formatted(type.getSimpleName()));
     }
-    return new PojoSerializer<>(type);
+    return ObjectSerializer.of(type);
   }
 
   @SuppressWarnings("unchecked") // Each branch has checked the class of the elements.
   public static <T> RowSerializer<T> ofType(TypeInformation<T> type) {
     if (type instanceof RowTypeInfo row) {
-      List<Column> fields = new ArrayList<>();
-      for (String name : row.getFieldNames()) {
-        Class<?> values = row.getTypeAt(fields.size()).getTypeClass();
-        fields.add(new Column(name, JavaValues.columnFor(name, values)));
-      }
-      return (RowSerializer<T>) new ExternalRowSerializer(fields);
+      return (RowSerializer<T>) ObjectSerializer.of(row);
     }
     if (type instanceof DataTypeQueryable table
         && table.getDataType().getLogicalType() instanceof RowType rowType) {
@@ -43,13 +34,7 @@ public final class ObjectSerializers {
         return (RowSerializer<T>) new RowDataSerializer(rowType);
       }
       if (type.getTypeClass() == Row.class) {
-        // The table's types are exact, but the values must be of classes that can be put.
-        List<Column> fields = new RowDataSerializer(rowType).fields();
-        List<DataType> values = table.getDataType().getChildren();
-        for (int i = 0; i < fields.size(); i++) {
-          JavaValues.columnFor(fields.get(i).name(), values.get(i).getConversionClass());
-        }
-        return (RowSerializer<T>) new ExternalRowSerializer(fields);
+        return (RowSerializer<T>) new TableRowSerializer(table.getDataType());
       }
     }
     return ofClass(type.getTypeClass());

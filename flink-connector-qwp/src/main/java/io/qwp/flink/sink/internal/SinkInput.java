@@ -3,6 +3,7 @@ package io.qwp.flink.sink.internal;
 import io.qwp.client.table.write.BadRowHandler;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.TableSelector;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -14,5 +15,6 @@ public record SinkInput<T>(
     @Nullable TableSelector<T> selector,
     @Nullable BadRowHandler badRowHandler,
     @Nullable String eventTimeColumn,
+    ZoneId sessionZone,
     List<String> primaryKey,
     List<String> omittedColumns) {}

@@ -5,6 +5,7 @@ import static io.qwp.flink.common.OptionRanges.checkAtLeast;
 import io.qwp.client.table.write.LogOptions;
 import io.qwp.client.table.write.TaskPlace;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.flink.sink.Changelog;
 import io.qwp.flink.sink.Deletes;
 import io.qwp.flink.sink.QwpSinkOptions;
 import java.io.Serializable;
@@ -33,6 +34,7 @@ public record SinkSettings<T>(
     WriteSpec<T> spec,
     DeliveryGuarantee guarantee,
     Deletes deletes,
+    Changelog changelog,
     FlushTriggers flush,
     LogOptions log,
     @Nullable Duration orphanAge,
@@ -61,6 +63,7 @@ public record SinkSettings<T>(
         WriteSpecs.of(options, input),
         options.get(QwpSinkOptions.DELIVERY_GUARANTEE),
         options.get(QwpSinkOptions.DELETES),
+        options.get(QwpSinkOptions.CHANGELOG_MODE),
         new FlushTriggers(
             options.get(QwpSinkOptions.FLUSH_MAX_ROWS),
             options.get(QwpSinkOptions.FLUSH_MAX_BYTES).getBytes(),

@@ -10,7 +10,7 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 
 /** Logs rows, and hands the committer one log for each checkpoint. */
 final class TwoPhaseWriter<T> implements QwpWriter<T> {
-  private final ChangeFilter changes;
+  private final ChangeFilter<T> changes;
   private final WriterMetrics metrics;
   private final LogWriter<T> log;
   private final RestartGuard restarts;
@@ -20,7 +20,7 @@ final class TwoPhaseWriter<T> implements QwpWriter<T> {
       JobSettings job,
       WriterInitContext context,
       Collection<PreparedLog> state) {
-    changes = new ChangeFilter(settings);
+
     metrics = new WriterMetrics(context.metricGroup(), WriteListener.NONE);
     TaskPlace place = settings.placeOf(context, context.metricGroup());
     QwpCommitter committer = QwpCommitter.chained(settings);
@@ -30,19 +30,19 @@ final class TwoPhaseWriter<T> implements QwpWriter<T> {
             : LogWriter.open(
                 settings.spec(), place, new FlinkLogStorage(), settings.logIn(job), metrics);
     log.inherit(state);
+    changes = new ChangeFilter<>(settings, context, log::write);
     restarts = RestartGuard.check(settings, job, place, log.stampsIdentity(), log::close);
   }
 
   @Override
   public void write(T element, Context context) {
-    if (changes.isWritten(element)) {
-      log.write(element);
-    }
+    changes.write(element, context);
   }
 
   @Override
   public void flush(boolean endOfInput) {
     // prepareCommit follows at once.
+    changes.settle();
   }
 
   @Override
@@ -63,6 +63,7 @@ final class TwoPhaseWriter<T> implements QwpWriter<T> {
 
   @Override
   public void close() {
+    changes.close();
     log.close();
   }
 }

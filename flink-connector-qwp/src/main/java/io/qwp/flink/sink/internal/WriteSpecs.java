@@ -1,19 +1,24 @@
 package io.qwp.flink.sink.internal;
 
 import static io.qwp.flink.sink.QwpSinkOptions.BAD_ROWS;
+import static io.qwp.flink.sink.QwpSinkOptions.CHANGELOG_MODE;
 import static io.qwp.flink.sink.QwpSinkOptions.COLUMN_TYPES;
 import static io.qwp.flink.sink.QwpSinkOptions.COMMIT_TIMEOUT;
 import static io.qwp.flink.sink.QwpSinkOptions.DEAD_LETTER_TABLE;
 import static io.qwp.flink.sink.QwpSinkOptions.DELETES;
 import static io.qwp.flink.sink.QwpSinkOptions.DELIVERY_GUARANTEE;
+import static io.qwp.flink.sink.QwpSinkOptions.EXPAND_COLUMNS;
 import static io.qwp.flink.sink.QwpSinkOptions.INDEXED_COLUMNS;
 import static io.qwp.flink.sink.QwpSinkOptions.LOG_DIRECTORY;
 import static io.qwp.flink.sink.QwpSinkOptions.LOG_IGNORE_MISSING;
 import static io.qwp.flink.sink.QwpSinkOptions.LOG_MAX_INLINE_SIZE;
 import static io.qwp.flink.sink.QwpSinkOptions.LOSSY_VALUES;
+import static io.qwp.flink.sink.QwpSinkOptions.MAX_COLUMNS;
 import static io.qwp.flink.sink.QwpSinkOptions.PARTITION_BY;
 import static io.qwp.flink.sink.QwpSinkOptions.SYMBOL_CAPACITY;
 import static io.qwp.flink.sink.QwpSinkOptions.SYMBOL_COLUMNS;
+import static io.qwp.flink.sink.QwpSinkOptions.TIMESTAMP_UNIT;
+import static io.qwp.flink.sink.QwpSinkOptions.TIME_ZONE;
 import static io.qwp.flink.sink.QwpSinkOptions.TOMBSTONE_COLUMN;
 import static io.qwp.flink.sink.QwpSinkOptions.TTL;
 
@@ -23,20 +28,27 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;
 import io.qwp.client.table.schema.ColumnTypeList;
 import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.Ttl;
+import io.qwp.client.table.value.EpochUnit;
+import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.SenderWriter;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
+import io.qwp.flink.common.History;
 import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.sink.Changelog;
 import io.qwp.flink.sink.Deletes;
-import io.qwp.flink.sink.LossyValues;
 import io.qwp.flink.sink.QwpSinkOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
@@ -45,25 +57,21 @@ import org.apache.flink.connector.base.DeliveryGuarantee;
 /** Says in the client's terms what a sink's options ask for. */
 final class WriteSpecs {
   private static final Map<Setting, String> SETTING_NAMES =
-      Map.of(
-          Setting.TIMESTAMP_COLUMN,
-          name(QwpOptions.TIMESTAMP_COLUMN),
-          Setting.ALLOW_LOSSY_VALUES,
-          name(LOSSY_VALUES) + " = 'allow'",
-          Setting.BAD_ROWS,
-          name(BAD_ROWS) + " = 'dead-letter' or 'skip'",
-          Setting.AT_LEAST_ONCE,
-          name(DELIVERY_GUARANTEE) + " = 'at-least-once'",
-          Setting.COMMIT_TIMEOUT,
-          name(COMMIT_TIMEOUT),
-          Setting.LOG_DIRECTORY,
-          name(LOG_DIRECTORY) + " or 'execution.checkpointing.dir'",
-          Setting.MAX_INLINE_LOG_SIZE,
-          name(LOG_MAX_INLINE_SIZE),
-          Setting.LOG_RETENTION,
-          name(QwpSinkOptions.LOG_RETENTION),
-          Setting.IGNORE_MISSING_LOGS,
-          name(LOG_IGNORE_MISSING) + " = 'true'");
+      Map.ofEntries(
+          Map.entry(Setting.TIMESTAMP_COLUMN, name(QwpOptions.TIMESTAMP_COLUMN)),
+          Map.entry(Setting.BAD_ROWS, name(BAD_ROWS) + " = 'dead-letter' or 'skip'"),
+          Map.entry(Setting.AT_LEAST_ONCE, name(DELIVERY_GUARANTEE) + " = 'at-least-once'"),
+          Map.entry(Setting.COMMIT_TIMEOUT, name(COMMIT_TIMEOUT)),
+          Map.entry(
+              Setting.LOG_DIRECTORY, name(LOG_DIRECTORY) + " or 'execution.checkpointing.dir'"),
+          Map.entry(Setting.MAX_INLINE_LOG_SIZE, name(LOG_MAX_INLINE_SIZE)),
+          Map.entry(Setting.LOG_RETENTION, name(QwpSinkOptions.LOG_RETENTION)),
+          Map.entry(Setting.IGNORE_MISSING_LOGS, name(LOG_IGNORE_MISSING) + " = 'true'"),
+          Map.entry(Setting.TIMESTAMP_UNIT, name(TIMESTAMP_UNIT)),
+          Map.entry(Setting.TIME_ZONE, name(TIME_ZONE)),
+          Map.entry(Setting.EXPAND_COLUMNS, name(EXPAND_COLUMNS)),
+          Map.entry(Setting.MAX_COLUMNS, name(MAX_COLUMNS)),
+          Map.entry(Setting.LOSSY_VALUES, name(LOSSY_VALUES)));
 
   private WriteSpecs() {}
 
@@ -79,16 +87,19 @@ final class WriteSpecs {
     if (connection.scheme() == Scheme.UDP && options.get(BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
       throw refusal("udp:: with dead letters", "Set " + name(BAD_ROWS) + " = 'skip'.");
     }
-    List<String> indexed = parse(options, INDEXED_COLUMNS, NameList::parse).orElse(List.of());
+    List<String> indexed = names(options, INDEXED_COLUMNS);
     WriteSpec.Builder<T> spec =
         WriteSpec.builder(connection, serializer(options, input))
             .table(parse(options, QwpOptions.TABLE_NAME, NameList::parseOne).orElse(null))
             .selector(input.selector())
-            .timestampColumn(QwpOptions.timestampColumn(options).orElse(null))
+            .timestampUnit(parse(options, TIMESTAMP_UNIT, EpochUnit::parse).orElse(null))
+            .timeZone(parse(options, TIME_ZONE, TimeParser::zone).orElse(null))
+            .sessionZone(input.sessionZone())
+            .expandColumns(names(options, EXPAND_COLUMNS))
+            .maxColumns(options.get(MAX_COLUMNS))
             .eventTimeColumn(input.eventTimeColumn())
-            .primaryKey(input.primaryKey())
             .omittedColumns(input.omittedColumns())
-            .symbolColumns(parse(options, SYMBOL_COLUMNS, NameList::parse).orElse(List.of()))
+            .symbolColumns(names(options, SYMBOL_COLUMNS))
             .symbolColumns(indexed)
             .layout(
                 new TableLayout(
@@ -97,7 +108,7 @@ final class WriteSpecs {
                     options.getOptional(SYMBOL_CAPACITY).orElse(0),
                     indexed))
             .exactlyOnce(guarantee == DeliveryGuarantee.EXACTLY_ONCE)
-            .lossyValues(options.get(LOSSY_VALUES) == LossyValues.ALLOW)
+            .lossyValues(parse(options, LOSSY_VALUES, LossyKind::parse).orElse(Set.of()))
             .badRows(options.get(BAD_ROWS))
             .badRowHandler(input.badRowHandler())
             .deadLetterTable(NameList.parseOne(options.get(DEAD_LETTER_TABLE)))
@@ -105,6 +116,12 @@ final class WriteSpecs {
             .settingNames(SETTING_NAMES);
     parse(options, COLUMN_TYPES, ColumnTypeList::parse)
         .ifPresent(columns -> columns.forEach(c -> spec.columnType(c.name(), c.type())));
+    if (options.get(CHANGELOG_MODE) == Changelog.HISTORY) {
+      spec.historyKey(input.primaryKey()).timestampColumn(History.TIME_COLUMN);
+    } else {
+      spec.primaryKey(input.primaryKey())
+          .timestampColumn(QwpOptions.timestampColumn(options).orElse(null));
+    }
     return spec.build();
   }
 
@@ -113,6 +130,10 @@ final class WriteSpecs {
   }
 
   private static <T> RowSerializer<T> serializer(ReadableConfig options, SinkInput<T> input) {
+    if (options.get(CHANGELOG_MODE) == Changelog.HISTORY) {
+      checkHistory(options, input);
+      return new ChangeSerializer.Changes<>(input.serializer());
+    }
     if (options.get(DELETES) != Deletes.TOMBSTONE) {
       return input.serializer();
     }
@@ -120,8 +141,34 @@ final class WriteSpecs {
       throw new IllegalArgumentException(
           name(DELETES) + " = 'tombstone' needs a primary key, to find the row to mark.");
     }
-    return new TombstoneSerializer<>(
-        input.serializer(), NameList.parseOne(options.get(TOMBSTONE_COLUMN)));
+    return new ChangeSerializer.Tombstones<>(
+        input.serializer(),
+        NameList.parseOne(options.get(TOMBSTONE_COLUMN)),
+        name(TOMBSTONE_COLUMN));
+  }
+
+  private static void checkHistory(ReadableConfig options, SinkInput<?> input) {
+    String mode = name(CHANGELOG_MODE) + " = 'history'";
+    if (input.primaryKey().isEmpty()) {
+      throw new IllegalArgumentException(
+          mode + " needs a primary key, to keep each key's changes in order.");
+    }
+    if (options.get(DELETES) == Deletes.TOMBSTONE) {
+      throw new IllegalArgumentException(
+          "%s appends deletes as they are, so remove %s.".formatted(mode, name(DELETES)));
+    }
+    boolean namesAnotherTime =
+        QwpOptions.timestampColumn(options)
+            .filter(column -> !Sql.sameName(column, History.TIME_COLUMN))
+            .isPresent();
+    if (namesAnotherTime || options.getOptional(TIMESTAMP_UNIT).isPresent()) {
+      throw new IllegalArgumentException(
+          "%s orders changes by a time of its own, '%s', so remove %s. The rows' times stay ordinary columns."
+              .formatted(
+                  mode,
+                  History.TIME_COLUMN,
+                  name(namesAnotherTime ? QwpOptions.TIMESTAMP_COLUMN : TIMESTAMP_UNIT)));
+    }
   }
 
   /** Refuses the keys of a connect string that the guarantee decides. */
@@ -148,6 +195,13 @@ final class WriteSpecs {
   private static IllegalArgumentException refusal(String what, String wayOut) {
     return new IllegalArgumentException(
         "The %s of a sink cannot have %s. %s".formatted(name(QwpOptions.URL), what, wayOut));
+  }
+
+  /** A list of columns, where a leaf may be written as {@code geo.lat}. */
+  private static List<String> names(ReadableConfig options, ConfigOption<String> option) {
+    return parse(options, option, NameList::parse).orElse(List.of()).stream()
+        .map(FlatFields::columnName)
+        .toList();
   }
 
   private static <V> Optional<V> parse(

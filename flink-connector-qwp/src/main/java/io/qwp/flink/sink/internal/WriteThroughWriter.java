@@ -20,7 +20,7 @@ import org.apache.flink.metrics.MetricGroup;
  * guaranteed. Timers fire on the task's thread, as writes do.
  */
 final class WriteThroughWriter<T> implements QwpWriter<T> {
-  private final ChangeFilter changes;
+  private final ChangeFilter<T> changes;
   private final WriterMetrics metrics;
   private final RestartGuard restarts;
   private final DirectWriter<T> out;
@@ -38,7 +38,7 @@ final class WriteThroughWriter<T> implements QwpWriter<T> {
   private boolean closed;
 
   WriteThroughWriter(SinkSettings<T> settings, JobSettings job, WriterInitContext context) {
-    changes = new ChangeFilter(settings);
+    changes = new ChangeFilter<>(settings, context, this::append);
     timers = context.getProcessingTimeService();
     flushAtCheckpoints = settings.guarantee() != DeliveryGuarantee.NONE;
     SinkSettings.FlushTriggers flush = settings.flush();
@@ -79,11 +79,12 @@ final class WriteThroughWriter<T> implements QwpWriter<T> {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
   public void write(T element, Context context) {
-    if (!changes.isWritten(element)) {
-      return;
-    }
+    changes.write(element, context);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer throws.
+  private void append(T element) {
     out.write(element);
     if (++rows >= maxRows) {
       flush(byRows);
@@ -97,6 +98,7 @@ final class WriteThroughWriter<T> implements QwpWriter<T> {
 
   @Override
   public void flush(boolean endOfInput) {
+    changes.settle();
     if (endOfInput || flushAtCheckpoints) {
       flush(byCheckpoint);
       out.commit();
@@ -115,6 +117,7 @@ final class WriteThroughWriter<T> implements QwpWriter<T> {
 
   @Override
   public void close() {
+    changes.close();
     closed = true;
     out.close();
   }

@@ -1,8 +1,12 @@
 package io.qwp.flink.sink.internal;
 
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.WriteListener;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 
 /** Flink's standard metrics of a writer. Forwards commit events to the delegate listener. */
@@ -10,6 +14,7 @@ final class WriterMetrics implements WriteListener {
   private final SinkWriterMetricGroup group;
   private final WriteListener commits;
   private final AtomicLong logBytes = new AtomicLong();
+  private final Map<LossyKind, Counter> lossyValues = new EnumMap<>(LossyKind.class);
   private volatile long sendMillis;
 
   WriterMetrics(SinkWriterMetricGroup group, WriteListener commits) {
@@ -30,6 +35,13 @@ final class WriterMetrics implements WriteListener {
     group.getNumRecordsSendCounter().inc(rows);
     group.getNumBytesSendCounter().inc(bytes);
     logBytes.addAndGet(bytes);
+  }
+
+  @Override
+  public void onLossyValues(LossyKind kind, int count) {
+    lossyValues
+        .computeIfAbsent(kind, unused -> group.addGroup("lossyValues").counter(kind.toString()))
+        .inc(count);
   }
 
   @Override

@@ -5,11 +5,13 @@ import io.qwp.client.table.lookup.AsOfReader;
 import io.qwp.client.table.lookup.AsOfSpec;
 import io.qwp.client.table.lookup.Probe;
 import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
@@ -30,6 +32,7 @@ public final class AsOfLookup implements Lookup {
   private final ReadSpec read;
   private final AsOfSpec spec;
   private final RowType stored;
+  private final StoredForm form;
   private final List<LogicalType> keyTypes;
   private final int timeField;
   private final int timeKey;
@@ -44,6 +47,7 @@ public final class AsOfLookup implements Lookup {
   public AsOfLookup(
       ReadSpec read,
       RowType stored,
+      StoredForm form,
       RowType type,
       List<Integer> keys,
       int timeField,
@@ -51,6 +55,7 @@ public final class AsOfLookup implements Lookup {
       Duration maxWait) {
     this.read = read;
     this.stored = stored;
+    this.form = form;
     this.keyTypes = keys.stream().map(type::getTypeAt).toList();
     this.timeField = timeField;
     this.timeKey = keys.indexOf(timeField);
@@ -81,7 +86,7 @@ public final class AsOfLookup implements Lookup {
   @Override
   public Finder newFinder(QwpQueryClient client) {
     AsOfReader reader = new AsOfReader(spec, client);
-    RowDataMapper mapper = new RowDataMapper(read.scan(), stored);
+    RowDataMapper mapper = new RowDataMapper(read.scan(), stored, Set.of(), form);
     RowDataSerializer serializer = new RowDataSerializer(stored);
     return requests -> {
       List<Probe> probes = requests.stream().map(this::probe).toList();

@@ -7,10 +7,12 @@ import io.qwp.client.table.scan.RangePosition;
 import io.qwp.client.table.scan.RowRun;
 import io.qwp.client.table.scan.ScanListener;
 import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.io.GenericInputFormat;
@@ -31,9 +33,9 @@ public final class FullScanFormat extends GenericInputFormat<RowData> implements
   private final RowDataMapper mapper;
   private transient @Nullable Load load;
 
-  public FullScanFormat(ReadSpec spec, RowType type) {
+  public FullScanFormat(ReadSpec spec, RowType type, StoredForm form) {
     this.spec = spec;
-    this.mapper = new RowDataMapper(spec.scan(), type);
+    this.mapper = new RowDataMapper(spec.scan(), type, Set.of(), form);
   }
 
   @Override

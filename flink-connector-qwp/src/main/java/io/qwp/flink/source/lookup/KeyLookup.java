@@ -9,12 +9,14 @@ import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.scan.TimeRange;
 import io.qwp.client.table.schema.Column;
 import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
@@ -34,6 +36,7 @@ public final class KeyLookup implements Lookup {
 
   private final ReadSpec read;
   private final RowType type;
+  private final StoredForm form;
   private final List<Integer> keys;
   private final List<LogicalType> keyTypes;
   private final List<Boolean> exact = new ArrayList<>();
@@ -45,7 +48,10 @@ public final class KeyLookup implements Lookup {
    * @param keys the positions of the key's fields in the type
    * @param newest whether only the row with the latest timestamp matches
    */
-  public KeyLookup(ReadSpec read, RowType type, List<Integer> keys, boolean newest) {
+  public KeyLookup(
+      ReadSpec read, RowType type, StoredForm form, List<Integer> keys, boolean newest) {
+    form.checkKeys(type, keys);
+    this.form = form;
     this.read = read;
     this.type = type;
     this.keys = keys;
@@ -88,7 +94,7 @@ public final class KeyLookup implements Lookup {
 
   @Override
   public Finder newFinder(QwpQueryClient client) {
-    RowDataMapper mapper = new RowDataMapper(read.scan(), type);
+    RowDataMapper mapper = new RowDataMapper(read.scan(), type, Set.of(), form);
     RowDataSerializer serializer = new RowDataSerializer(type);
     return requests -> {
       Map<List<Object>, List<RowData>> found = new HashMap<>();

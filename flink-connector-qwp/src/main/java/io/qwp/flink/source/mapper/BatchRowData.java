@@ -18,20 +18,23 @@ import org.apache.flink.types.RowKind;
  */
 final class BatchRowData extends RowDataBase {
   private final Field[] fields;
+  private final int[] positions;
   private final ColumnView[] views;
   private final Strings strings = new Strings();
   private RowKind kind = RowKind.INSERT;
   private int row;
 
-  BatchRowData(Field[] fields) {
+  /** Each field reads the column at its position in the batch. */
+  BatchRowData(Field[] fields, int[] positions) {
+    this.positions = positions;
     this.fields = fields;
     this.views = new ColumnView[fields.length];
   }
 
   void show(ResultBatch batch) {
     for (int i = 0; i < fields.length; i++) {
-      if (views[i] != batch.column(i)) {
-        views[i] = batch.column(i);
+      if (views[i] != batch.column(positions[i])) {
+        views[i] = batch.column(positions[i]);
         fields[i].checkNulls(views[i]);
       }
     }

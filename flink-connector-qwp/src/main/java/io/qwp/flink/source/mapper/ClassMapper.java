@@ -4,17 +4,17 @@ import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.table.scan.Relation;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.Sql;
-import java.math.BigDecimal;
+import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.types.internal.ClassShape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.types.logical.DecimalType;
-import org.apache.flink.table.types.utils.ClassDataTypeConverter;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -28,19 +28,19 @@ public final class ClassMapper<T> implements BatchMapper<T> {
   private final Class<T> type;
   private final Scan scan;
   private final RowMapper rows;
-  private transient @Nullable ClassShape<T> shape;
+  private transient @Nullable Function<Row, T> create;
 
   public ClassMapper(Scan source, Class<T> type) {
-    List<String> columns = new ArrayList<>();
+    this.type = type;
     List<DataTypes.Field> fields = new ArrayList<>();
     for (var field : new ClassShape<>(type).fields()) {
-      Column column = column(source.relation(), field.getName());
-      columns.add(column.name());
-      fields.add(DataTypes.FIELD(field.getName(), dataType(field.getType(), column)));
+      fields.add(
+          DataTypes.FIELD(
+              nameOf(field, source.relation()), typeOf(field, source.relation()).dataType()));
     }
-    this.type = type;
-    this.scan = source.select(columns);
-    this.rows = new RowMapper(scan, DataTypes.ROW(fields));
+    DataType rowType = DataTypes.ROW(fields);
+    this.scan = StoredForm.DEFAULT.select(source, (RowType) rowType.getLogicalType());
+    this.rows = new RowMapper(scan, rowType);
   }
 
   /** The scan that selects the class's fields. */
@@ -50,36 +50,38 @@ public final class ClassMapper<T> implements BatchMapper<T> {
 
   @Override
   public IntFunction<T> forBatch(ResultBatch batch) {
-    if (shape == null) {
-      shape = new ClassShape<>(type);
+    if (create == null) {
+      ClassShape<T> shape = new ClassShape<>(type);
+      List<JavaType> types =
+          shape.fields().stream().map(field -> typeOf(field, scan.relation())).toList();
+      create = row -> JavaType.create(shape, row, types);
     }
-    ClassShape<T> target = shape;
+    Function<Row, T> objects = create;
     IntFunction<Row> values = rows.forBatch(batch);
-    return row -> target.create(values.apply(row));
+    return row -> objects.apply(values.apply(row));
   }
 
-  private static Column column(Relation relation, String field) {
-    return Column.find(relation.columns(), field)
+  /** A nested class has no column of its own, and its name starts those of its fields. */
+  private static String nameOf(java.lang.reflect.Field field, Relation relation) {
+    String name = field.getName();
+    return Column.find(relation.columns(), name)
         .or(
             () ->
                 relation.columns().stream()
-                    .filter(c -> Sql.sameName(c.name().replace("_", ""), field))
+                    .filter(c -> Sql.sameName(c.name().replace("_", ""), name))
                     .findFirst())
-        .orElseGet(() -> relation.column(field));
+        .map(Column::name)
+        .orElse(name);
   }
 
-  private static DataType dataType(Class<?> javaType, Column column) {
-    if (javaType == BigDecimal.class) {
-      ColumnType stored = column.type();
-      int scale = stored.kind() == ColumnType.Kind.DECIMAL ? stored.scale() : 0;
-      return DataTypes.DECIMAL(
-          DecimalType.MAX_PRECISION, Math.min(scale, DecimalType.MAX_PRECISION));
-    }
-    return ClassDataTypeConverter.extractDataType(javaType)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "Column '%s' is %s and cannot be read as %s. Change the field's type, or build the source with a BatchMapper."
-                        .formatted(column.name(), column.type(), javaType.getName())));
+  private JavaType typeOf(java.lang.reflect.Field field, Relation relation) {
+    return JavaType.of(
+        field.getGenericType(),
+        nameOf(field, relation),
+        name ->
+            Column.find(relation.columns(), FlatFields.columnName(name))
+                .map(Column::type)
+                .orElse(null),
+        List.of(type));
   }
 }

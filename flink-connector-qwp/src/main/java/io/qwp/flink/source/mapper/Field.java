@@ -95,11 +95,15 @@ final class Field implements Serializable {
     }
     for (int row = 0; row < view.rowCount(); row++) {
       if (view.isNull(row)) {
-        throw new ScanException(
-            "Column '%s' of %s holds a NULL, but is declared %s. Declare it without NOT NULL, and outside the primary key."
-                .formatted(column.name(), source, declared.asSummaryString()));
+        throw unexpectedNull(column.name(), source, declared);
       }
     }
+  }
+
+  static ScanException unexpectedNull(String column, String source, LogicalType declared) {
+    return new ScanException(
+        "Column '%s' of %s holds a NULL, but is declared %s. Declare it without NOT NULL, and outside the primary key."
+            .formatted(column, source, declared.asSummaryString()));
   }
 
   long readLong(ColumnView view, int row) {

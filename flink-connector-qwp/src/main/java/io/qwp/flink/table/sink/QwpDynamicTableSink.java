@@ -3,11 +3,10 @@ package io.qwp.flink.table.sink;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.flink.common.QwpOptions;
-import io.qwp.flink.sink.Deletes;
 import io.qwp.flink.sink.QwpSink;
 import io.qwp.flink.sink.QwpSinkBuilder;
-import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.sink.internal.ChangeFilter;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,6 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link QwpSink} as the planner sees it. */
@@ -38,9 +36,12 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   private final Configuration options;
 
   private final ResolvedSchema schema;
+  private final ZoneId sessionZone;
   private boolean routes;
 
-  QwpDynamicTableSink(Configuration options, ResolvedSchema schema, boolean routes) {
+  QwpDynamicTableSink(
+      Configuration options, ResolvedSchema schema, ZoneId sessionZone, boolean routes) {
+    this.sessionZone = sessionZone;
     this.options = options;
     this.schema = schema;
     this.routes = routes;
@@ -57,21 +58,11 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
 
   @Override
   public ChangelogMode getChangelogMode(ChangelogMode requested) {
-    if (requested.containsOnly(RowKind.INSERT)) {
-      return ChangelogMode.insertOnly();
+    try {
+      return ChangeFilter.changelogMode(options, schema.getPrimaryKey().isPresent(), requested);
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()), e);
     }
-    boolean deletes = requested.contains(RowKind.DELETE);
-    if (deletes && options.get(QwpSinkOptions.DELETES) == Deletes.FAIL) {
-      throw refusal("the query deletes rows. " + ChangeFilter.NO_DELETES, null);
-    }
-    ChangelogMode.Builder mode = ChangelogMode.newBuilder().addContainedKind(RowKind.INSERT);
-    if (requested.contains(RowKind.UPDATE_AFTER)) {
-      if (schema.getPrimaryKey().isEmpty()) {
-        throw refusal("the query updates rows. " + ChangeFilter.NO_KEY, null);
-      }
-      mode.addContainedKind(RowKind.UPDATE_AFTER);
-    }
-    return (deletes ? mode.addContainedKind(RowKind.DELETE) : mode).build();
   }
 
   @Override
@@ -94,7 +85,7 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
 
   @Override
   public DynamicTableSink copy() {
-    return new QwpDynamicTableSink(options, schema, routes);
+    return new QwpDynamicTableSink(options, schema, sessionZone, routes);
   }
 
   @Override
@@ -107,12 +98,13 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
     return other instanceof QwpDynamicTableSink that
         && options.equals(that.options)
         && schema.equals(that.schema)
+        && sessionZone.equals(that.sessionZone)
         && routes == that.routes;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(options, schema, routes);
+    return Objects.hash(options, schema, sessionZone, routes);
   }
 
   private QwpSink<RowData> build(List<String> omitted) {
@@ -120,12 +112,9 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
       QwpSinkBuilder<RowData> builder =
           QwpSink.<RowData>builder()
               .setOptions(options)
-              .setRowType(rowType())
+              .setSchema(schema)
+              .setSessionZone(sessionZone)
               .setOmittedColumns(omitted);
-      schema
-          .getPrimaryKey()
-          .ifPresent(key -> builder.setPrimaryKey(key.getColumns().toArray(String[]::new)));
-      schema.getWatermarkSpecs().forEach(w -> builder.setEventTimeColumn(w.getRowtimeAttribute()));
       if (routes) {
         builder.setTableSelector(new MetadataSelector(rowType().getFieldCount()));
       }

@@ -3,11 +3,13 @@ package io.qwp.flink.table.sink;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
@@ -29,6 +31,7 @@ public final class QwpTableSinkFactory {
         QwpSinkOptions.BAD_ROWS,
         QwpSinkOptions.DEAD_LETTER_TABLE,
         QwpSinkOptions.LOSSY_VALUES,
+        QwpSinkOptions.MAX_COLUMNS,
         QwpSinkOptions.COMMIT_TIMEOUT,
         QwpSinkOptions.MAX_OPEN_TRANSACTIONS,
         QwpSinkOptions.LOG_DIRECTORY,
@@ -57,6 +60,14 @@ public final class QwpTableSinkFactory {
       FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
     Configuration options = Configuration.fromMap(helper.getOptions().toMap());
     options.set(QwpOptions.TABLE_NAME, QwpOptions.tableName(options, context));
-    return new QwpDynamicTableSink(options, context.getCatalogTable().getResolvedSchema(), false);
+    return new QwpDynamicTableSink(
+        options, context.getCatalogTable().getResolvedSchema(), sessionZone(context), false);
+  }
+
+  private static ZoneId sessionZone(DynamicTableFactory.Context context) {
+    String zone = context.getConfiguration().get(TableConfigOptions.LOCAL_TIME_ZONE);
+    return zone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
+        ? ZoneId.systemDefault()
+        : ZoneId.of(zone);
   }
 }

@@ -8,6 +8,7 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.flink.source.lookup.AsOfLookup;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.List;
 import java.util.Optional;
@@ -37,13 +38,19 @@ import org.apache.flink.table.types.logical.RowType.RowField;
 final class AsOfTableSource
     implements LookupTableSource, ScanTableSource, SupportsProjectionPushDown {
   private final ReadSpec spec;
+  private final StoredForm form;
   private final ReadableConfig options;
   private final LookupJoins.Dimension dimension;
   private final String timeColumn;
   private RowType type;
 
   AsOfTableSource(
-      ReadSpec spec, RowType type, ReadableConfig options, LookupJoins.Dimension dimension) {
+      ReadSpec spec,
+      RowType type,
+      StoredForm form,
+      ReadableConfig options,
+      LookupJoins.Dimension dimension) {
+    this.form = form;
     this.spec = spec;
     this.type = type;
     this.options = options;
@@ -85,11 +92,13 @@ final class AsOfTableSource
                   + " of the time that it is compared with, so that Flink need not cast it.")
               .formatted(timeColumn, LOOKUP_AS_OF_COLUMN.key()));
     }
+    form.checkKeys(type, keys);
     RowType stored = storedFields(type, options);
     return LookupProviders.create(
         new AsOfLookup(
-            spec.withScan(spec.scan().select(stored.getFieldNames())),
+            spec.withScan(form.select(spec.scan(), stored)),
             stored,
+            form,
             type,
             keys,
             timeField,
@@ -134,7 +143,7 @@ final class AsOfTableSource
 
   @Override
   public DynamicTableSource copy() {
-    return new AsOfTableSource(spec, type, options, dimension);
+    return new AsOfTableSource(spec, type, form, options, dimension);
   }
 
   @Override

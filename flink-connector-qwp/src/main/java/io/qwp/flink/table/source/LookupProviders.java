@@ -11,6 +11,7 @@ import io.qwp.flink.source.lookup.KeyLookup;
 import io.qwp.flink.source.lookup.Lookup;
 import io.qwp.flink.source.lookup.QwpAsyncLookupFunction;
 import io.qwp.flink.source.lookup.QwpLookupFunction;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.List;
 import java.util.Set;
@@ -62,15 +63,15 @@ final class LookupProviders {
   }
 
   static LookupRuntimeProvider create(
-      ReadSpec read, RowType type, List<Integer> keys, ReadableConfig options) {
+      ReadSpec read, RowType type, StoredForm form, List<Integer> keys, ReadableConfig options) {
     boolean newest = options.get(LOOKUP_NEWEST);
     if (newest) {
       read.scan().relation().requireTime("Option '" + LOOKUP_NEWEST.key() + "'");
     }
     if (options.get(LookupOptions.CACHE_TYPE) == LookupCacheType.FULL) {
-      return fullCache(newest ? newestPer(keys, read) : read, type, options);
+      return fullCache(newest ? newestPer(keys, read) : read, type, form, options);
     }
-    return create(new KeyLookup(read, type, keys, newest), options);
+    return create(new KeyLookup(read, type, form, keys, newest), options);
   }
 
   static LookupRuntimeProvider create(Lookup lookup, ReadableConfig options) {
@@ -96,9 +97,9 @@ final class LookupProviders {
   }
 
   private static LookupRuntimeProvider fullCache(
-      ReadSpec read, RowType type, ReadableConfig options) {
+      ReadSpec read, RowType type, StoredForm form, ReadableConfig options) {
     return FullCachingLookupProvider.of(
-        InputFormatProvider.of(new FullScanFormat(read, type)),
+        InputFormatProvider.of(new FullScanFormat(read, type, form)),
         switch (options.get(LookupOptions.FULL_CACHE_RELOAD_STRATEGY)) {
           case PERIODIC -> PeriodicCacheReloadTrigger.fromConfig(options);
           case TIMED -> TimedCacheReloadTrigger.fromConfig(options);

@@ -9,6 +9,7 @@ import io.qwp.client.table.scan.Scan;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.QwpSource;
 import io.qwp.flink.source.mapper.RowDataMapper;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import io.qwp.flink.table.source.QwpSourceOptions.FilterPolicy;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A table as the planner sees it. Each pushdown replaces immutable values, so copies share nothing
- * that changes. The scan's columns are always the fields of {@link #type}, in order.
+ * that changes. The scan's first columns are always those of the fields of {@link #type}, in order.
  */
 final class QwpTableSource
     implements ScanTableSource,
@@ -59,6 +60,7 @@ final class QwpTableSource
         SupportsStatisticReport {
   private final ReadableConfig options;
   private final LookupJoins.Dimension dimension;
+  private final StoredForm form;
   private ReadSpec spec;
   private RowType type;
   private Set<Integer> sums = Set.of();
@@ -66,7 +68,12 @@ final class QwpTableSource
   private boolean hidesFilters;
 
   QwpTableSource(
-      ReadSpec spec, RowType type, ReadableConfig options, LookupJoins.Dimension dimension) {
+      ReadSpec spec,
+      RowType type,
+      StoredForm form,
+      ReadableConfig options,
+      LookupJoins.Dimension dimension) {
+    this.form = form;
     this.dimension = dimension;
     this.spec = spec;
     this.type = type;
@@ -82,7 +89,7 @@ final class QwpTableSource
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     QwpSource<RowData> source =
         new QwpSource<>(
-            spec, new RowDataMapper(spec.scan(), type, sums), InternalTypeInfo.of(type));
+            spec, new RowDataMapper(spec.scan(), type, sums, form), InternalTypeInfo.of(type));
     Integer parallelism = options.getOptional(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
     return watermarks == null
         ? SourceProvider.of(source, parallelism)
@@ -97,7 +104,10 @@ final class QwpTableSource
               .formatted(spec.scan().relation(), QwpSourceOptions.FILTER_POLICY.key()));
     }
     List<Integer> keys = dimension.keysOf(context, type);
-    return LookupProviders.create(spec.asBounded(), type, keys, options);
+    // A lookup leaves tombstones out, even where a scan of the same table would emit them.
+    StoredForm current = form.emittingDeletes(false);
+    Scan scan = form.emitsDeletes() ? current.hideDeleted(spec.scan()) : spec.scan();
+    return LookupProviders.create(spec.asBounded().withScan(scan), type, current, keys, options);
   }
 
   @Override
@@ -107,9 +117,8 @@ final class QwpTableSource
 
   @Override
   public void applyProjection(int[][] fields, DataType produced) {
-    spec =
-        spec.withScan(spec.scan().select(names(Arrays.stream(fields).mapToInt(path -> path[0]))));
     type = (RowType) produced.getLogicalType();
+    spec = spec.withScan(form.select(spec.scan(), type));
   }
 
   @Override
@@ -128,7 +137,7 @@ final class QwpTableSource
     List<ResolvedExpression> accepted = new ArrayList<>();
     List<ResolvedExpression> remaining = new ArrayList<>();
     for (ResolvedExpression expression : expressions) {
-      if (!Upserts.mayPush(spec, expression)) {
+      if (!form.isPlain(expression) || !Upserts.mayPush(spec, expression)) {
         remaining.add(expression);
         continue;
       }
@@ -160,7 +169,10 @@ final class QwpTableSource
       List<int[]> groupingSets, List<AggregateExpression> calls, DataType produced) {
     List<Aggregate> aggregates =
         calls.stream().map(Aggregates::of).flatMap(Optional::stream).toList();
-    if (!spec.isBounded() || groupingSets.size() != 1 || aggregates.size() < calls.size()) {
+    if (!spec.isBounded()
+        || groupingSets.size() != 1
+        || aggregates.size() < calls.size()
+        || !type.getFields().stream().allMatch(form::isPlain)) {
       return false;
     }
     List<String> keys = names(Arrays.stream(groupingSets.get(0)));
@@ -203,7 +215,7 @@ final class QwpTableSource
 
   @Override
   public DynamicTableSource copy() {
-    QwpTableSource copy = new QwpTableSource(spec, type, options, dimension);
+    QwpTableSource copy = new QwpTableSource(spec, type, form, options, dimension);
     copy.hidesFilters = hidesFilters;
     copy.sums = sums;
     copy.watermarks = watermarks;

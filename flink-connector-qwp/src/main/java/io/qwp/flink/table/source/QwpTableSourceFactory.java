@@ -22,13 +22,16 @@ import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.source.QwpSource;
 import io.qwp.flink.source.QwpSourceBuilder;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import io.qwp.flink.source.split.ReadSpec.OtherReaders;
 import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
@@ -71,10 +74,11 @@ public final class QwpTableSourceFactory {
     validate(options);
     RowType declared = (RowType) context.getPhysicalRowDataType().getLogicalType();
     RowType type = AsOfTableSource.storedFields(declared, options);
+    StoredForm stored = StoredForms.of(options, context.getCatalogTable().getResolvedSchema());
     QwpSourceBuilder builder =
         QwpSource.builder()
             .setConfig(QwpOptions.connection(options))
-            .setColumns(type.getFieldNames().toArray(String[]::new))
+            .setColumns(stored.columnNames(type).toArray(String[]::new))
             .setSplits(options.getOptional(SPLITS).orElse(0))
             .setContinuous(options.get(MODE) == ScanMode.CONTINUOUS)
             .setStartAtLatest(options.get(STARTUP_MODE) == StartupMode.LATEST)
@@ -88,7 +92,7 @@ public final class QwpTableSourceFactory {
         .getOptional(QUERY)
         .ifPresentOrElse(
             builder::setQuery, () -> builder.setTable(QwpOptions.tableName(options, context)));
-    QwpOptions.timestampColumn(options).ifPresent(builder::setTimestampColumn);
+    Optional.ofNullable(stored.timeColumn()).ifPresent(builder::setTimestampColumn);
     options
         .getOptional(CHANGELOG_MODE)
         .map(ChangelogMode::parse)
@@ -102,17 +106,20 @@ public final class QwpTableSourceFactory {
                     .getConfiguration()
                     .get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT));
     OtherReaders others = idleTimeout.isZero() ? OtherReaders.FINISH : OtherReaders.UNUSED;
-    ReadSpec spec = resolve(builder).with(others);
+    ReadSpec table = validated(builder::spec).with(others);
+    StoredForm form = stored.emittingDeletes(table.isUpsert() && type.equals(declared));
+    ReadSpec spec =
+        table.withScan(validated(() -> form.hideDeleted(form.select(table.scan(), type))));
     Upserts.checkKeyIsDeclared(spec, context);
     LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, options);
     return type.equals(declared)
-        ? new QwpTableSource(spec, type, options, dimension)
-        : new AsOfTableSource(spec.asBounded(), declared, options, dimension);
+        ? new QwpTableSource(spec, type, form, options, dimension)
+        : new AsOfTableSource(spec.asBounded(), declared, form, options, dimension);
   }
 
-  private static ReadSpec resolve(QwpSourceBuilder builder) {
+  private static <T> T validated(Supplier<T> step) {
     try {
-      return builder.spec();
+      return step.get();
     } catch (QwpException | IllegalArgumentException e) {
       throw new ValidationException(e.getMessage(), e);
     }

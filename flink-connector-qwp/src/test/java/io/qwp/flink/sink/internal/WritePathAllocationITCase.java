@@ -34,7 +34,8 @@ class WritePathAllocationITCase {
                   DataTypes.STRING(),
                   DataTypes.STRING(),
                   DataTypes.DOUBLE(),
-                  DataTypes.DOUBLE(),
+                  DataTypes.ROW(
+                      DataTypes.DOUBLE(), DataTypes.ROW(DataTypes.STRING(), DataTypes.BOOLEAN())),
                   DataTypes.TIMESTAMP_LTZ(6))
               .getLogicalType();
 
@@ -49,7 +50,11 @@ class WritePathAllocationITCase {
               StringData.fromString("INSTRUMENT-" + i),
               StringData.fromString("buy"),
               1.5,
-              2.5,
+              GenericRowData.of(
+                  2.5,
+                  i % 2 == 0
+                      ? null
+                      : GenericRowData.of(StringData.fromString("a nested note"), true)),
               TimestampData.fromEpochMillis(i));
       rows[i] =
           binary

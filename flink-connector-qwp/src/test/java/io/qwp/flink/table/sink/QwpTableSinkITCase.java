@@ -8,6 +8,7 @@ import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class QwpTableSinkITCase {
@@ -24,6 +26,11 @@ class QwpTableSinkITCase {
   private final String table = QwpServer.uniqueTable("sql");
   private TableEnvironment tables =
       StreamTableEnvironment.create(SinkCluster.env("execution.checkpointing.interval", "100 ms"));
+
+  @BeforeEach
+  void useUtc() {
+    tables.getConfig().setLocalTimeZone(ZoneOffset.UTC);
+  }
 
   private void create(String columns, String options) {
     tables.executeSql(
@@ -77,7 +84,7 @@ class QwpTableSinkITCase {
     create(
         columns,
         """
-        , 'timestamp-column' = ' TS', 'sink.symbol-columns' = 'Sym',
+        , 'timestamp-column' = ' TS', 'time-zone' = 'utc', 'sink.symbol-columns' = 'Sym',
         'sink.column-types' = 'id uuid; ip: IPv4, geo=GEOHASH(4c), `big` LONG256'
         """);
     tables
@@ -249,6 +256,7 @@ class QwpTableSinkITCase {
   @Test
   void aPartialInsertRoutesByMetadataInBatchMode() throws Exception {
     tables = StreamTableEnvironment.create(SinkCluster.env(), EnvironmentSettings.inBatchMode());
+    useUtc();
     create(
         "twice AS v * 2, target STRING METADATA FROM 'table', flag BOOLEAN, v INT, ts TIMESTAMP(6)",
         "");

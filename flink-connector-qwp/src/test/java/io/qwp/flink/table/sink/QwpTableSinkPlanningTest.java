@@ -3,14 +3,16 @@ package io.qwp.flink.table.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.ZoneOffset;
+import org.apache.flink.api.common.typeutils.base.VoidSerializer;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.types.logical.RawType;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is refused before a job starts. No server listens at the address. */
 class QwpTableSinkPlanningTest {
@@ -22,6 +24,7 @@ class QwpTableSinkPlanningTest {
       TableEnvironment.create(EnvironmentSettings.inStreamingMode());
 
   private String explain(String columns, String options, String query) {
+    tables.getConfig().setLocalTimeZone(ZoneOffset.UTC);
     tables.executeSql(
         "CREATE TABLE input (k STRING, ts TIMESTAMP(3)) WITH ('connector' = 'datagen')");
     tables.executeSql(
@@ -30,11 +33,20 @@ class QwpTableSinkPlanningTest {
     return tables.explainSql("INSERT INTO t " + query, ExplainDetail.JSON_EXECUTION_PLAN);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"MAP<INT, INT>", "ARRAY<INT>", "ROW<a INT>", "TIME(0)"})
-  void aTypeThatQuestDbCannotHoldIsRefusedByColumn(String type) {
-    assertThatThrownBy(() -> explain("odd " + type, "", "SELECT CAST(NULL AS " + type + ")"))
-        .hasStackTraceContaining("Column 'odd' is " + type.replace("a INT", "`a` INT"))
+  @Test
+  void theTypesThatQuestDbCannotHoldAreRefusedTogetherEachWithItsWayOut() {
+    String raw = new RawType<>(Void.class, VoidSerializer.INSTANCE).asSerializableString();
+    assertThatThrownBy(
+            () ->
+                explain(
+                    "o " + raw + ", r ROW<`a-b` INT, x INT, l ARRAY<" + raw + ">>, r_x INT",
+                    "",
+                    "SELECT * FROM input"))
+        .hasStackTraceContaining("4 columns cannot be stored")
+        .hasStackTraceContaining("Column 'o' is RAW")
+        .hasStackTraceContaining("Cast its RAW")
+        .hasStackTraceContaining("'r_a-b' may not contain '-'")
+        .hasStackTraceContaining("Columns 'r.x' and 'r_x' are one column")
         .satisfies(e -> assertThat(ExceptionUtils.stringifyException(e)).doesNotContain("hunter2"));
   }
 
@@ -45,8 +57,13 @@ class QwpTableSinkPlanningTest {
   }
 
   @Test
-  void aKeyNeedsTheTimestamp() {
-    assertThatThrownBy(() -> explain(COUNTS + ", PRIMARY KEY (k) NOT ENFORCED", "", GROUPED))
+  void aKeyNeedsTheTimestampThatIsNamed() {
+    assertThatThrownBy(
+            () ->
+                explain(
+                    COUNTS + ", PRIMARY KEY (k) NOT ENFORCED",
+                    ", 'timestamp-column' = 'ts'",
+                    GROUPED))
         .hasStackTraceContaining("must include the designated timestamp");
   }
 

@@ -151,7 +151,7 @@ class SourceTypesITCase {
           """
           s INT                   | scan.mode=bounded           | is SYMBOL and cannot be read as INT. Declare it as STRING
           a ARRAY<ARRAY<DOUBLE>>  | scan.mode=bounded           | is DOUBLE[] and cannot be read as ARRAY<ARRAY<DOUBLE>>
-          s MAP<STRING, STRING>   | scan.mode=bounded           | Column 's'
+          s ROW<a STRING>         | scan.mode=bounded           | no column 's_a'
           nope INT                | scan.mode=bounded           | There is no column 'nope'
           s STRING                | scan.query=SELECT * FORM x  | QuestDB cannot run the query
           s STRING                | scan.startup.mode=latest    | needs 'scan.mode' = 'continuous'

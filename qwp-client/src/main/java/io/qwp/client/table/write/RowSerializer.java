@@ -1,6 +1,7 @@
 package io.qwp.client.table.write;
 
 import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.value.FlatFields;
 import java.io.Serializable;
 import java.util.List;
 
@@ -9,6 +10,11 @@ public interface RowSerializer<T> extends Serializable {
 
   /** The fields of every row, each with the type that a new column for it gets. */
   List<Column> fields();
+
+  /** The same fields, with what only an engine's schema tells: their nesting and their form. */
+  default FlatFields flatFields() {
+    return FlatFields.of(fields());
+  }
 
   /** Puts the element's values. It may be called more than once for one element. */
   void serialize(T element, RowWriter row);

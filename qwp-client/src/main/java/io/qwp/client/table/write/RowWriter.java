@@ -1,5 +1,8 @@
 package io.qwp.client.table.write;
 
+import io.qwp.client.table.value.DocumentWalker;
+import io.qwp.client.table.value.JavaDocuments;
+import io.qwp.client.table.value.NestedRow;
 import java.math.BigDecimal;
 import java.time.Instant;
 
@@ -54,6 +57,27 @@ public interface RowWriter {
 
   /** A DOUBLE array, row-major. {@code values} may be longer than {@code shape} needs. */
   void putArray(int field, int[] shape, double[] values);
+
+  /**
+   * A VARCHAR, from a map, a collection or an array of Java's own values. It is stored as JSON
+   * text, or as a column for each key if the field is expanded.
+   */
+  default void putDocument(int field, Object value) {
+    putDocument(field, value, JavaDocuments.PLAIN);
+  }
+
+  /** As {@link #putDocument(int, Object)}, for a value whose parts the walker knows. */
+  <V> void putDocument(int field, V value, DocumentWalker<V> walker);
+
+  /** Stands for all the fields of a nested row that is NULL. */
+  default void putNullRow(NestedRow row) {
+    for (int i = 0; i < row.falseFields().size(); i++) {
+      putBoolean(row.falseFields().get(i), false);
+    }
+    for (int i = 0; i < row.trueFields().size(); i++) {
+      putBoolean(row.trueFields().get(i), true);
+    }
+  }
 
   /** Makes this a bad row, because the field's value has no form in QuestDB. */
   void reject(int field, Object value, String reason);

@@ -1,27 +1,30 @@
 package io.qwp.client.table.write;
 
+import io.qwp.client.FrameSender;
 import io.qwp.client.QwpSender;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;
 import io.qwp.client.table.write.internal.AssumedTargets;
+import io.qwp.client.table.write.internal.RejectedRows;
 import io.qwp.client.table.write.internal.RemoteServer;
 import io.qwp.client.table.write.internal.RowEncoder;
+import io.qwp.client.table.write.internal.SenderFramer;
 import io.qwp.client.table.write.internal.SenderOutput;
 import io.qwp.client.table.write.internal.ServerLink;
 import io.qwp.client.table.write.internal.Targets;
 import java.time.Duration;
 
 /**
- * Writes through a {@link QwpSender}, for what only a sender has: a journal on disk ({@code
- * sf_dir}) and UDP. Rows are checked as by the other writers, but cost more CPU, and one that the
- * server rejects fails the writer whatever the policy for bad rows.
+ * Writes through a {@link FrameSender}, for what only a sender has: a journal on disk ({@code
+ * sf_dir}) and UDP. Rows are checked and encoded as by the other writers.
  */
 public final class SenderWriter<T> implements DirectWriter<T> {
   private final Duration commitTimeout;
   private final Targets targets;
   private final RowEncoder<T> encoder;
-  private final QwpSender sender;
+  private final FrameSender sender;
+  private final RejectedRows rejected;
   private final SenderOutput output;
 
   /**
@@ -33,15 +36,19 @@ public final class SenderWriter<T> implements DirectWriter<T> {
     commitTimeout = spec.commitTimeout();
     boolean udp = spec.connection().scheme() == Scheme.UDP;
     targets = udp ? new AssumedTargets() : greeted(spec);
+    rejected = new RejectedRows(spec);
     try {
-      sender = QwpSender.fromConfig(udp ? spec.connection() : journalled(spec, name));
+      sender =
+          QwpSender.builder(udp ? spec.connection() : journalled(spec, name))
+              .onRejectedRow(rejected)
+              .buildFrameSender();
     } catch (RuntimeException e) {
       targets.close();
       throw e;
     }
-    output = new SenderOutput(spec, sender, listener);
+    output = new SenderOutput(sender, rejected, listener);
     try {
-      encoder = new RowEncoder<>(spec, targets, output, listener);
+      encoder = new RowEncoder<>(spec, targets, new SenderFramer(spec, sender), output, listener);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -71,6 +78,7 @@ public final class SenderWriter<T> implements DirectWriter<T> {
 
   @Override
   public void write(T element) {
+    takeRejectedRows();
     encoder.write(element);
   }
 
@@ -86,21 +94,34 @@ public final class SenderWriter<T> implements DirectWriter<T> {
 
   @Override
   public void flush() {
+    takeRejectedRows();
     encoder.endTransaction();
     output.flush();
   }
 
   @Override
   public void commit() {
-    flush();
-    sender.drain(commitTimeout);
+    // A row that is rejected meanwhile may add a dead letter, which has to be stored too.
+    do {
+      flush();
+      sender.drain(commitTimeout);
+    } while (takeRejectedRows());
   }
 
   @Override
   public void close() {
-    try (targets;
-        sender) {
-      sender.reset();
+    try (targets) {
+      sender.close();
     }
+  }
+
+  /** Returns whether there were any. */
+  private boolean takeRejectedRows() {
+    boolean any = false;
+    for (BadRow row = rejected.poll(); row != null; row = rejected.poll()) {
+      encoder.reportRejected(row);
+      any = true;
+    }
+    return any;
   }
 }

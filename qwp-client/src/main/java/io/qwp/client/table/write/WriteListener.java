@@ -20,6 +20,9 @@ public interface WriteListener {
   /** The server has lost rows that it had acknowledged, and they are sent again. */
   default void onLossFound() {}
 
+  /** Values of a row that is stored were changed, as the user allows. */
+  default void onLossyValues(LossyKind kind, int count) {}
+
   /** The server has acknowledged a whole log. */
   default void onCommit(Duration latency) {}
 

@@ -1,20 +1,27 @@
 package io.qwp.client.table.write;
 
 import io.qwp.client.codec.Names;
+import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableLayout;
+import io.qwp.client.table.value.EpochUnit;
+import io.qwp.client.table.write.internal.KeyCopier;
 import io.qwp.client.table.write.internal.KeyHasher;
 import io.qwp.client.table.write.internal.NewTable;
+import io.qwp.client.table.write.internal.Roles;
 import io.qwp.client.table.write.internal.RowShape;
+import io.qwp.client.table.write.internal.TimeChoice;
+import io.qwp.client.table.write.internal.TimeMatch;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +37,8 @@ public record WriteSpec<T>(
     TableLayout layout,
     boolean exactlyOnce,
     boolean repeatsRows,
-    boolean lossyValues,
+    Set<LossyKind> lossyValues,
+    int maxColumns,
     BadRowPolicy badRows,
     @Nullable BadRowHandler badRowHandler,
     String deadLetterTable,
@@ -41,17 +49,25 @@ public record WriteSpec<T>(
   public static final String DEFAULT_DEAD_LETTER_TABLE = "qwp_dead_letters";
   public static final Duration DEFAULT_COMMIT_TIMEOUT = Duration.ofMinutes(5);
 
+  public static final int DEFAULT_MAX_COLUMNS = 500;
+
+  /** In place of a timestamp column, asks for the writer's clock. No column can have this name. */
+  public static final String CLOCK = "now()";
+
   public static <T> Builder<T> builder(QwpConfig connection, RowSerializer<T> serializer) {
     return new Builder<>(connection, serializer);
   }
 
   /** The engine's name for a setting. */
   public String nameOf(Setting setting) {
-    return settingNames.getOrDefault(
-        setting, "'" + setting.name().toLowerCase(Locale.ROOT).replace('_', ' ') + "'");
+    return setting.nameIn(settingNames);
   }
 
-  /** The table that a writer creates if none has the name. */
+  /**
+   * The table that a writer creates if none has the name.
+   *
+   * @throws IllegalArgumentException if several fields could give the designated timestamp
+   */
   public TableDefinition newTable(String name) {
     return NewTable.of(this, name);
   }
@@ -61,26 +77,40 @@ public record WriteSpec<T>(
     return new KeyHasher<>(serializer, shape);
   }
 
+  /** A function for one thread that copies the key's values. Only equal keys give equal copies. */
+  public Function<T, ByteBuffer> newKeyReader() {
+    return new KeyCopier<>(serializer, shape);
+  }
+
+  /**
+   * Refuses now what a writer would refuse at its start for want of a designated timestamp. It asks
+   * the server only if the rows leave the choice to an existing table.
+   *
+   * @throws IllegalArgumentException naming the setting that decides it
+   */
+  public void checkTimestamp() {
+    if (shape.time().source() == TimeChoice.Source.UNDECIDED && selector == null && table != null) {
+      TimeMatch.checkDecides(this, table);
+    }
+  }
+
   /** Builds a spec. Column names match in any letter case. */
   public static final class Builder<T> {
     private final QwpConfig connection;
     private final RowSerializer<T> serializer;
-    private final Map<String, ColumnType> columnTypes = new LinkedHashMap<>();
+    private final Roles roles = new Roles();
     private @Nullable String table;
     private @Nullable TableSelector<T> selector;
-    private @Nullable String timestampColumn;
-    private @Nullable String eventTimeColumn;
-    private List<String> primaryKey = List.of();
-    private List<String> omittedColumns = List.of();
     private TableLayout layout = TableLayout.DEFAULT;
     private boolean exactlyOnce = true;
     private boolean repeatsRows;
-    private boolean lossyValues;
+
+    private Set<LossyKind> lossyValues = Set.of();
+    private int maxColumns = DEFAULT_MAX_COLUMNS;
     private BadRowPolicy badRows = BadRowPolicy.FAIL;
     private @Nullable BadRowHandler badRowHandler;
     private String deadLetterTable = DEFAULT_DEAD_LETTER_TABLE;
     private Duration commitTimeout = DEFAULT_COMMIT_TIMEOUT;
-    private Map<Setting, String> settingNames = Map.of();
 
     private Builder(QwpConfig connection, RowSerializer<T> serializer) {
       this.connection = connection;
@@ -98,27 +128,69 @@ public record WriteSpec<T>(
       return this;
     }
 
-    /** The field that gives the designated timestamp. */
+    /** The time, number or text that gives the designated timestamp, or {@link #CLOCK}. */
     public Builder<T> timestampColumn(@Nullable String timestampColumn) {
-      this.timestampColumn = timestampColumn;
+      roles.timestampColumn = timestampColumn;
       return this;
     }
 
-    /** The field that gives the designated timestamp if nothing else decides. */
+    /** What a number in the timestamp column counts. */
+    public Builder<T> timestampUnit(@Nullable EpochUnit unit) {
+      roles.timestampUnit = unit;
+      return this;
+    }
+
+    /** The zone of the timestamps, and of the text in the timestamp column, that name none. */
+    public Builder<T> timeZone(@Nullable ZoneId zone) {
+      roles.timeZone = zone;
+      return this;
+    }
+
+    /**
+     * The zone in which the engine computes local times. Unless it is UTC, as by default, a local
+     * time can be the designated timestamp only with a {@link #timeZone}.
+     */
+    public Builder<T> sessionZone(ZoneId zone) {
+      roles.sessionZone = zone;
+      return this;
+    }
+
+    /**
+     * The event time, which gives the designated timestamp if nothing else decides. If it is not
+     * among the fields, the user has to decide.
+     */
     public Builder<T> eventTimeColumn(@Nullable String eventTimeColumn) {
-      this.eventTimeColumn = eventTimeColumn;
+      roles.eventTimeColumn = eventTimeColumn;
       return this;
     }
 
-    /** The table's upsert keys, which include the designated timestamp. */
+    /** The key of rows that are changes and are all kept. It only decides what a key's hash is. */
+    public Builder<T> historyKey(List<String> historyKey) {
+      roles.historyKey = historyKey;
+      return this;
+    }
+
+    /** The maps, variants and JSON text whose keys become columns. */
+    public Builder<T> expandColumns(List<String> columns) {
+      roles.expandedColumns = columns;
+      return this;
+    }
+
+    /** The number of columns at which expansion adds no more to a table. */
+    public Builder<T> maxColumns(int maxColumns) {
+      this.maxColumns = maxColumns;
+      return this;
+    }
+
+    /** The table's upsert keys. If none of them is a time, the table has one row for each key. */
     public Builder<T> primaryKey(List<String> primaryKey) {
-      this.primaryKey = primaryKey;
+      roles.primaryKey = primaryKey;
       return this;
     }
 
     /** Fields that a new table has, but that the serializer never puts. */
     public Builder<T> omittedColumns(List<String> omittedColumns) {
-      this.omittedColumns = omittedColumns;
+      roles.omittedColumns = omittedColumns;
       return this;
     }
 
@@ -130,7 +202,7 @@ public record WriteSpec<T>(
 
     /** The type with which a field's column is created, in place of the field's own. */
     public Builder<T> columnType(String column, ColumnType type) {
-      columnTypes.put(column, type);
+      roles.columnTypes.put(column, type);
       return this;
     }
 
@@ -154,9 +226,9 @@ public record WriteSpec<T>(
       return this;
     }
 
-    /** Whether a value that QuestDB cannot hold is stored as the nearest one that it can. */
-    public Builder<T> lossyValues(boolean lossyValues) {
-      this.lossyValues = lossyValues;
+    /** The changes that QuestDB may make to a value. Any other makes a bad row. */
+    public Builder<T> lossyValues(Set<LossyKind> allowed) {
+      lossyValues = Set.copyOf(allowed);
       return this;
     }
 
@@ -184,7 +256,7 @@ public record WriteSpec<T>(
 
     /** How error messages name the engine's settings. */
     public Builder<T> settingNames(Map<Setting, String> settingNames) {
-      this.settingNames = settingNames;
+      roles.settingNames = settingNames;
       return this;
     }
 
@@ -204,10 +276,20 @@ public record WriteSpec<T>(
         throw new IllegalArgumentException(
             "The commit timeout must be positive, but is " + commitTimeout.toMillis() + " ms.");
       }
-      List<Column> fields = serializer.fields();
-      RowShape shape =
-          RowShape.of(
-              fields, columnTypes, timestampColumn, eventTimeColumn, primaryKey, omittedColumns);
+      if (maxColumns < 1 || maxColumns > TableBuffer.MAX_COLUMNS) {
+        throw new IllegalArgumentException(
+            "%s must be between 1 and %d, but is %d."
+                .formatted(
+                    Setting.MAX_COLUMNS.nameIn(roles.settingNames),
+                    TableBuffer.MAX_COLUMNS,
+                    maxColumns));
+      }
+      RowShape shape = RowShape.of(serializer.flatFields(), roles);
+      if (layout.ttl() != null && shape.time().source() == TimeChoice.Source.CONSTANT) {
+        throw new IllegalArgumentException(
+            "The primary key %s has no time, so its rows never age, and a TTL cannot work. Remove it."
+                .formatted(roles.primaryKey));
+      }
       return new WriteSpec<>(
           connection,
           serializer,
@@ -218,11 +300,12 @@ public record WriteSpec<T>(
           exactlyOnce,
           exactlyOnce && repeatsRows,
           lossyValues,
+          maxColumns,
           badRows == BadRowPolicy.FAIL && badRowHandler != null ? BadRowPolicy.SKIP : badRows,
           badRowHandler,
           deadLetterTable,
           commitTimeout,
-          Map.copyOf(settingNames));
+          Map.copyOf(roles.settingNames));
     }
   }
 }

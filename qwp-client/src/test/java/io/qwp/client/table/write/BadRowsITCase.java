@@ -120,6 +120,7 @@ class BadRowsITCase {
   void nothingOfABadRowLeaksIntoTheNext() {
     Fields.commit(
         Fields.spec(server.url(), table, "s SYMBOL, t TIMESTAMP, u TIMESTAMP, b BOOLEAN, v LONG")
+            .timestampColumn(WriteSpec.CLOCK)
             .badRows(BadRowPolicy.SKIP),
         row -> {
           row.putString(0, "leak");
@@ -148,6 +149,6 @@ class BadRowsITCase {
     assertThat(Stored.column(server, table, "SELECT length(v) FROM " + table + " ORDER BY 1"))
         .containsExactly(900_000L, 2_000_000L);
     assertThat(Stored.column(server, letters, "SELECT left(row_json, 19) FROM " + letters))
-        .containsExactlyInAnyOrder("{\"v\":\"zzzzzzzzzzzzz", "{\"v\":\"half \\ud83d\"}");
+        .containsExactlyInAnyOrder("{\"v\":\"zzzzzzzzzzzzz", "{\"v\":\"half \\uD83D\"}");
   }
 }

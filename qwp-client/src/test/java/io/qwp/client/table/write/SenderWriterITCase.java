@@ -2,6 +2,7 @@ package io.qwp.client.table.write;
 
 import static io.qwp.client.table.write.Stored.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.testkit.QwpServer;
 import java.math.BigDecimal;
@@ -81,5 +82,78 @@ class SenderWriterITCase {
       await().until(() -> server.count(table) == 1);
     }
     assertThat(bad).singleElement().extracting(BadRow::json).asString().contains("x".repeat(5000));
+  }
+
+  private SenderWriter<Event> journalled(Path journal, BadRowPolicy policy) {
+    return new SenderWriter<>(
+        Event.spec(QwpServer.shared().url() + "sf_dir=" + journal + ";", table)
+            .exactlyOnce(false)
+            .badRows(policy)
+            .deadLetterTable(table + "_letters")
+            .build(),
+        "a",
+        WriteListener.NONE);
+  }
+
+  /** Only the server can refuse the event 700, as the notes become numbers after the start. */
+  private void writeWithARejectedRow(SenderWriter<Event> writer) {
+    QwpServer.shared().execute("ALTER TABLE " + table + " ALTER COLUMN note TYPE INT");
+    QwpServer.shared().awaitApplied(table);
+    for (long id = 0; id < 1000; id++) {
+      writer.write(id == 700 ? new Event(id, "key0", "no number") : Event.of(id));
+    }
+    writer.commit();
+  }
+
+  @Test
+  void aRowThatTheServerRejectsBecomesADeadLetterBeforeTheCommitReturns(@TempDir Path journal) {
+    try (SenderWriter<Event> writer = journalled(journal, BadRowPolicy.DEAD_LETTER)) {
+      writeWithARejectedRow(writer);
+    }
+
+    String letters = table + "_letters";
+    assertThat(QwpServer.shared().count(table)).isEqualTo(999);
+    assertThat(QwpServer.shared().rows(letters, "SELECT row_json FROM " + letters))
+        .containsExactly(
+            List.of(
+                "{\"id\":700,\"k\":\"key0\",\"note\":\"no number\",\"ts\":\"2023-11-14T22:13:20Z\"}"));
+  }
+
+  @Test
+  void byDefaultItFailsTheWriterAndStaysInTheJournalWithItsNeighbours(@TempDir Path journal) {
+    assertThatThrownBy(
+            () -> {
+              try (SenderWriter<Event> writer = journalled(journal, BadRowPolicy.FAIL)) {
+                writeWithARejectedRow(writer);
+              }
+            })
+        .isInstanceOf(BadRowException.class)
+        .hasMessageContainingAll("the server rejected it", "'bad rows'");
+    QwpServer.shared().execute("ALTER TABLE " + table + " ALTER COLUMN note TYPE VARCHAR");
+    QwpServer.shared().awaitApplied(table);
+
+    // The new rows continue the symbols that the journal has recovered.
+    try (SenderWriter<Event> writer = journalled(journal, BadRowPolicy.FAIL)) {
+      for (long id = 1006; id >= 1000; id--) {
+        writer.write(Event.of(id));
+      }
+      writer.commit();
+    }
+
+    Stored.assertExact(QwpServer.shared(), table, 1007);
+  }
+
+  @Test
+  void aLargeDictionaryStartsAfreshWithEveryRowKeepingItsSymbol(@TempDir Path journal) {
+    String padding = "x".repeat(1000);
+    try (SenderWriter<Event> writer = journalled(journal, BadRowPolicy.FAIL)) {
+      for (long id = 0; id < 10_000; id++) {
+        writer.write(new Event(id, padding + id, padding + id));
+      }
+      writer.commit();
+    }
+
+    assertThat(QwpServer.shared().rows(table, "SELECT count() FROM " + table + " WHERE k = note"))
+        .containsExactly(List.of(10_000L));
   }
 }

@@ -210,10 +210,11 @@ class TableResolutionITCase {
   }
 
   @Test
-  void amongSeveralTimestampsTheEventTimeIsDesignatedOrElseTheClock() {
+  void amongSeveralTimestampsTheEventTimeIsDesignatedAndTheClockOnlyOnRequest() {
     Fields.commit(spec("a TIMESTAMP, b TIMESTAMP").eventTimeColumn("b"));
     String other = table + "_clock";
-    Fields.commit(Fields.spec(server.url(), other, "a TIMESTAMP, b TIMESTAMP"));
+    Fields.commit(
+        Fields.spec(server.url(), other, "a TIMESTAMP, b TIMESTAMP").timestampColumn("NOW()"));
 
     String sql = "SELECT designatedTimestamp FROM tables() WHERE table_name = '%s'";
     assertThat(server.query(sql.formatted(table))).containsExactly(List.of("b"));
@@ -232,7 +233,8 @@ class TableResolutionITCase {
     assertThatThrownBy(
             () ->
                 Fields.commit(
-                    spec("v LONG, ts TIMESTAMP").lossyValues(true), row -> row.putLong(0, 1)))
+                    spec("v LONG, ts TIMESTAMP").lossyValues(LossyKind.parse("allow")),
+                    row -> row.putLong(0, 1)))
         .isInstanceOf(BadRowException.class)
         .hasMessageContainingAll("'ts'", "dedup keys");
   }

@@ -91,6 +91,8 @@ class ValueChecksITCase {
           bad("VARCHAR", "GEOHASH(4c)", "u33"),
           kept("VARCHAR", "LONG256", "0x1F", "0x1f"),
           kept("TIMESTAMP_NS", "TIMESTAMP_NS", NANOS, "2024-01-01T00:00:00.123456789Z"),
+          kept("VARCHAR", "TIMESTAMP", "2024-01-01 01:00+01:00", "2024-01-01T00:00:00.000000Z"),
+          bad("VARCHAR", "DATE", "yesterday"),
           lossy("TIMESTAMP_NS", "TIMESTAMP", NANOS, "2024-01-01T00:00:00.123456Z"),
           lossy("TIMESTAMP_NS", "DATE", NANOS, "2024-01-01T00:00:00.123Z"),
           kept(
@@ -138,8 +140,9 @@ class ValueChecksITCase {
     List<BadRow> badRows = new ArrayList<>();
     WriteSpec<Consumer<RowWriter>> spec =
         Fields.spec(server.url(), table, columns(Case::field) + ", id INT")
+            .timestampColumn(WriteSpec.CLOCK)
             .exactlyOnce(false)
-            .lossyValues(lossy)
+            .lossyValues(LossyKind.parse(lossy ? "allow" : "reject"))
             .badRowHandler(badRows::add)
             .build();
     try (BundleWriter<Consumer<RowWriter>> writer = new BundleWriter<>(spec, WriteListener.NONE)) {
@@ -191,7 +194,7 @@ class ValueChecksITCase {
               () -> Fields.commit(Fields.spec(server.url(), table + type, "v " + type), row -> {}))
           .isInstanceOf(BadRowException.class)
           .hasMessageContainingAll(
-              table + type, "'v' (" + type + ") cannot hold NULL", "allow lossy values");
+              table + type, "'v' (" + type + ") cannot hold NULL", "with 'lossy values'");
     }
   }
 
@@ -206,7 +209,7 @@ class ValueChecksITCase {
     assertThatThrownBy(() -> Fields.commit(spec, early.andThen(flag)))
         .hasMessageContainingAll("'ts'", "1969-12-31T23:59:59.999999Z", "before 1970");
 
-    Fields.commit(spec.lossyValues(true), early, flag);
+    Fields.commit(spec.lossyValues(LossyKind.parse("allow")), early, flag);
     assertThat(server.rows(table, "SELECT year(ts) > 2020, b FROM " + table))
         .containsExactly(List.of(false, false), List.of(true, true));
   }

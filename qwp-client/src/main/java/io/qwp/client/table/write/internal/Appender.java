@@ -1,7 +1,9 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.ColumnBuffer;
+import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.write.LossyKind;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 
@@ -10,28 +12,27 @@ import java.nio.charset.StandardCharsets;
  * column cannot hold is an {@link IllegalArgumentException} that says why.
  */
 abstract class Appender {
-  /** A value that only has a near equivalent in the column. */
-  static final class LossyValue extends IllegalArgumentException {
-    private static final long serialVersionUID = 1L;
-
-    LossyValue(String reason) {
-      super(reason);
+  /** What an appender is made from. */
+  record Slot(ColumnType field, ColumnType column, ColumnBuffer buffer, Losses losses) {
+    /** Declares the column in the table's buffer. */
+    static Slot in(
+        TableBuffer table, String name, ColumnType field, ColumnType column, Losses losses) {
+      ColumnBuffer buffer =
+          table.column(name, column.wireType(), column.scale() + column.geoHashBits());
+      return new Slot(field, column, buffer, losses);
     }
   }
-
-  /** What an appender is made from. */
-  record Slot(ColumnType field, ColumnType column, ColumnBuffer buffer, boolean lossy) {}
 
   final ColumnType column;
   final ColumnBuffer buffer;
   private final ColumnType field;
-  private final boolean lossy;
+  private final Losses losses;
 
   Appender(Slot slot) {
     this.field = slot.field();
     this.column = slot.column();
     this.buffer = slot.buffer();
-    this.lossy = slot.lossy();
+    this.losses = slot.losses();
   }
 
   static Appender of(Slot slot) {
@@ -97,14 +98,22 @@ abstract class Appender {
   }
 
   /** Refuses the value, unless the user accepts its near equivalent. */
-  final void lose(String reason) {
-    if (!lossy) {
-      throw new LossyValue(reason);
-    }
+  final void lose(LossyKind kind, String reason) {
+    losses.lose(kind, reason);
   }
 
   final void loseToNull() {
-    lose("QuestDB takes this value for NULL");
+    lose(LossyKind.SENTINEL, "QuestDB takes this value for NULL");
+  }
+
+  /** The value is NULL, and the column has none. */
+  void loseNull() {
+    boolean isBoolean = column.equals(ColumnType.BOOLEAN);
+    lose(isBoolean ? LossyKind.NULL_BOOLEAN : LossyKind.NULL_INTEGER, "its type has no NULL");
+  }
+
+  static IllegalArgumentException outOfRange() {
+    return new IllegalArgumentException("it is out of range");
   }
 
   /** A fault of the serializer, not of the row. */

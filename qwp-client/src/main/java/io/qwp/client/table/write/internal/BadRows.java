@@ -43,10 +43,10 @@ final class BadRows {
   BadRowException failure(String table, Refusal refusal) {
     listener.onBadRow();
     String lossy =
-        refusal.isLossy()
-            ? "To store the nearest value instead, use %s. "
-                .formatted(spec.nameOf(Setting.ALLOW_LOSSY_VALUES))
-            : "";
+        refusal.lossyKind() == null
+            ? ""
+            : "To store the nearest value instead, allow '%s' with %s. "
+                .formatted(refusal.lossyKind(), spec.nameOf(Setting.LOSSY_VALUES));
     return new BadRowException(
         "Bad row for table '%s': %s. %s%s".formatted(table, refusal.getMessage(), lossy, wayOut()),
         null);

@@ -2,6 +2,9 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.value.DocumentWalker;
+import io.qwp.client.table.value.JsonWriter;
+import io.qwp.client.table.value.NestedRow;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.DoubleArray;
@@ -88,6 +91,20 @@ final class BoxingRowWriter implements RowWriter {
   public void putArray(int field, int[] shape, double[] elements) {
     int count = Arrays.stream(shape).reduce(1, Math::multiplyExact);
     put(field, new DoubleArray(shape.clone(), Arrays.copyOf(elements, count)));
+  }
+
+  @Override
+  public <V> void putDocument(int field, V value, DocumentWalker<V> walker) {
+    try {
+      put(field, new JsonWriter().format(value, walker));
+    } catch (IllegalArgumentException e) {
+      put(field, "(no JSON form: " + e.getMessage() + ")");
+    }
+  }
+
+  @Override
+  public void putNullRow(NestedRow row) {
+    // Its fields are NULL already.
   }
 
   @Override

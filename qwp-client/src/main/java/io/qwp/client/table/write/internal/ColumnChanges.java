@@ -6,6 +6,7 @@ import io.qwp.client.table.schema.Ddl;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.TableMismatchException;
 import io.qwp.client.table.write.WriteSpec;
@@ -116,7 +117,9 @@ final class ColumnChanges {
     ColumnType from = column.type();
     ColumnType to = now.type();
     boolean rounds = ValueKind.fitsRounded(from, to);
-    if (from.equals(to) || isConvertedExactly(from, to) || (rounds && spec.lossyValues())) {
+    if (from.equals(to)
+        || isConvertedExactly(from, to)
+        || (rounds && spec.lossyValues().contains(LossyKind.ROUNDING))) {
       return;
     }
     throw refusal(
@@ -127,9 +130,7 @@ final class ColumnChanges {
                 Sql.identifier(table.name()),
                 Sql.identifier(column.name()),
                 from,
-                rounds
-                    ? "; or have them rounded with " + spec.nameOf(Setting.ALLOW_LOSSY_VALUES)
-                    : ""));
+                rounds ? "; or allow 'rounding' with " + spec.nameOf(Setting.LOSSY_VALUES) : ""));
   }
 
   /** Whether the server stores each such value unchanged, or else rejects its row. */

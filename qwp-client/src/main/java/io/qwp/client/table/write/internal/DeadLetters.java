@@ -8,9 +8,11 @@ import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
+import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 
 /** The table of bad rows. A letter is identified by its time and id, so it can be sent again. */
 final class DeadLetters {
@@ -66,7 +68,8 @@ final class DeadLetters {
   }
 
   TableAppender newAppender(SymbolInterner symbols) {
-    return new TableAppender(target, spec, symbols, new OpenRowStamps());
+    return new TableAppender(
+        target, spec, symbols, new OpenRowStamps(), new Losses(Set.of(), WriteListener.NONE));
   }
 
   /** Puts the letter in the table's open row, cut short if no frame could carry it whole. */

@@ -3,10 +3,7 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
 
-/**
- * Takes a {@link RowEncoder}'s deferred frames, transaction by transaction. The first frame of each
- * defines its symbols from id 0, so a transaction needs nothing that came before it.
- */
+/** Takes a {@link RowEncoder}'s frames, transaction by transaction. */
 public interface FrameOutput {
 
   /** The transaction has its first row. Returns the most rows that it may hold. */

@@ -2,6 +2,7 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.Decimals;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
@@ -10,12 +11,9 @@ import java.math.RoundingMode;
 /** The appenders of boolean, numeric and array columns. */
 final class NumberAppenders {
   private static final String ROUNDED = "it would be rounded";
+  private static final String NOT_FINITE = "QuestDB takes NaN and infinity for NULL";
 
   private NumberAppenders() {}
-
-  private static IllegalArgumentException outOfRange() {
-    return new IllegalArgumentException("it is out of range");
-  }
 
   static final class ToBoolean extends Appender {
     ToBoolean(Slot slot) {
@@ -84,10 +82,16 @@ final class NumberAppenders {
 
     @Override
     void putDouble(double value) {
-      if (Float.isFinite((float) value)) {
-        buffer.appendFloat((float) value);
+      float rounded = (float) value;
+      if (!Double.isFinite(value)) {
+        lose(LossyKind.NAN, NOT_FINITE);
+      } else if (!Float.isFinite(rounded)) {
+        lose(LossyKind.NAN, "it is infinite as a FLOAT, which QuestDB takes for NULL");
       } else {
-        loseToNull();
+        if (rounded != value) {
+          lose(LossyKind.ROUNDING, ROUNDED);
+        }
+        buffer.appendFloat(rounded);
       }
     }
 
@@ -95,14 +99,19 @@ final class NumberAppenders {
     void putLong(long value) {
       float rounded = (float) value;
       if ((long) rounded != value || value == Long.MAX_VALUE) {
-        lose(ROUNDED);
+        lose(LossyKind.ROUNDING, ROUNDED);
       }
       buffer.appendFloat(rounded);
     }
 
     @Override
     void putDecimal(BigDecimal value) {
-      putDouble(value.floatValue());
+      float rounded = value.floatValue();
+      if (Float.isFinite(rounded)
+          && new BigDecimal(Float.toString(rounded)).compareTo(value) != 0) {
+        lose(LossyKind.ROUNDING, ROUNDED);
+      }
+      putDouble(rounded);
     }
   }
 
@@ -116,7 +125,7 @@ final class NumberAppenders {
       if (Double.isFinite(value)) {
         buffer.appendDouble(value);
       } else {
-        loseToNull();
+        lose(LossyKind.NAN, NOT_FINITE);
       }
     }
 
@@ -124,14 +133,18 @@ final class NumberAppenders {
     void putLong(long value) {
       double rounded = (double) value;
       if ((long) rounded != value || value == Long.MAX_VALUE) {
-        lose(ROUNDED);
+        lose(LossyKind.ROUNDING, ROUNDED);
       }
       buffer.appendDouble(rounded);
     }
 
     @Override
     void putDecimal(BigDecimal value) {
-      putDouble(value.doubleValue());
+      double rounded = value.doubleValue();
+      if (Double.isFinite(rounded) && BigDecimal.valueOf(rounded).compareTo(value) != 0) {
+        lose(LossyKind.ROUNDING, ROUNDED);
+      }
+      putDouble(rounded);
     }
   }
 
@@ -176,7 +189,7 @@ final class NumberAppenders {
       BigDecimal rounded =
           (vanishes ? BigDecimal.ZERO : value).setScale(column.scale(), RoundingMode.HALF_UP);
       if (rounded.compareTo(value) != 0) {
-        lose(ROUNDED);
+        lose(LossyKind.ROUNDING, ROUNDED);
       }
       if (rounded.precision() > column.precision()) {
         throw tooManyDigits();
@@ -208,7 +221,7 @@ final class NumberAppenders {
       }
       for (int i = 0; i < count; i++) {
         if (!Double.isFinite(values[i]) && Double.doubleToRawLongBits(values[i]) != NULL_BITS) {
-          lose("QuestDB takes NaN and infinity for NULL");
+          lose(LossyKind.NAN, NOT_FINITE);
         }
       }
     }

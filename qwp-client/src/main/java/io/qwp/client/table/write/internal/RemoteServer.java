@@ -9,6 +9,7 @@ import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.schema.Tables;
 import io.qwp.client.table.write.WriteListener;
@@ -157,6 +158,11 @@ public final class RemoteServer implements Server {
   }
 
   @Override
+  public List<Column> addColumns(WriteSpec<?> spec, String table, List<Column> columns) {
+    return query(client -> ColumnAdder.add(new Tables(client), spec, table, columns));
+  }
+
+  @Override
   public List<TableSchema> check(
       List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
     return query(client -> guard.check(new Tables(client), logged, listener, onReplaced));
@@ -180,7 +186,7 @@ public final class RemoteServer implements Server {
     connections.forEach(IngressConnection::abort);
   }
 
-  private <R> R query(Function<QwpQueryClient, R> work) {
+  <R> R query(Function<QwpQueryClient, R> work) {
     QwpQueryClient idle = idleQueries.take();
     QwpQueryClient client = idle != null ? idle : QwpQueryClient.fromConfig(config);
     try {

@@ -1,10 +1,9 @@
 package io.qwp.client.table.write.internal;
 
-import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.SymbolInterner;
 import io.qwp.client.codec.TableBuffer;
-import io.qwp.client.config.Keys;
+import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.RowSerializer;
@@ -20,21 +19,19 @@ import org.jspecify.annotations.Nullable;
 public final class RowEncoder<T> {
   private static final int FRAME_BYTES = 1 << 20;
 
-  /** A dictionary up to this size goes on into the next transaction, and so can its connection. */
-  private static final int MAX_CARRIED_SYMBOL_BYTES = 64 << 10;
-
   private static final int MAX_TRANSACTION_SYMBOL_BYTES = 4 << 20;
   private static final int MAX_TRANSACTION_TABLES = 1000;
 
   private final WriteSpec<T> spec;
   private final RowSerializer<T> serializer;
-  private final Targets targets;
+  private final Framer framer;
   private final FrameOutput output;
   private final BadRows badRows;
-  private final SymbolInterner symbols = new SymbolInterner();
+  private final SymbolInterner symbols;
   private final OpenRowStamps stamps = new OpenRowStamps();
   private final FrameEncoder encoder;
   private final TableRouter<T> router;
+  private final RowCollapser<T> collapser;
   private final @Nullable DeadLetters deadLetters;
   private final @Nullable TableAppender deadLetterTable;
 
@@ -42,7 +39,6 @@ public final class RowEncoder<T> {
   private final Set<String> transactionTables = new HashSet<>();
   private int stagedRows;
   private long stagedBytes;
-  private int sentSymbols;
 
   /** The rows that the transaction may still send; 0 while there is no transaction. */
   private long rowsLeft;
@@ -50,16 +46,31 @@ public final class RowEncoder<T> {
   private int maxFrameBytes;
   private int flushBytes;
 
+  /** The staged bytes at which replaced rows are next dropped. */
+  private long collapseBytes = FRAME_BYTES;
+
   /** Resolves the tables that are known in advance. */
   public RowEncoder(
       WriteSpec<T> spec, Targets targets, FrameOutput output, WriteListener listener) {
+    this(spec, targets, new TransactionFramer(spec, targets), output, listener);
+  }
+
+  public RowEncoder(
+      WriteSpec<T> spec,
+      Targets targets,
+      Framer framer,
+      FrameOutput output,
+      WriteListener listener) {
     this.spec = spec;
-    this.targets = targets;
+    this.framer = framer;
+    symbols = framer.symbols();
     this.output = output;
     serializer = spec.serializer();
     badRows = new BadRows(spec, listener);
-    encoder = new FrameEncoder(true, spec.connection().get(Keys.GORILLA));
-    router = new TableRouter<>(spec, targets, symbols, stamps);
+    encoder = framer.encoder();
+    router =
+        new TableRouter<>(spec, targets, symbols, stamps, new Losses(spec.lossyValues(), listener));
+    collapser = new RowCollapser<>(spec);
     deadLetters =
         spec.badRows() == BadRowPolicy.DEAD_LETTER ? new DeadLetters(spec, targets) : null;
     deadLetterTable = deadLetters == null ? null : deadLetters.newAppender(symbols);
@@ -74,6 +85,12 @@ public final class RowEncoder<T> {
   public void write(T element, long rowId, long epochMicros) {
     stamps.use(rowId, epochMicros);
     append(element);
+  }
+
+  /** Treats a row that the server has rejected as one that was found to be bad here. */
+  public void reportRejected(BadRow row) {
+    stamps.generate();
+    report(row);
   }
 
   public boolean stampsIdentity() {
@@ -101,23 +118,16 @@ public final class RowEncoder<T> {
     clearStaged();
     transactionTables.clear();
     rowsLeft = 0;
-    sentSymbols = 0;
-    if (symbols.bytesFrom(0) > MAX_CARRIED_SYMBOL_BYTES) {
-      symbols.clear();
-    }
+    framer.endTransaction();
   }
 
   private void append(T element) {
     TableAppender table = null;
     try {
       table = router.route(element);
-      serializer.serialize(element, table);
-      table.complete();
-      if (!encoder.fitsOpenRow(table.buffer(), maxFrameBytes)) {
-        throw new Refusal(
-            "it is larger than the %d bytes that the server takes in one message"
-                .formatted(maxFrameBytes),
-            false);
+      fill(table, element);
+      if (table.lacksColumns()) {
+        fillWithNewColumns(table, element);
       }
     } catch (RuntimeException e) {
       if (table != null) {
@@ -129,7 +139,32 @@ public final class RowEncoder<T> {
       refuse(element, refusal);
       return;
     }
+    if (table.collapses()) {
+      collapser.add(table, element);
+    }
     keepRow(table);
+  }
+
+  private void fill(TableAppender table, T element) {
+    serializer.serialize(element, table);
+    table.complete();
+    int room = (int) Math.max(0, maxFrameBytes - table.bytesWithoutColumns());
+    if (!encoder.fitsOpenRow(table.buffer(), room)) {
+      throw new Refusal(
+          "it is larger than the %d bytes that the server takes in one message"
+              .formatted(maxFrameBytes));
+    }
+  }
+
+  /** The row has proved good, so the columns for its new keys are added. */
+  private void fillWithNewColumns(TableAppender table, T element) {
+    List<Column> missing = table.missingColumns();
+    table.cancelRow();
+    router.addColumns(table, missing);
+    fill(table, element);
+    if (table.lacksColumns()) {
+      throw table.tooManyColumns();
+    }
   }
 
   private void keepRow(TableAppender table) {
@@ -137,11 +172,45 @@ public final class RowEncoder<T> {
       stage(table);
     }
     stagedBytes += table.keepRow();
-    if (++stagedRows >= rowsLeft || stagedBytes + symbols.bytesFrom(sentSymbols) >= flushBytes) {
+    stagedRows++;
+    if (table.takeColumnsChanged()) {
+      output.addTable(table.target().table());
+    }
+    if (collapser.keyBytes() > 0 ? isFullOfKeys() : isFull()) {
       sendStaged();
-      if (rowsLeft == 0 || symbols.bytesFrom(0) > MAX_TRANSACTION_SYMBOL_BYTES) {
+      if (rowsLeft == 0
+          || symbols.bytesFrom(0) > MAX_TRANSACTION_SYMBOL_BYTES
+          || transactionTables.size() >= MAX_TRANSACTION_TABLES) {
         endTransaction();
       }
+    }
+  }
+
+  private boolean isFull() {
+    return stagedRows >= rowsLeft
+        || stagedBytes + framer.unsentSymbolBytes() >= flushBytes
+        || transactionTables.size() >= MAX_TRANSACTION_TABLES;
+  }
+
+  /** Rows that later ones may replace are held for as long as there is room for them. */
+  private boolean isFullOfKeys() {
+    if (stagedBytes >= collapseBytes) {
+      collapse();
+      collapseBytes = Math.max(FRAME_BYTES, 2 * stagedBytes);
+    }
+    return stagedRows >= rowsLeft
+        || stagedBytes + collapser.keyBytes() >= RowCollapser.MAX_BYTES
+        || symbols.bytesFrom(0) > MAX_TRANSACTION_SYMBOL_BYTES
+        || transactionTables.size() >= MAX_TRANSACTION_TABLES;
+  }
+
+  private void collapse() {
+    collapser.collapse();
+    stagedRows = 0;
+    stagedBytes = 0;
+    for (TableAppender table : staged) {
+      stagedRows += table.buffer().rowCount();
+      stagedBytes += table.measure();
     }
   }
 
@@ -153,17 +222,17 @@ public final class RowEncoder<T> {
     if (transactionTables.add(table.target().name())) {
       output.addTable(table.target().table());
     }
-    if (transactionTables.size() >= MAX_TRANSACTION_TABLES) {
-      rowsLeft = stagedRows + 1L;
-    }
+
     staged.add(table);
   }
 
   private void sendStaged() {
+    if (collapser.keyBytes() > 0) {
+      collapse();
+    }
     output.addRows(stagedRows);
     List<TableBuffer> buffers = staged.stream().map(TableAppender::buffer).toList();
-    new FrameCutter(encoder).cut(buffers, sentSymbols, maxFrameBytes, true, output::addFrame);
-    sentSymbols = symbols.size();
+    framer.cut(buffers, maxFrameBytes, output::addFrame);
     rowsLeft -= stagedRows;
     router.trim(staged);
     clearStaged();
@@ -172,12 +241,14 @@ public final class RowEncoder<T> {
   private void clearStaged() {
     staged.forEach(TableAppender::clear);
     staged.clear();
+    collapser.clear();
+    collapseBytes = FRAME_BYTES;
     stagedRows = 0;
     stagedBytes = 0;
   }
 
   private void readFrameLimit() {
-    maxFrameBytes = targets.maxFrameBytes();
+    maxFrameBytes = framer.maxFrameBytes();
     flushBytes = Math.min(FRAME_BYTES, maxFrameBytes - maxFrameBytes / 8);
   }
 
@@ -187,7 +258,10 @@ public final class RowEncoder<T> {
       throw badRows.failure(table, refusal);
     }
     String json = RowJson.of(BoxingRowWriter.valuesOf(element, serializer, spec.shape().fields()));
-    BadRow row = new BadRow(table, String.valueOf(refusal.getMessage()), json);
+    report(new BadRow(table, String.valueOf(refusal.getMessage()), json));
+  }
+
+  private void report(BadRow row) {
     badRows.report(row);
     if (deadLetters != null && deadLetterTable != null) {
       deadLetters.put(deadLetterTable, row, stamps.id(), stamps.micros(), maxFrameBytes);

@@ -4,17 +4,20 @@ import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.TableBlock;
 import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.value.DocumentWriter;
+import io.qwp.client.table.value.JavaDocuments;
+import io.qwp.client.table.value.JsonWriter;
 import io.qwp.client.table.write.RowWriter;
+import io.qwp.client.types.ArrayShape;
 import io.qwp.client.types.DoubleArray;
-import java.util.Base64;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a bad row as a JSON object. Bytes are Base64, and whatever JSON lacks is a string. */
-final class RowJson {
-  private final StringBuilder out = new StringBuilder();
+final class RowJson extends JavaDocuments {
 
   private RowJson() {}
 
@@ -37,64 +40,40 @@ final class RowJson {
   }
 
   static String of(Map<String, @Nullable Object> values) {
-    RowJson json = new RowJson();
-    json.out.append('{');
-    values.forEach(
-        (name, value) -> {
-          json.out.append(json.out.length() > 1 ? "," : "");
-          json.string(name);
-          json.out.append(':');
-          json.value(value);
-        });
-    return json.out.append('}').toString();
+    JsonWriter json = new JsonWriter();
+    // The row's own object, and an array's dimensions, do not count as nesting.
+    json.begin(-1 - ArrayShape.MAX_DIMENSIONS);
+    new RowJson().walk(values, json);
+    return new String(json.finish().toByteArray(), StandardCharsets.UTF_8);
   }
 
-  private void value(@Nullable Object value) {
-    if (value == null || value instanceof Boolean) {
-      out.append(value);
-    } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-      out.append(number);
-    } else if (value instanceof byte[] bytes) {
-      string(Base64.getEncoder().encodeToString(bytes));
-    } else if (value instanceof DoubleArray array) {
-      array(array, 0, 0);
+  @Override
+  protected void walkOther(Object value, DocumentWriter out) {
+    if (value instanceof DoubleArray array) {
+      array(array, 0, 0, out);
     } else {
-      string(value.toString());
+      out.putString(value.toString());
     }
   }
 
   /** Returns the index of the next element. */
-  private int array(DoubleArray array, int dimension, int start) {
+  private static int array(DoubleArray array, int dimension, int start, DocumentWriter out) {
     if (dimension == array.shape().length) {
       double element = array.values()[start];
-      boolean isNull =
-          Double.doubleToRawLongBits(element) == Double.doubleToRawLongBits(RowWriter.NULL_ELEMENT);
-      value(isNull ? null : element);
+      if (Double.doubleToRawLongBits(element)
+          == Double.doubleToRawLongBits(RowWriter.NULL_ELEMENT)) {
+        out.putNull();
+      } else {
+        out.putDouble(element);
+      }
       return start + 1;
     }
     int next = start;
-    out.append('[');
+    out.beginArray();
     for (int i = 0; i < array.shape()[dimension]; i++) {
-      out.append(i > 0 ? "," : "");
-      next = array(array, dimension + 1, next);
+      next = array(array, dimension + 1, next, out);
     }
-    out.append(']');
+    out.endArray();
     return next;
-  }
-
-  private void string(String text) {
-    out.append('"');
-    text.codePoints()
-        .forEach(
-            c -> {
-              if (c == '"' || c == '\\') {
-                out.append('\\').append((char) c);
-              } else if (c < ' ' || Character.getType(c) == Character.SURROGATE) {
-                out.append("\\u%04x".formatted(c));
-              } else {
-                out.appendCodePoint(c);
-              }
-            });
-    out.append('"');
   }
 }

@@ -1,6 +1,7 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
@@ -26,6 +27,9 @@ public interface Server extends AutoCloseable {
 
   /** See {@link TableResolver}. */
   Target resolve(WriteSpec<?> spec, String table);
+
+  /** See {@link ColumnAdder}. */
+  List<Column> addColumns(WriteSpec<?> spec, String table, List<Column> columns);
 
   /** See {@link TableGuard}. */
   List<TableSchema> check(List<LoggedTable> tables, WriteListener listener, Runnable onReplaced);

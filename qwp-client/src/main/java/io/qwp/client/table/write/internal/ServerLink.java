@@ -4,6 +4,7 @@ import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
@@ -92,6 +93,12 @@ public final class ServerLink implements Targets {
   /** Repeats the work through an outage, until the commit timeout. */
   public <R> R retrying(String what, Supplier<R> work) {
     return new Retry(spec, what, server::sleep).get(work, this::prepareRetry);
+  }
+
+  @Override
+  public List<Column> addColumns(WriteSpec<?> rows, String table, List<Column> columns) {
+    return retrying(
+        "add columns to table '" + table + "'", () -> server.addColumns(rows, table, columns));
   }
 
   /**

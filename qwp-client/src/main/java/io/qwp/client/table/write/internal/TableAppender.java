@@ -1,16 +1,24 @@
 package io.qwp.client.table.write.internal;
 
+import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.codec.ColumnBuffer;
 import io.qwp.client.codec.SymbolInterner;
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.value.DocumentWalker;
+import io.qwp.client.table.value.FlatField;
+import io.qwp.client.table.value.JsonReader;
+import io.qwp.client.table.value.JsonWriter;
+import io.qwp.client.table.value.NestedRow;
+import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +28,15 @@ import org.jspecify.annotations.Nullable;
  * not fit is a {@link Refusal}, after which the row must be cancelled.
  */
 final class TableAppender implements RowWriter {
-  private final Target target;
   private final List<Column> fields;
-  private final boolean lossy;
+  private final Losses losses;
   private final TableBuffer buffer;
+
+  /** Null for a field that has no column, as it is omitted or expanded. */
   private final Appender[] appenders;
+
+  private final Expander[] expanders;
+  private final ExpandedColumns expanded;
   private final Appender clock;
   private final @Nullable ColumnBuffer rowIds;
   private final int timestampField;
@@ -37,39 +49,75 @@ final class TableAppender implements RowWriter {
   /** Without ids in the keys, rows that share the clock's time would replace each other. */
   private final boolean needsOwnTime;
 
+  private final boolean constantTime;
+  private final boolean collapses;
+
+  private Target target;
+
+  private @Nullable JsonWriter json;
   private long keptBytes;
 
-  TableAppender(Target target, WriteSpec<?> spec, SymbolInterner symbols, OpenRowStamps stamps) {
+  TableAppender(
+      Target target,
+      WriteSpec<?> spec,
+      SymbolInterner symbols,
+      OpenRowStamps stamps,
+      Losses losses) {
     this.target = target;
     this.stamps = stamps;
     fields = spec.shape().fields();
-    lossy = spec.lossyValues();
+    this.losses = losses;
     buffer = new TableBuffer(target.name(), symbols);
     timestampField = target.timestampField();
     appenders = new Appender[fields.size()];
     target
         .columnOfField()
-        .forEach(
-            (field, column) ->
-                appenders[field] =
-                    appender(fields.get(field).type(), column, field == timestampField));
+        .forEach((field, column) -> appenders[field] = appender(spec, field, column));
+    RowShape shape = spec.shape();
+    expanded = new ExpandedColumns(target, spec, buffer, losses);
+    expanders = new Expander[fields.size()];
+    for (int field : shape.expansions().fields()) {
+      Column column = shape.newColumns().get(field);
+      expanders[field] = new Expander(column.name(), column.type(), expanded);
+    }
+    if (timestampField >= 0 && timestampField == shape.expandedTimestampField()) {
+      Column key = new Column(fields.get(timestampField).name(), target.timestamp().type());
+      expanded.bindTimestamp(key, appenders[timestampField]);
+    }
+    constantTime = target.holdsCurrentState();
+    collapses = constantTime && !shape.keyFields().isEmpty();
     requiredFields =
         target.columnOfField().entrySet().stream()
             .filter(
                 entry -> entry.getKey() == timestampField || !entry.getValue().type().isNullable())
             .mapToInt(entry -> entry.getKey())
+            .filter(field -> shape.flatFields().get(field).form() != FlatField.Form.NULL_MARKER)
             .toArray();
-    clock = appender(ColumnType.TIMESTAMP, target.timestamp(), true);
+    clock = new TimeAppender(slot(ColumnType.TIMESTAMP, target.timestamp(), true));
     String rowIdColumn = target.rowIdColumn();
     rowIds = rowIdColumn == null ? null : buffer.column(rowIdColumn, QwpType.LONG);
     needsOwnTime = !target.stampsIdentity();
   }
 
-  private Appender appender(ColumnType field, Column column, boolean designated) {
-    ColumnType type = column.type();
+  private Appender appender(WriteSpec<?> spec, int index, Column column) {
+    FlatField field = spec.shape().flatFields().get(index);
+    TimeChoice time = spec.shape().time();
+    Appender.Slot slot = slot(field.type(), column, index == timestampField);
+    if (ValueKind.of(column.type()) == ValueKind.TIME
+        && ValueKind.of(field.type()) != ValueKind.TIME) {
+      return new ParsedTimeAppender(
+          slot, spec, index == timestampField ? time.unit() : null, false);
+    }
+    // With no zone to go by, a local time that is not designated is stored as it reads.
+    boolean shifts = time.zone() != null && !TimeParser.isUtc(time.zone());
+    return field.form() == FlatField.Form.LOCAL_TIME && shifts
+        ? new ParsedTimeAppender(slot, spec, null, true)
+        : Appender.of(slot);
+  }
+
+  private Appender.Slot slot(ColumnType field, Column column, boolean designated) {
     String name = designated ? TableBuffer.DESIGNATED_TIMESTAMP : column.name();
-    ColumnBuffer values = buffer.column(name, type.wireType(), type.scale() + type.geoHashBits());
-    return Appender.of(new Appender.Slot(field, type, values, lossy));
+    return Appender.Slot.in(buffer, name, field, column.type(), losses);
   }
 
   Target target() {
@@ -78,6 +126,47 @@ final class TableAppender implements RowWriter {
 
   TableBuffer buffer() {
     return buffer;
+  }
+
+  /** Whether a row replaces the staged ones of the same key. */
+  boolean collapses() {
+    return collapses;
+  }
+
+  /** Whether the open row has keys for which the table has no column. It cannot be kept then. */
+  boolean lacksColumns() {
+    return expanded.areMissing();
+  }
+
+  List<Column> missingColumns() {
+    return expanded.missing();
+  }
+
+  /** About how many bytes the open row has for the missing columns. */
+  long bytesWithoutColumns() {
+    return expanded.missingBytes();
+  }
+
+  Refusal tooManyColumns() {
+    return expanded.tooMany(missingColumns().get(0).name());
+  }
+
+  /** Takes note of columns that the table now has. */
+  void learn(List<Column> columns) {
+    expanded.learn(columns);
+    target = target.withColumns(columns);
+  }
+
+  /**
+   * Whether keys have begun to fill further columns since the last call, as the target now says.
+   */
+  boolean takeColumnsChanged() {
+    List<String> written = expanded.takeNewlyWritten();
+    if (written.isEmpty()) {
+      return false;
+    }
+    target = target.writing(written);
+    return true;
   }
 
   /** Checks the open row's NULLs, and gives it the id and the time that it did not bring. */
@@ -89,15 +178,18 @@ final class TableAppender implements RowWriter {
           throw refusal(
               field, "NULL", new IllegalArgumentException("it is part of the table's dedup keys"));
         }
-        if (!lossy) {
-          throw refusal(field, "NULL", new Appender.LossyValue(whyNotNull(field)));
+        try {
+          appenders[field].loseNull();
+        } catch (IllegalArgumentException e) {
+          throw refusal(field, "NULL", e);
         }
         needsClock |= field == timestampField;
       }
     }
-    if (needsClock) {
-      long micros = stamps.micros();
-      clock.putTimestamp(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
+    if (constantTime) {
+      clock.putTimestamp(0, 0);
+    } else if (needsClock) {
+      putClock(stamps.micros());
     }
     if (rowIds != null) {
       // The first value in a row wins, so an id that the row brought stays.
@@ -105,12 +197,27 @@ final class TableAppender implements RowWriter {
     }
   }
 
+  /** An engine may give an element's event time in place of the clock, and that can be any time. */
+  private void putClock(long micros) {
+    try {
+      clock.putTimestamp(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
+    } catch (IllegalArgumentException e) {
+      throw Refusal.of(target.timestamp(), Instant.EPOCH.plus(micros, ChronoUnit.MICROS), e);
+    }
+  }
+
   /** Ends the open row, and returns by how many bytes the buffer has grown with it. */
   long keepRow() {
     buffer.commitRow();
+    losses.keepRow();
     long before = keptBytes;
+    return measure() - before;
+  }
+
+  /** The size of the rows that are kept. */
+  long measure() {
     keptBytes = buffer.size();
-    return keptBytes - before;
+    return keptBytes;
   }
 
   void clear() {
@@ -120,10 +227,8 @@ final class TableAppender implements RowWriter {
 
   void cancelRow() {
     buffer.cancelRow();
-  }
-
-  private String whyNotNull(int field) {
-    return field == timestampField ? "it is the designated timestamp" : "its type has no NULL";
+    losses.cancelRow();
+    expanded.cancelRow();
   }
 
   @Override
@@ -152,7 +257,11 @@ final class TableAppender implements RowWriter {
   @Override
   public void putString(int field, String value) {
     try {
-      appenders[field].putString(value);
+      if (appenders[field] != null) {
+        appenders[field].putString(value);
+      } else {
+        JsonReader.read(value, expanders[field].begin());
+      }
     } catch (IllegalArgumentException e) {
       throw refusal(field, "'" + value + "'", e);
     }
@@ -161,7 +270,11 @@ final class TableAppender implements RowWriter {
   @Override
   public void putUtf8(int field, byte[] bytes, int offset, int length) {
     try {
-      appenders[field].putUtf8(bytes, offset, length);
+      if (appenders[field] != null) {
+        appenders[field].putUtf8(bytes, offset, length);
+      } else {
+        JsonReader.read(bytes, offset, length, expanders[field].begin());
+      }
     } catch (IllegalArgumentException e) {
       throw refusal(
           field, "'" + new String(bytes, offset, length, StandardCharsets.UTF_8) + "'", e);
@@ -214,15 +327,49 @@ final class TableAppender implements RowWriter {
   }
 
   @Override
+  public <V> void putDocument(int field, V value, DocumentWalker<V> walker) {
+    try {
+      if (appenders[field] == null) {
+        walker.walk(value, expanders[field].begin());
+        return;
+      }
+      if (json == null) {
+        json = new JsonWriter();
+      }
+      ByteWriter text = json.write(value, walker);
+      appenders[field].putUtf8(text.array(), 0, text.size());
+    } catch (IllegalArgumentException e) {
+      throw refusal(field, "this value", e);
+    }
+  }
+
+  @Override
+  public void putNullRow(NestedRow row) {
+    putEach(row.falseFields(), false);
+    putEach(row.trueFields(), true);
+  }
+
+  /** An omitted row is NULL, and its fields have no appender. */
+  private void putEach(List<Integer> booleans, boolean value) {
+    for (int i = 0; i < booleans.size(); i++) {
+      Appender appender = appenders[booleans.get(i)];
+      if (appender != null) {
+        appender.putBoolean(value);
+      }
+    }
+  }
+
+  @Override
   public void reject(int field, Object value, String reason) {
     throw refusal(field, value, new IllegalArgumentException(reason));
   }
 
   private Refusal refusal(int field, Object value, IllegalArgumentException cause) {
-    Column column = target.columnOfField().getOrDefault(field, fields.get(field));
-    return new Refusal(
-        "column '%s' (%s) cannot hold %.200s: %.400s"
-            .formatted(column.name(), column.type(), value, cause.getMessage()),
-        cause instanceof Appender.LossyValue);
+    if (expanders[field] != null) {
+      return new Refusal(
+          "column '%s' cannot expand %.200s: %.400s"
+              .formatted(fields.get(field).name(), value, cause.getMessage()));
+    }
+    return Refusal.of(target.columnOfField().getOrDefault(field, fields.get(field)), value, cause);
   }
 }

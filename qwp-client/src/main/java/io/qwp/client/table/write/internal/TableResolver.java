@@ -11,6 +11,7 @@ import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.TableMismatchException;
 import io.qwp.client.table.write.WriteSpec;
@@ -38,8 +39,7 @@ final class TableResolver {
 
   Target resolve(Tables tables, String name) {
     checkRowIdField();
-    TableSchema table =
-        tables.describe(name).orElseGet(() -> tables.create(NewTable.of(spec, name)));
+    TableSchema table = tables.describe(name).orElseGet(() -> tables.create(newTable(name)));
     checkWritable(table);
     if (table.dedupKeys().isEmpty() && (spec.repeatsRows() || !shape.keyFields().isEmpty())) {
       // The ALTER TABLE that an earlier refusal asked for may still be on its way.
@@ -47,7 +47,7 @@ final class TableResolver {
       table = tables.require(name);
     }
     Column timestamp = table.timestamp().orElseThrow();
-    int timestampField = timestampField(table, timestamp);
+    int timestampField = TimeMatch.fieldFor(table, spec);
     checkKeys(table, timestamp, timestampField);
     List<Column> missing = new ArrayList<>();
     mapFields(table, timestampField, missing);
@@ -62,7 +62,7 @@ final class TableResolver {
 
   /** The target as it would be if the table were created for these rows. */
   Target assume(String name) {
-    TableDefinition table = NewTable.of(spec, name);
+    TableDefinition table = newTable(name);
     return target(
         new TableSchema(
             name,
@@ -73,7 +73,7 @@ final class TableResolver {
             table.timestampColumn(),
             table.dedupKeys(),
             table.layout().partitionBy().name()),
-        shape.timestampField());
+        shape.time().field());
   }
 
   private Target target(TableSchema table, int timestampField) {
@@ -105,28 +105,34 @@ final class TableResolver {
     return new TableMismatchException("Cannot write to table '" + table + "': " + reason + ".");
   }
 
-  private int timestampField(TableSchema table, Column timestamp) {
-    int sameName = shape.indexOf(timestamp.name());
-    int preferred = shape.timestampField();
-    boolean isFree = preferred >= 0 && table.column(shape.fields().get(preferred).name()).isEmpty();
-    int field = sameName >= 0 ? sameName : isFree ? preferred : -1;
-    if (shape.timestampChosen() && field != preferred) {
-      throw mismatch(
-          table.name(),
-          "its designated timestamp is '%s', but %s names '%s'"
-              .formatted(
-                  timestamp.name(),
-                  spec.nameOf(Setting.TIMESTAMP_COLUMN),
-                  shape.fields().get(preferred).name()));
+  private TableDefinition newTable(String name) {
+    try {
+      return NewTable.of(spec, name);
+    } catch (IllegalArgumentException e) {
+      throw new TableMismatchException("Cannot create table '" + name + "'. " + e.getMessage());
     }
-    return field;
   }
 
   private void checkKeys(TableSchema table, Column timestamp, int timestampField) {
-    List<String> declared =
-        shape.keyFields().stream()
-            .map(key -> key == timestampField ? timestamp.name() : shape.fields().get(key).name())
-            .toList();
+    List<String> declared = new ArrayList<>();
+    for (int key : shape.keyFields()) {
+      declared.add(key == timestampField ? timestamp.name() : shape.fields().get(key).name());
+    }
+    if (!declared.isEmpty() && timestampField < 0) {
+      declared.add(timestamp.name());
+    }
+    if (!shape.omittedFields().isEmpty()
+        && declared.isEmpty()
+        && !table.dedupKeys().isEmpty()
+        && !Sql.containsName(table.dedupKeys(), ROW_ID)) {
+      throw mismatch(
+          table.name(),
+          ("it deduplicates on %s, so rows that leave out %s would erase those columns in the rows"
+                  + " that they replace. Name every column in the INSERT")
+              .formatted(
+                  table.dedupKeys(),
+                  shape.omittedFields().stream().map(f -> shape.fields().get(f).name()).toList()));
+    }
     if (!declared.isEmpty() && !sameNames(declared, table.dedupKeys())) {
       throw mismatch(
           table.name(),
@@ -145,7 +151,9 @@ final class TableResolver {
                   + " a new table, give this one dedup keys that identify its rows, or accept duplicates with %s")
               .formatted(spec.nameOf(Setting.AT_LEAST_ONCE)));
     }
-    boolean usesClock = timestampField < 0 || shape.omittedFields().contains(timestampField);
+    boolean usesClock =
+        !Sql.sameName(timestamp.name(), NewTable.CONSTANT_COLUMN)
+            && (timestampField < 0 || shape.omittedFields().contains(timestampField));
     if (usesClock && !table.dedupKeys().isEmpty() && !Sql.containsName(table.dedupKeys(), ROW_ID)) {
       throw mismatch(
           table.name(),
@@ -170,7 +178,7 @@ final class TableResolver {
       TableSchema table, int timestampField, List<Column> missing) {
     Map<Integer, Column> columns = new HashMap<>();
     for (int index = 0; index < shape.fields().size(); index++) {
-      if (shape.omittedFields().contains(index)) {
+      if (shape.omittedFields().contains(index) || shape.isExpanded(index)) {
         continue;
       }
       Column field = shape.fields().get(index);
@@ -180,7 +188,9 @@ final class TableResolver {
         column = shape.newColumns().get(index);
         missing.add(column);
       }
-      checkType(table, field, column);
+      if (index != timestampField) {
+        checkType(table, field, column);
+      }
       columns.put(index, column);
     }
     return columns;
@@ -188,7 +198,8 @@ final class TableResolver {
 
   private void checkType(TableSchema table, Column field, Column column) {
     boolean rounds = ValueKind.fitsRounded(field.type(), column.type());
-    if (!ValueKind.fits(field.type(), column.type()) && !(rounds && spec.lossyValues())) {
+    if (!ValueKind.fits(field.type(), column.type())
+        && !(rounds && spec.lossyValues().contains(LossyKind.ROUNDING))) {
       throw mismatch(
           table.name(),
           "its column '%s' is %s, but the rows bring %s. Cast the values%s"
@@ -197,7 +208,7 @@ final class TableResolver {
                   column.type(),
                   field.type(),
                   rounds
-                      ? ", or have them rounded with " + spec.nameOf(Setting.ALLOW_LOSSY_VALUES)
+                      ? ", or allow 'rounding' with " + spec.nameOf(Setting.LOSSY_VALUES)
                       : ", or write them to another column"));
     }
   }

@@ -2,11 +2,13 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.Names;
 import io.qwp.client.codec.SymbolInterner;
+import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.client.table.write.WriteSpec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ final class TableRouter<T> {
   private final Targets targets;
   private final SymbolInterner symbols;
   private final OpenRowStamps stamps;
+  private final Losses losses;
   private final @Nullable TableSelector<T> selector;
   private final @Nullable TableAppender onlyTable;
 
@@ -28,11 +31,17 @@ final class TableRouter<T> {
   /** By folded name and by each spelling seen, so that a table has one buffer and one order. */
   private final Map<String, TableAppender> appenders = new HashMap<>();
 
-  TableRouter(WriteSpec<T> spec, Targets targets, SymbolInterner symbols, OpenRowStamps stamps) {
+  TableRouter(
+      WriteSpec<T> spec,
+      Targets targets,
+      SymbolInterner symbols,
+      OpenRowStamps stamps,
+      Losses losses) {
     this.spec = spec;
     this.targets = targets;
     this.symbols = symbols;
     this.stamps = stamps;
+    this.losses = losses;
     selector = spec.selector();
     String table = spec.table();
     onlyTable = selector == null && table != null ? open(table) : null;
@@ -62,6 +71,13 @@ final class TableRouter<T> {
         : spec.shape().keyFields().isEmpty();
   }
 
+  /** Gives the table these columns, as far as the limit allows. Call it between rows. */
+  void addColumns(TableAppender table, List<Column> columns) {
+    String name = table.target().name();
+    table.learn(targets.addColumns(spec, name, columns));
+    resolved.put(Names.fold(name), table.target());
+  }
+
   /** Frees the buffers of tables that are out of use. Call it while no row is staged. */
   void trim(Collection<TableAppender> inUse) {
     if (appenders.size() > 2 * inUse.size() + MAX_IDLE_APPENDERS) {
@@ -77,14 +93,14 @@ final class TableRouter<T> {
     try {
       Names.checkTable(name);
     } catch (IllegalArgumentException e) {
-      throw new Refusal(String.valueOf(e.getMessage()), false);
+      throw new Refusal(String.valueOf(e.getMessage()));
     }
     TableAppender table =
         appenders.computeIfAbsent(
             Names.fold(name),
             folded -> {
               Target target = resolved.computeIfAbsent(folded, key -> targets.resolve(spec, name));
-              return new TableAppender(target, spec, symbols, stamps);
+              return new TableAppender(target, spec, symbols, stamps, losses);
             });
     appenders.put(spelling, table);
     return table;

@@ -1,10 +1,16 @@
 package io.qwp.client.table.write.internal;
 
+import io.qwp.client.codec.Names;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columnOfField the column of each field that is written, by the field's position
  * @param timestamp the designated timestamp
- * @param timestampField the field that gives it, or -1 for the writer's clock
+ * @param timestampField the field that gives it, or -1 for the writer's clock or a constant
  * @param rowIdColumn the column for row ids, if the table has one
  */
 public record Target(
@@ -33,5 +39,33 @@ public record Target(
   boolean stampsIdentity() {
     List<String> keys = table.definition().dedupKeys();
     return keys.isEmpty() || Sql.containsName(keys, TableSchema.ROW_ID);
+  }
+
+  /** Whether the table has one row for each key, all at one time. */
+  boolean holdsCurrentState() {
+    return Sql.sameName(timestamp.name(), NewTable.CONSTANT_COLUMN);
+  }
+
+  /** The same target, after the table has gained those of the columns that it lacked. */
+  Target withColumns(List<Column> columns) {
+    TableDefinition old = table.definition();
+    List<Column> all = new ArrayList<>(old.columns());
+    Set<String> known = new HashSet<>();
+    all.forEach(column -> known.add(Names.fold(column.name())));
+    columns.stream().filter(column -> !known.contains(Names.fold(column.name()))).forEach(all::add);
+    TableDefinition grown =
+        new TableDefinition(old.name(), all, old.timestampColumn(), old.dedupKeys(), old.layout());
+    return with(new LoggedTable(table.id(), grown, table.writtenColumns()));
+  }
+
+  /** The same target, where rows also fill these columns. */
+  Target writing(List<String> columns) {
+    List<String> written =
+        Stream.concat(table.writtenColumns().stream(), columns.stream()).distinct().toList();
+    return with(new LoggedTable(table.id(), table.definition(), written));
+  }
+
+  private Target with(LoggedTable other) {
+    return new Target(other, columnOfField, timestamp, timestampField, rowIdColumn);
   }
 }

@@ -2,11 +2,12 @@ package io.qwp.client.table.write.internal;
 
 import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.types.Timestamps;
 
 /** The appender of DATE and timestamp columns, the designated one included. */
-final class TimeAppender extends Appender {
-  private static final int NANOS_PER_MILLI = 1_000_000;
+class TimeAppender extends Appender {
+  static final int NANOS_PER_MILLI = 1_000_000;
   private static final int NANOS_PER_MICRO = 1000;
 
   private final boolean designated;
@@ -28,7 +29,7 @@ final class TimeAppender extends Appender {
   @Override
   void putTimestamp(long epochMillis, int nanoOfMilli) {
     if (designated && epochMillis < 0) {
-      lose("a designated timestamp cannot be before 1970");
+      lose(LossyKind.BEFORE_1970, "a designated timestamp cannot be before 1970");
       buffer.appendLong(0);
       return;
     }
@@ -41,7 +42,7 @@ final class TimeAppender extends Appender {
             ? nanoOfMilli / NANOS_PER_MICRO
             : nanoOfMilli / nanosPerUnit;
     if (units * nanosPerUnit != nanoOfMilli) {
-      lose("it is finer than the column's unit");
+      lose(LossyKind.TIME_PRECISION, "it is finer than the column's unit");
     }
     // Before 1970 the whole milliseconds alone may be out of a range that the sum is within.
     int borrow = epochMillis < 0 ? 1 : 0;
@@ -61,7 +62,8 @@ final class TimeAppender extends Appender {
     }
   }
 
-  private static IllegalArgumentException outOfRange() {
-    return new IllegalArgumentException("it is out of range");
+  @Override
+  final void loseNull() {
+    lose(LossyKind.NULL_TIMESTAMP, "it is the designated timestamp");
   }
 }

@@ -29,13 +29,17 @@ enum ValueKind {
     };
   }
 
+  boolean isNumber() {
+    return this == INTEGER || this == FLOATING || this == DECIMAL;
+  }
+
   /** Whether the column takes such a field. Single values may still be too large or too fine. */
   static boolean fits(ColumnType field, ColumnType column) {
     ValueKind target = of(column);
     return switch (of(field)) {
       case INTEGER -> target == INTEGER || target == FLOATING || target == DECIMAL;
       case FLOATING -> field.equals(column) || column.kind() == Kind.DOUBLE;
-      case TEXT -> target == TEXT || target == DECIMAL;
+      case TEXT -> target == TEXT || target == DECIMAL || (target == TIME && field.isText());
       case ARRAY -> field.equals(column);
       case NONE -> false;
       case BOOLEAN, DECIMAL, BINARY, TIME -> target == of(field);

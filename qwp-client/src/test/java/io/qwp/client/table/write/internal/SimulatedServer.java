@@ -10,6 +10,7 @@ import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.write.WriteListener;
@@ -158,6 +159,11 @@ public final class SimulatedServer {
     @Override
     public Target resolve(WriteSpec<?> spec, String name) {
       return new AssumedTargets().resolve(spec, name);
+    }
+
+    @Override
+    public List<Column> addColumns(WriteSpec<?> spec, String table, List<Column> columns) {
+      return columns;
     }
 
     @Override
