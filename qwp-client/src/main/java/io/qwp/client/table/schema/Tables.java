@@ -127,6 +127,11 @@ public final class Tables {
     return require(table);
   }
 
+  /** Replaces the table's dedup keys, for the rows that are committed from now on. */
+  public void enableDedup(String table, List<String> keys) {
+    client.execute(Ddl.enableDedup(table, keys));
+  }
+
   /** Empty for a table that is missing or has no WAL. */
   public Optional<WalStatus> walStatus(String table) {
     return rows(WAL_STATUS + whereName("name", table)).stream().findFirst().map(Tables::status);

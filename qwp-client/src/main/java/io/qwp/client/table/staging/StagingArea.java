@@ -26,6 +26,10 @@ public record StagingArea(LocalDate day, long id) implements Serializable {
     return new StagingArea(LocalDate.now(ZoneOffset.UTC), hash(UUID.randomUUID().toString()));
   }
 
+  public static boolean isStagingTable(String table) {
+    return table.startsWith(PREFIX);
+  }
+
   /** The area for one launch of a job that is planned once and launched many times. */
   public StagingArea forLaunch(String launch) {
     return new StagingArea(day, id ^ hash(launch));

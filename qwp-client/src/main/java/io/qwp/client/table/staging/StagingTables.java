@@ -10,6 +10,7 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.Ddl;
 import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.TableSchema;
@@ -125,7 +126,8 @@ public final class StagingTables implements AutoCloseable {
     }
     // A user who may not create the ledger learns that before the job has done its work.
     new MoveLedger(database).create();
-    List<Column> columns = new ArrayList<>(target.visibleColumns());
+    List<Column> columns = new ArrayList<>(target.columns());
+    columns.removeIf(column -> Sql.sameName(column.name(), ROW_ID));
     columns.add(new Column(ROW_ID, ColumnType.LONG));
     return database
         .tables()

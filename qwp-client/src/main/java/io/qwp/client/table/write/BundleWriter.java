@@ -4,11 +4,15 @@ import io.qwp.client.table.write.internal.Commits;
 import io.qwp.client.table.write.internal.ExactCommits;
 import io.qwp.client.table.write.internal.LogManifest;
 import io.qwp.client.table.write.internal.LogRecorder;
+import io.qwp.client.table.write.internal.RedirectedTargets;
+import io.qwp.client.table.write.internal.RedirectedTargets.Redirect;
 import io.qwp.client.table.write.internal.RemoteServer;
 import io.qwp.client.table.write.internal.RepeatedCommits;
 import io.qwp.client.table.write.internal.RowEncoder;
 import io.qwp.client.table.write.internal.ServerLink;
+import io.qwp.client.table.write.internal.Targets;
 import io.qwp.client.table.write.internal.ledger.Origin;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes bundles of rows in strict transactions, one bundle after another on the same connections.
@@ -30,12 +34,20 @@ public final class BundleWriter<T> implements DirectWriter<T> {
 
   /** Finds or creates the table, and waits for the server if it must. */
   public BundleWriter(WriteSpec<T> spec, WriteListener listener) {
+    this(spec, listener, null);
+  }
+
+  /**
+   * As {@link #BundleWriter(WriteSpec, WriteListener)}, but sends the rows where the redirect says.
+   * Those tables deduplicate, so a commit in doubt is simply repeated.
+   */
+  public BundleWriter(WriteSpec<T> spec, WriteListener listener, @Nullable Redirect redirect) {
     this.listener = listener;
     link = new ServerLink(spec, new RemoteServer(spec), MAX_OPEN_TRANSACTIONS);
     try {
       link.greet();
       TaskPlace place = TaskPlace.alone();
-      boolean usesLedger = spec.exactlyOnce() && !spec.repeatsRows();
+      boolean usesLedger = spec.exactlyOnce() && !spec.repeatsRows() && redirect == null;
       Origin origin = usesLedger ? link.origin() : Origin.UNKNOWN;
       recorder =
           new LogRecorder(
@@ -44,7 +56,8 @@ public final class BundleWriter<T> implements DirectWriter<T> {
           usesLedger
               ? new ExactCommits(spec, link, place, null, LogOptions.IN_MEMORY, listener)
               : new RepeatedCommits(spec, link, listener);
-      encoder = new RowEncoder<>(spec, link, recorder, listener);
+      Targets targets = redirect == null ? link : new RedirectedTargets(link, redirect);
+      encoder = new RowEncoder<>(spec, targets, recorder, listener);
     } catch (RuntimeException e) {
       link.close();
       throw e;
@@ -62,10 +75,11 @@ public final class BundleWriter<T> implements DirectWriter<T> {
    * For a spec that {@linkplain WriteSpec#repeatsRows repeats rows}.
    *
    * @param rowId used unless the element has a {@code _qwp_id}; not {@link Long#MIN_VALUE}
-   * @param epochMicros used if the element has no designated timestamp, and for its dead letter
+   * @param clockMicros used for its dead letter
+   * @param rowMicros used if the element has no designated timestamp
    */
-  public void write(T element, long rowId, long epochMicros) {
-    encoder.write(element, rowId, epochMicros);
+  public void write(T element, long rowId, long clockMicros, long rowMicros) {
+    encoder.write(element, rowId, clockMicros, rowMicros);
     commitIfFull();
   }
 

@@ -62,7 +62,7 @@ class BundleWriterITCase {
     for (int bundleSize : new int[] {10, 3}) {
       try (BundleWriter<Event> writer = open(spec)) {
         for (int id = 0; id < 30; id++) {
-          writer.write(Event.of(id), id, Event.MICROS);
+          writer.write(Event.of(id), id, Event.MICROS, Event.MICROS);
           if ((id + 1) % bundleSize == 0) {
             writer.commit();
           }

@@ -10,19 +10,26 @@ final class OpenRowStamps {
   private boolean given;
   private long givenId;
   private long givenMicros;
+  private long givenRowMicros;
 
   void generate() {
     given = false;
   }
 
-  void use(long id, long micros) {
+  void use(long id, long micros, long rowMicros) {
     given = true;
     givenId = id;
     givenMicros = micros;
+    givenRowMicros = rowMicros;
   }
 
   long id() {
     return given ? givenId : made.id();
+  }
+
+  /** The time for a row whose fields give none. */
+  long rowMicros() {
+    return given ? givenRowMicros : micros();
   }
 
   long micros() {

@@ -82,8 +82,8 @@ public final class RowEncoder<T> {
     append(element);
   }
 
-  public void write(T element, long rowId, long epochMicros) {
-    stamps.use(rowId, epochMicros);
+  public void write(T element, long rowId, long clockMicros, long rowMicros) {
+    stamps.use(rowId, clockMicros, rowMicros);
     append(element);
   }
 

@@ -189,7 +189,7 @@ final class TableAppender implements RowWriter {
     if (constantTime) {
       clock.putTimestamp(0, 0);
     } else if (needsClock) {
-      putClock(stamps.micros());
+      putClock(stamps.rowMicros());
     }
     if (rowIds != null) {
       // The first value in a row wins, so an id that the row brought stays.

@@ -115,6 +115,7 @@ final class TableGuard {
               table.name(), List.of(new Column(ROW_ID, ColumnType.LONG)), TableLayout.DEFAULT);
     }
     new ColumnChanges(spec, logged, complete).check(before);
+    RowIdKeys.follow(tables, spec, complete);
     return complete;
   }
 
