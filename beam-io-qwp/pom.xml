@@ -61,6 +61,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-extensions-avro</artifactId>
+      <version>${beam.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.qwp</groupId>
       <artifactId>qwp-testkit</artifactId>
       <scope>test</scope>
@@ -103,6 +109,14 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <!-- For the tests that run on other runners and versions; see e2e-tests/beam. -->
+          <execution>
+            <id>classpath</id>
+            <configuration>
+              <includeScope>test</includeScope>
+              <outputFile>${project.build.directory}/test-classpath.txt</outputFile>
+            </configuration>
+          </execution>
           <execution>
             <id>old-netty</id>
             <phase>generate-test-resources</phase>

@@ -1,6 +1,7 @@
 package io.qwp.beam;
 
-import io.qwp.beam.internal.types.TimeType;
+import io.qwp.beam.internal.types.ElementRows;
+import io.qwp.beam.internal.types.QueryValues;
 import io.qwp.client.table.scan.AppliedWrites;
 import io.qwp.client.table.scan.RangeCursor;
 import io.qwp.client.table.scan.Scan;
@@ -14,7 +15,6 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a query for each element. Its rows take the element's timestamp and window. */
 final class QueryFn<InputT, OutputT> extends ScanFn<InputT, OutputT> {
@@ -36,13 +36,14 @@ final class QueryFn<InputT, OutputT> extends ScanFn<InputT, OutputT> {
 
   /** The fields of an element that has a schema, and otherwise the element itself. */
   static <T> SerializableFunction<T, List<?>> defaultParameters(PCollection<T> input) {
-    if (!input.hasSchema()) {
+    ElementRows<T> rows = ElementRows.of(input);
+    if (rows == null) {
       return Collections::singletonList;
     }
-    SerializableFunction<T, Row> toRow = input.getToRowFunction();
+    SerializableFunction<T, Row> toRow = rows.toRow();
     return element -> {
       Row row = toRow.apply(element);
-      return IntStream.range(0, row.getFieldCount()).mapToObj(i -> parameter(row, i)).toList();
+      return IntStream.range(0, row.getFieldCount()).mapToObj(i -> QueryValues.of(row, i)).toList();
     };
   }
 
@@ -73,11 +74,5 @@ final class QueryFn<InputT, OutputT> extends ScanFn<InputT, OutputT> {
             .forEach(row -> context.output(fromRow.apply(row)));
       }
     }
-  }
-
-  private static @Nullable Object parameter(Row row, int field) {
-    Object value = row.getValue(field);
-    TimeType time = TimeType.of(row.getSchema().getField(field).getType());
-    return value == null || time == null ? value : time.toInstant().apply(value);
   }
 }

@@ -3,6 +3,11 @@ package io.qwp.beam;
 import static java.util.Objects.requireNonNull;
 
 import io.qwp.beam.internal.Settings;
+import io.qwp.beam.internal.lookup.LookupSettings;
+import io.qwp.beam.internal.types.SqlTimes;
+import io.qwp.beam.internal.write.Failures;
+import io.qwp.beam.internal.write.WriteSettings;
+import io.qwp.beam.internal.write.WriteSteps;
 import io.qwp.client.codec.Names;
 import io.qwp.client.table.scan.SplitPlanner;
 import io.qwp.client.table.scan.TailSettings;
@@ -11,6 +16,8 @@ import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.Ttl;
+import io.qwp.client.table.value.EpochUnit;
+import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.table.write.BadRowPolicy;
 import java.io.Serializable;
 import java.time.Duration;
@@ -19,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.FieldAccessDescriptor;
 import org.apache.beam.sdk.schemas.ProjectionProducer;
 import org.apache.beam.sdk.schemas.Schema;
@@ -39,8 +47,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <h2>Setup</h2>
  *
- * <p>Depend on {@code io.qwp:beam-io-qwp}. The server is QuestDB 10.0 or later, and every worker
- * must be able to reach its HTTP port.
+ * <p>Depend on {@code io.qwp:beam-io-qwp}, with Beam 2.70 or later. The server is QuestDB 10.0 or
+ * later, and every worker must be able to reach its HTTP port.
  *
  * <h2>Basics</h2>
  *
@@ -53,16 +61,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <h2>Features</h2>
  *
- * <p>Elements are rows, or any type with a schema. {@link Write} creates tables, adds columns,
- * stores each row once and hands back those that it cannot store. {@link Read} reads a table or a
- * query in parallel, or follows a table. {@link ReadAll} runs a query for each element. Timestamps
- * keep their micro- and nanoseconds.
+ * <p>Elements are rows, Java records, Avro records or any type with a schema. {@link Write} creates
+ * tables, adds columns, stores each row once and hands back those that it cannot store. {@link
+ * Read} reads a table or a query in parallel, or follows a table. {@link ReadAll} runs a query for
+ * each element. Timestamps keep their micro- and nanoseconds.
  *
  * <h2>Authentication</h2>
  *
  * <p>Use {@code wss::} for TLS, and {@link QwpTransform#withCredentials} or {@link
- * QwpTransform#withToken}. Secrets are left out of display data and messages, but they are part of
- * the pipeline that the runner stores.
+ * QwpTransform#withToken}. A secret given as a reference, such as <code>
+ * ${env:QWP_PASSWORD}</code>, is resolved on the workers and is never part of the pipeline.*
  *
  * <h2>Reading</h2>
  *
@@ -73,9 +81,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <h2>Writing</h2>
  *
- * <p>A write takes bounded or unbounded input in any windowing. A bundle finishes once the server
- * has acknowledged it. The table deduplicates on a row id, or on a primary key, so a bundle that is
- * retried stores nothing twice.
+ * <p>A write takes bounded or unbounded input in any windowing. Bounded input goes to a staging
+ * table, and is moved into its table in one transaction. Unbounded input needs a table that
+ * deduplicates, on a primary key or on row ids, and a runner that can keep those ids.*
  *
  * <h2>Scaling</h2>
  *
@@ -85,8 +93,7 @@ import org.jspecify.annotations.Nullable;
  * <h2>Limitations</h2>
  *
  * <p>Beam does not order elements, so of two rows with one primary key either may be the one that
- * stays. If a runner loses shuffled data and computes it again, the rows get new ids. To be safe
- * from that, give them a primary key, or a timestamp and a {@code _qwp_id} field of your own.
+ * stays. A pipeline that is run again stores its rows again, unless they have a primary key.
  */
 public final class QwpIO {
   private QwpIO() {}
@@ -101,7 +108,12 @@ public final class QwpIO {
     return new ReadAll<>(new ReadSettings(), null, null);
   }
 
-  /** Writes elements that have a schema. */
+  /** Adds to each element the row of a table that was the newest at the element's time. */
+  public static <T> AsOfLookup<T> lookUpAsOf() {
+    return new AsOfLookup<>(new LookupSettings());
+  }
+
+  /** Writes Java records, Avro records, or elements that have a schema. */
   public static <T> Write<T> write() {
     return new Write<>(new WriteSettings(), null, null);
   }
@@ -152,7 +164,24 @@ public final class QwpIO {
       return set(next -> next.schema = requireNonNull(schema));
     }
 
-    /** As {@link #withSchema}, with the schema of a class, whose instances it emits. */
+    /**
+     * The schema of the rows, which the server is asked for unless it was given. Change it and pass
+     * it to {@link #withSchema} to read some columns as other types.
+     */
+    public Schema describe() {
+      settings.check();
+      return settings.outputSchema();
+    }
+
+    /**
+     * Cuts every time to milliseconds, in a DATETIME field. That is all that Beam SQL can compute
+     * with.
+     */
+    public Read<T> withMillisecondTimes() {
+      return set(next -> next.millisecondTimes = true).withLossyValues("time-precision");
+    }
+
+    /** As {@link #withSchema}, with the fields of a record or a class, whose instances it emits. */
     public <OutputT> Read<OutputT> as(Class<OutputT> type) {
       return new Read<>(settings, requireNonNull(type));
     }
@@ -263,6 +292,16 @@ public final class QwpIO {
     public PCollection<T> expand(PBegin begin) {
       return ReadSteps.expand(
           begin, settings, ReadSteps.outputCoder(begin.getPipeline(), settings, type));
+    }
+
+    @Override
+    public void validate(
+        @Nullable PipelineOptions options,
+        Map<TupleTag<?>, PCollection<?>> inputs,
+        Map<TupleTag<?>, PCollection<?>> outputs) {
+      if (settings.schema == null) {
+        outputs.values().forEach(SqlTimes::check);
+      }
     }
 
     @Override
@@ -393,19 +432,42 @@ public final class QwpIO {
     }
 
     /**
-     * The field that gives the designated timestamp. By default the table's own, else the only
-     * timestamp field, else the worker's clock.
+     * The field that gives the designated timestamp: a time, ISO 8601 text, or a number with {@link
+     * #withTimestampUnit}. By default it is the table's own, else the only time field. Rows with no
+     * time field get their event time, or else the worker's clock; {@code now()} asks for that too.
      */
     public Write<T> withTimestampColumn(String column) {
       return set(next -> next.timestampColumn = NameList.parseOne(column));
     }
 
+    /** What a number in the timestamp column counts since 1970: s, ms, us or ns. */
+    public Write<T> withTimestampUnit(String unit) {
+      return set(next -> next.timestampUnit = EpochUnit.parse(unit));
+    }
+
+    /** The zone of times that name none, such as {@code Europe/Berlin}. The default is UTC. */
+    public Write<T> withTimeZone(String zone) {
+      return set(next -> next.timeZone = TimeParser.zone(zone));
+    }
+
     /**
-     * Replaces the row with the same values in these columns, which include the designated
-     * timestamp.
+     * Replaces the row with the same values in these columns. If none of them is a time, the table
+     * has one row for each key.
      */
     public Write<T> withPrimaryKey(String... columns) {
       return set(next -> next.primaryKey = NameList.parseEach(columns));
+    }
+
+    /**
+     * Maps and JSON strings whose keys become columns, such as {@code tags_site}, as they appear.
+     */
+    public Write<T> withExpandColumns(String... columns) {
+      return set(next -> next.expandColumns = NameList.parseEach(columns));
+    }
+
+    /** The size of a table at which a new key makes a bad row. The default is 500 columns. */
+    public Write<T> withMaxColumns(int columns) {
+      return set(next -> next.maxColumns = columns);
     }
 
     /** String fields that become SYMBOL columns. */
@@ -441,16 +503,15 @@ public final class QwpIO {
     }
 
     /**
-     * Lets a retried bundle store its rows again. It needs no shuffle, and no table that
-     * deduplicates.
+     * Writes straight to any table on any runner, and lets a retried bundle store its rows again.
      */
     public Write<T> withAtLeastOnce() {
       return set(next -> next.exactlyOnce = false);
     }
 
     /**
-     * Keeps row ids stable with {@code @RequiresStableInput} in place of a shuffle. A streaming job
-     * with a {@code --checkpointingInterval} does so by itself.
+     * Keeps the row ids of an unbounded write stable with {@code @RequiresStableInput}. A job with
+     * a {@code --checkpointingInterval} does so by itself.
      */
     public Write<T> withRequiresStableInput() {
       return set(next -> next.requiresStableInput = true);
@@ -486,9 +547,15 @@ public final class QwpIO {
 
     @Override
     public WriteResult expand(PCollection<? extends T> input) {
-      WriteResult result = WriteSteps.expand(widen(input), settings, destinations);
+      WriteResult result =
+          new WriteResult(
+              WriteSteps.expand(
+                  QwpIO.<T>widen(input),
+                  settings,
+                  destinations == null ? null : destinations::tableOf),
+              settings.keepsBadRows());
       if (errorHandler != null) {
-        errorHandler.addErrorCollection(WriteSteps.toBadRecords(result.getFailedRows()));
+        errorHandler.addErrorCollection(Failures.toBadRecords(result.getFailedRows()));
       }
       return result;
     }
@@ -503,13 +570,13 @@ public final class QwpIO {
     }
   }
 
-  private static String tableName(String text) {
+  static String tableName(String text) {
     String name = NameList.parseOne(text);
     Names.checkTable(name);
     return name;
   }
 
-  private static String sql(String text) {
+  static String sql(String text) {
     if (text.isBlank()) {
       throw new IllegalArgumentException("Expected SQL, but the text is blank.");
     }

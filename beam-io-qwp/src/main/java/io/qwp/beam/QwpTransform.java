@@ -1,10 +1,12 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.BeamVersion;
 import io.qwp.beam.internal.Settings;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.config.Scheme;
+import io.qwp.client.table.write.LossyKind;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
@@ -24,22 +26,23 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
   private final Settings settings;
 
   QwpTransform(Settings settings) {
+    BeamVersion.check();
     this.settings = settings;
   }
 
   /**
    * A QWP connect string such as {@code ws::addr=localhost:9000;}, or {@code ws://localhost:9000}.
+   * By default it is taken from the variable {@code QDB_CLIENT_CONF}.
    */
   public SelfT withUrl(String url) {
-    QwpConfig config = QwpConfig.parse(url);
-    if (config.scheme() == Scheme.UDP) {
-      throw new IllegalArgumentException(
-          "udp:: neither confirms writes nor runs queries. Use ws:: or wss::.");
-    }
+    QwpConfig config = Settings.checked(QwpConfig.parse(url));
     return change(next -> next.url = config);
   }
 
-  /** Logs in with Basic authentication. */
+  /**
+   * Logs in with Basic authentication. A reference such as <code>${env:QWP_PASSWORD}</code> is
+   * resolved by each process that connects, and so keeps the secret out of the pipeline.
+   */
   public SelfT withCredentials(String username, String password) {
     return change(
         next ->
@@ -47,7 +50,7 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
                 Map.of(Keys.USERNAME.name(), username.strip(), Keys.PASSWORD.name(), password));
   }
 
-  /** Logs in with a Bearer token. */
+  /** Logs in with a Bearer token, which can be a reference as in {@link #withCredentials}. */
   public SelfT withToken(String token) {
     return change(next -> next.credentials = Map.of(Keys.TOKEN.name(), token.strip()));
   }
@@ -57,7 +60,16 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
    * is NULL for NaN, for example; on a read, a timestamp cut to the precision of its field.
    */
   public SelfT withLossyValues() {
-    return change(next -> next.lossyValues = true);
+    return withLossyValues("allow");
+  }
+
+  /**
+   * As {@link #withLossyValues()}, for only these kinds of change, such as {@code nan} and {@code
+   * rounding}. The only kind that a read makes is {@code time-precision}.
+   */
+  public SelfT withLossyValues(String... kinds) {
+    Set<LossyKind> allowed = LossyKind.parse(String.join(",", kinds));
+    return change(next -> next.lossyValues = allowed);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.qwp.beam;
 
 import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.types.FieldReader;
+import io.qwp.beam.internal.types.SqlTimes;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.ScanClients;
@@ -23,6 +24,7 @@ final class ReadSettings extends Settings {
   @Nullable String query;
   List<String> columns = List.of();
   @Nullable Schema schema;
+  boolean millisecondTimes;
 
   /** The fields that later steps look at; empty for all. */
   List<String> usedFields = List.of();
@@ -57,6 +59,10 @@ final class ReadSettings extends Settings {
 
   /** The schema of the rows. Unless the user gave one, it asks the server. */
   Schema outputSchema() {
+    return millisecondTimes ? SqlTimes.inMillis(exactSchema()) : exactSchema();
+  }
+
+  private Schema exactSchema() {
     if (schema != null) {
       return columns.isEmpty() ? schema : select(schema);
     }

@@ -1,5 +1,6 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.types.RecordRows;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -43,8 +44,11 @@ final class ReadSteps {
     try {
       return pipeline.getSchemaRegistry().getSchemaCoder(type);
     } catch (NoSuchSchemaException e) {
+      if (type.isRecord()) {
+        return RecordRows.coderOf(type);
+      }
       throw new IllegalArgumentException(
-          type.getName() + " has no schema. Give it a @DefaultSchema.", e);
+          type.getName() + " has no schema. Make it a record, or give it a @DefaultSchema.", e);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.qwp.beam;
 
 import io.qwp.beam.internal.TableLineage;
+import io.qwp.beam.internal.types.RowAssembler;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.RangeCursor;
@@ -37,11 +38,16 @@ final class ScanSession implements ScanListener, AutoCloseable {
     try {
       List<String> all = schema.getFieldNames();
       List<String> used = settings.fetchedFields(schema);
-      ReadRequest.Resolved read = settings.resolve(client, settings.continuous ? all : used, binds);
+      ReadRequest.Resolved read =
+          settings.resolve(
+              client, RowAssembler.columnsFor(schema, settings.continuous ? all : used), binds);
       tail = read.tail();
       // An upsert read needs its key, whether or not a later step does.
       List<String> fetched = tail.isUpsert() ? all : used;
-      scan = settings.continuous ? read.scan().select(fetched) : read.scan();
+      scan =
+          settings.continuous
+              ? read.scan().select(RowAssembler.columnsFor(schema, fetched))
+              : read.scan();
       reader = new RowReader(scan, schema, fetched, settings.lossyValues);
     } catch (RuntimeException e) {
       client.close();

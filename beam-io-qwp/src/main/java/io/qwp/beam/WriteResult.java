@@ -1,11 +1,12 @@
 package io.qwp.beam;
 
+import io.qwp.beam.internal.write.Failures;
+import io.qwp.beam.internal.write.WriteSteps;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.schemas.Schema;
-import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.PValue;
@@ -15,40 +16,30 @@ import org.apache.beam.sdk.values.TupleTag;
 /** What a {@link QwpIO.Write} emits, in the windows of its input. */
 public final class WriteResult implements POutput {
   /** The field of a failure that holds the row. It is null if the server rejected the row. */
-  public static final String FAILED_ROW = "failed_row";
+  public static final String FAILED_ROW = Failures.FAILED_ROW;
 
   /** The field of a failure that names the column and the value, or quotes the server. */
-  public static final String ERROR_MESSAGE = "error_message";
+  public static final String ERROR_MESSAGE = Failures.ERROR_MESSAGE;
 
   /** The field of a failure that names the table that the row was meant for. */
-  public static final String TABLE = "table";
+  public static final String TABLE = Failures.TABLE;
 
   /** The field of a failure that holds the row's values as a JSON object. It is never null. */
-  public static final String JSON = "json";
+  public static final String JSON = Failures.JSON;
 
   private final PCollection<Long> rowCounts;
   private final PCollection<Row> failedRows;
   private final boolean keepsBadRows;
 
-  WriteResult(PCollection<Long> rowCounts, PCollection<Row> failedRows, boolean keepsBadRows) {
-    this.rowCounts = rowCounts;
-    this.failedRows = failedRows;
+  WriteResult(PCollectionTuple outputs, boolean keepsBadRows) {
+    this.rowCounts = outputs.get(WriteSteps.STORED);
+    this.failedRows = outputs.get(WriteSteps.FAILED);
     this.keepsBadRows = keepsBadRows;
   }
 
-  static Schema failureSchema(Schema rows) {
-    return Schema.builder()
-        .addNullableField(FAILED_ROW, FieldType.row(rows))
-        .addStringField(ERROR_MESSAGE)
-        .addStringField(TABLE)
-        .addStringField(JSON)
-        .build();
-  }
-
   /**
-   * How many rows each bundle stored in each window. A count is emitted only after the server has
-   * acknowledged its rows, so this is the signal for {@link
-   * org.apache.beam.sdk.transforms.Wait#on}.
+   * How many rows each bundle stored in each window. A count is emitted only after its rows are in
+   * their table, so this is the signal for {@link org.apache.beam.sdk.transforms.Wait#on}.
    */
   public PCollection<Long> getRowCounts() {
     return rowCounts;
@@ -75,7 +66,7 @@ public final class WriteResult implements POutput {
 
   @Override
   public Map<TupleTag<?>, PValue> expand() {
-    return Map.of(WriteFn.STORED, rowCounts, WriteFn.FAILED, failedRows);
+    return Map.of(WriteSteps.STORED, rowCounts, WriteSteps.FAILED, failedRows);
   }
 
   @Override

@@ -1,9 +1,12 @@
 package io.qwp.beam;
 
 import static io.qwp.beam.Pipelines.assertExact;
+import static io.qwp.beam.Pipelines.assertNoStagingTable;
+import static io.qwp.beam.Pipelines.create;
 import static io.qwp.beam.Pipelines.insertTicks;
 import static io.qwp.beam.Pipelines.run;
 import static io.qwp.beam.Pipelines.tickTable;
+import static io.qwp.beam.Pipelines.ticks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -11,8 +14,10 @@ import static org.awaitility.Awaitility.await;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,12 +25,17 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.GZIPInputStream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.schemas.transforms.Select;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Sum;
+import org.apache.beam.sdk.transforms.WithTimestamps;
+import org.apache.beam.sdk.transforms.windowing.FixedWindows;
+import org.apache.beam.sdk.transforms.windowing.Window;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,7 +84,68 @@ class FlinkRunnerITCase {
       assertThat(lost).isCompleted();
       assertThat(FAIL_AT).isEmpty();
       assertExact(server, table, 20_000);
+      assertNoStagingTable(server, table);
     }
+  }
+
+  @Test
+  void aBoundedWriteIsExactWhenAJobWithoutCheckpointsStartsOver() {
+    Pipeline pipeline = flink("--streaming");
+    Collected<Long> counts =
+        Collected.from(
+            create(pipeline, ticks(100))
+                .apply(WithTimestamps.of(row -> new org.joda.time.Instant(row.getInt64("id"))))
+                .apply(Window.into(FixedWindows.of(org.joda.time.Duration.millis(60))))
+                .apply(QwpIO.write().withUrl(server.url()).to(table))
+                .getRowCounts()
+                .apply(ParDo.of(new Fail(table)))
+                .apply(Sum.longsGlobally().withoutDefaults()));
+    FAIL_AT.add(1L);
+    run(pipeline);
+
+    assertThat(FAIL_AT).isEmpty();
+    assertExact(server, table, 100);
+    assertThat(counts.values()).containsExactlyInAnyOrder(60L, 40L);
+    assertNoStagingTable(server, table);
+  }
+
+  /**
+   * The checkpoint is of this pipeline on the first release. Its read had passed 20 rows, and the
+   * last ten of them were waiting for the checkpoint, to be written.
+   */
+  @Test
+  void aCheckpointOfTheFirstReleaseIsRestored() throws Exception {
+    Path checkpoint = Files.createDirectory(directory.resolve("checkpoint"));
+    try (InputStream stored =
+        new GZIPInputStream(getClass().getResourceAsStream("/checkpoints/first-release.gz"))) {
+      Files.copy(stored, checkpoint.resolve("_metadata"));
+    }
+    String origin = tickTable(server, 30);
+    server.execute(
+        "CREATE TABLE %s (id LONG, timestamp TIMESTAMP, _qwp_id LONG) TIMESTAMP(timestamp) PARTITION BY DAY WAL DEDUP UPSERT KEYS(id, timestamp, _qwp_id)"
+            .formatted(table));
+    server.execute(
+        "INSERT INTO %s SELECT x - 1, 0::TIMESTAMP, x FROM long_sequence(10)".formatted(table));
+    server.execute(
+        "INSERT INTO %s VALUES (10, '2027-01-02T18:24:19.633000Z', -9161748568491019023)"
+            .formatted(table));
+    Files.writeString(
+        directory.resolve("config.yaml"),
+        "execution.state-recovery.path: " + checkpoint.toUri(),
+        StandardOpenOption.APPEND);
+    Pipeline pipeline =
+        flink("--streaming", "--checkpointingInterval=200", "--maxBundleTimeMills=50");
+    pipeline
+        .apply(QwpIO.read().withUrl(server.url()).from(origin).withContinuousReading())
+        .apply(Select.fieldNames("id"))
+        .apply(QwpIO.write().withUrl(server.url()).to(table))
+        .getRowCounts()
+        .apply("Fail", ParDo.of(new Fail(table)));
+    FAIL_AT.addAll(List.of(30L, 30L, 30L));
+
+    assertThatThrownBy(() -> run(pipeline)).hasStackTraceContaining("a failure on purpose");
+
+    assertExact(server, table, 30);
   }
 
   @Test
@@ -132,7 +203,7 @@ class FlinkRunnerITCase {
     return Pipeline.create(PipelineOptionsFactory.fromArgs(all.toArray(String[]::new)).create());
   }
 
-  private static final class Fail extends DoFn<Long, Void> {
+  private static final class Fail extends DoFn<Long, Long> {
     private final String table;
 
     Fail(String table) {
@@ -140,11 +211,12 @@ class FlinkRunnerITCase {
     }
 
     @ProcessElement
-    public void failIfDue() {
+    public void failIfDue(@Element Long count, OutputReceiver<Long> out) {
       Long size = FAIL_AT.peek();
       if (size != null && QwpServer.shared().count(table) >= size && FAIL_AT.remove(size)) {
         throw new IllegalStateException("a failure on purpose");
       }
+      out.output(count);
     }
   }
 }

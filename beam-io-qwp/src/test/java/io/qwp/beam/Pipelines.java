@@ -106,6 +106,11 @@ public final class Pipelines {
             .formatted(table, from, (START.getEpochSecond() + from) * 1_000_000, to - from));
   }
 
+  public static void assertNoStagingTable(QwpServer server, String target) {
+    assertThat(server.query("SELECT table_name FROM tables() WHERE table_name LIKE '%qwp_stage%'"))
+        .noneMatch(row -> row.get(0).toString().endsWith(target));
+  }
+
   /** Checks that the table holds each id from 0 once, and no other. */
   public static void assertExact(QwpServer server, String table, long count) {
     assertThat(

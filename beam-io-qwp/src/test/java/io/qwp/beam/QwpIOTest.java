@@ -8,20 +8,24 @@ import static io.qwp.beam.Pipelines.row;
 import static io.qwp.beam.Pipelines.tick;
 import static io.qwp.beam.Pipelines.ticks;
 import static io.qwp.beam.Pipelines.write;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.beam.internal.types.Packets;
 import io.qwp.client.table.scan.CountedRange;
 import io.qwp.client.table.scan.TimeRange;
+import io.qwp.testkit.Environment;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.runners.TransformHierarchy;
 import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.testing.CrashingRunner;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -29,11 +33,14 @@ import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
+import org.apache.beam.sdk.util.SerializableUtils;
+import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 import org.junit.jupiter.api.Test;
 
 class QwpIOTest {
   private static final String URL = "ws::addr=127.0.0.1:1;";
+  private static final String FLINK = "--runner=FlinkRunner";
   private static final QwpIO.Write<Row> WRITE = QwpIO.<Row>write().withUrl(URL).to("t");
   private static final QwpIO.Read<Row> READ = QwpIO.read().withUrl(URL).from("t").withSchema(TICKS);
 
@@ -59,19 +66,19 @@ class QwpIOTest {
 
   @Test
   void aWriteThatCannotWorkIsRefusedWhileThePipelineIsBuilt() {
-    Schema nested = Schema.builder().addRowField("tick", TICKS).build();
+    Schema clash = Schema.builder().addRowField("tick", TICKS).addInt64Field("tick_id").build();
 
     assertThatThrownBy(() -> apply(QwpIO.<Row>write().to("t"))).hasMessageContaining("withUrl()");
     assertThatThrownBy(() -> apply(QwpIO.<Row>write().withUrl(URL))).hasMessageContaining("to()");
     assertThatThrownBy(() -> apply(WRITE.withUrl(URL + "auto_flush_rows=5;")))
         .hasMessageContaining("Remove 'auto_flush_rows'");
-    assertThatThrownBy(() -> apply(WRITE.withPrimaryKey("id")))
-        .hasMessageContaining("designated timestamp");
+    assertThatThrownBy(() -> apply(WRITE.withTimestampColumn("id")))
+        .hasMessageContaining("withTimestampUnit()");
     assertThatThrownBy(() -> apply(WRITE.withSymbolColumns("sym")))
         .hasMessageContaining("'sym' is not among");
     assertThatThrownBy(() -> apply(WRITE).getFailedRows()).hasMessageContaining("withFailedRows()");
-    assertThatThrownBy(() -> create(direct(), List.of(row(nested, tick(1)))).apply(WRITE))
-        .hasMessageContaining("Field 'tick'");
+    assertThatThrownBy(() -> create(direct(), List.of(row(clash, tick(1), 1L))).apply(WRITE))
+        .hasMessageContaining("'tick.id' and 'tick_id'");
     assertThatThrownBy(() -> direct().apply(Create.of(1)).apply(QwpIO.write().withUrl(URL).to("t")))
         .hasMessageContaining("schema");
   }
@@ -102,17 +109,55 @@ class QwpIOTest {
   }
 
   @Test
-  void stampsAreMadeStableInTheWayThatTheRunnerNeeds() {
-    String[] checkpoints = {"--streaming", "--checkpointingInterval=100"};
+  void theStampsOfAnUnboundedWriteAreMadeStableInTheWayThatTheRunnerNeeds() {
+    String checkpoints = "--checkpointingInterval=100";
 
     assertThat(boundary(WRITE)).isEqualTo("shuffle");
-    assertThat(boundary(WRITE, "--checkpointingInterval=100")).isEqualTo("shuffle");
-    assertThat(boundary(WRITE, checkpoints)).isEqualTo("checkpoint");
+    assertThat(boundary(WRITE, FLINK, checkpoints)).isEqualTo("checkpoint");
     assertThat(boundary(WRITE.withRequiresStableInput())).isEqualTo("checkpoint");
-    assertThat(boundary(WRITE.withAtLeastOnce(), checkpoints)).isEmpty();
-    assertThat(boundary(WRITE.withPrimaryKey("ts"))).isEmpty();
+    assertThat(boundary(WRITE.withAtLeastOnce(), FLINK, checkpoints)).isEmpty();
+    assertThat(boundary(WRITE.withPrimaryKey("ts"), FLINK)).isEmpty();
     assertThat(boundary(WRITE.withPrimaryKey("ts").withDeadLetterTable("dead")))
         .isEqualTo("shuffle");
+  }
+
+  @Test
+  void anUnboundedWriteThatCouldStoreRowsTwiceIsRefused() {
+    assertThatThrownBy(() -> boundary(WRITE, FLINK))
+        .hasMessageContainingAll(
+            "--checkpointingInterval", "withPrimaryKey()", "withAtLeastOnce()");
+    assertThatThrownBy(() -> boundary(WRITE.withRequiresStableInput(), FLINK))
+        .hasMessageContaining("without checkpoints");
+    assertThatThrownBy(
+            () -> boundary(WRITE, FLINK, "--checkpointingInterval=1", "--enableStableInputDrain"))
+        .hasMessageContaining("savepoint");
+    assertThatThrownBy(() -> boundary(WRITE, "--runner=" + CrashingRunner.class.getName()))
+        .hasMessageContaining("CrashingRunner may compute a step again");
+  }
+
+  @Test
+  void withNoUrlTheEnvironmentGivesItAndASecretStaysOutOfThePipeline() {
+    try (Environment unused =
+        Environment.with(
+            Map.of("QDB_CLIENT_CONF", URL + "token=hunter2;", "QWP_WORD", "hunter2"))) {
+      Pipeline pipeline = direct();
+      PCollection<Row> rows = pipeline.apply(QwpIO.read().from("t").withSchema(TICKS));
+      rows.apply("By the variable", QwpIO.write().to("t"));
+      rows.apply("By a reference", WRITE.withCredentials("ann", "${env:QWP_WORD}"));
+      List<String> steps = new ArrayList<>();
+      pipeline.traverseTopologically(
+          new Pipeline.PipelineVisitor.Defaults() {
+            @Override
+            public void visitPrimitiveTransform(TransformHierarchy.Node node) {
+              if (node.getTransform() instanceof ParDo.MultiOutput<?, ?> step) {
+                steps.add(
+                    new String(SerializableUtils.serializeToByteArray(step.getFn()), ISO_8859_1));
+              }
+            }
+          });
+
+      assertThat(String.join("", steps)).contains("${env:QWP_WORD}").doesNotContain("hunter2");
+    }
   }
 
   @Test
@@ -159,13 +204,15 @@ class QwpIOTest {
     assertThatThrownBy(() -> Packets.open(new byte[] {9})).hasMessageContaining("version 9");
   }
 
-  private static WriteResult apply(QwpIO.Write<Row> write, String... options) {
-    return create(direct(options), ticks(1)).apply(write);
+  private static WriteResult apply(QwpIO.Write<Row> write) {
+    return create(direct(), ticks(1)).apply(write);
   }
 
   private static String boundary(QwpIO.Write<Row> write, String... options) {
     StringBuilder found = new StringBuilder();
-    apply(write, options)
+    create(direct(options), ticks(1))
+        .setIsBoundedInternal(PCollection.IsBounded.UNBOUNDED)
+        .apply(write)
         .getPipeline()
         .traverseTopologically(
             new Pipeline.PipelineVisitor.Defaults() {

@@ -181,7 +181,7 @@ class TypesITCase {
         .contains(
             Field.of("ts", FieldType.logicalType(Timestamp.NANOS)),
             Field.of("flag", FieldType.BOOLEAN),
-            Field.nullable("t", MICROS),
+            Field.nullable("t", FieldType.logicalType(Timestamp.MICROS)),
             Field.nullable("small", FieldType.logicalType(FixedPrecisionNumeric.of(4, 1))));
   }
 
@@ -240,6 +240,11 @@ class TypesITCase {
     PCollection<Row> input = create(pipeline, rows);
     Collected<Row> strict =
         Collected.from(input.apply("Strict", write.withFailedRows()).getFailedRows());
+    Collected<Row> onlyNan =
+        Collected.from(
+            input
+                .apply("NaN", write.to(table + "_nan").withLossyValues("NaN").withFailedRows())
+                .getFailedRows());
     Collected<Row> lenient =
         Collected.from(
             input
@@ -247,6 +252,7 @@ class TypesITCase {
                 .getFailedRows());
     run(pipeline);
 
+    assertThat(onlyNan.values()).hasSize(3).noneMatch(f -> f.toString().contains("NaN"));
     assertThat(strict.values())
         .hasSize(4)
         .extracting(failure -> failure.getRow(WriteResult.FAILED_ROW))

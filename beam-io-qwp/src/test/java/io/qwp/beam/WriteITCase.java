@@ -4,6 +4,7 @@ import static io.qwp.beam.Pipelines.MICROS;
 import static io.qwp.beam.Pipelines.START;
 import static io.qwp.beam.Pipelines.TICKS;
 import static io.qwp.beam.Pipelines.assertExact;
+import static io.qwp.beam.Pipelines.assertNoStagingTable;
 import static io.qwp.beam.Pipelines.counter;
 import static io.qwp.beam.Pipelines.create;
 import static io.qwp.beam.Pipelines.direct;
@@ -19,6 +20,7 @@ import static io.qwp.beam.Pipelines.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.testkit.Environment;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
@@ -28,12 +30,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.coders.RowCoder;
 import org.apache.beam.sdk.metrics.Lineage;
 import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.testing.TestStream;
 import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -41,9 +46,11 @@ import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Sum;
 import org.apache.beam.sdk.transforms.Wait;
+import org.apache.beam.sdk.transforms.WithTimestamps;
 import org.apache.beam.sdk.transforms.errorhandling.BadRecord;
 import org.apache.beam.sdk.transforms.errorhandling.ErrorHandler;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
 import org.apache.beam.sdk.transforms.windowing.Sessions;
 import org.apache.beam.sdk.transforms.windowing.Window;
@@ -131,15 +138,120 @@ class WriteITCase {
   }
 
   @Test
-  void aTableThatDoesNotDeduplicateNeedsAtLeastOnce() {
+  void aBoundedWriteLeavesAPlainTablePlainAndNothingBehind() {
     String plain = tickTable(server, 1);
 
-    assertThatThrownBy(() -> write(write.to(plain), List.of(tick(1))))
-        .hasStackTraceContaining("ALTER TABLE")
+    write(write.to(plain), List.of(tick(1), tick(1)));
+    write(write, ticks(1));
+    server.execute("INSERT INTO %s (id, ts) VALUES (1, 0), (1, 0)".formatted(table));
+
+    assertThat(server.count(plain)).isEqualTo(3);
+    assertThat(server.count(table)).isEqualTo(3);
+    assertNoStagingTable(server, plain);
+    assertNoStagingTable(server, table);
+  }
+
+  @Test
+  void aPipelineThatIsRunTwiceStoresItsRowsTwice() {
+    Pipeline pipeline = direct();
+    create(pipeline, ticks(3)).apply(write);
+
+    run(pipeline);
+    run(pipeline);
+
+    assertThat(server.count(table)).isEqualTo(6);
+  }
+
+  @Test
+  void anUnboundedWriteRefusesAPlainTableUnlessItMayRepeatRows() {
+    String plain = tickTable(server, 1);
+
+    assertThatThrownBy(() -> stream(write.to(plain), List.of(tick(1))))
         .hasStackTraceContaining("withAtLeastOnce()");
-    write(write.to(plain).withAtLeastOnce(), List.of(tick(1)));
+    stream(write.to(plain).withAtLeastOnce(), List.of(tick(1)));
 
     assertExact(server, plain, 2);
+  }
+
+  @Test
+  void theKeysOfAnUnboundedWritesTableFollowItsColumns() {
+    Schema tagged =
+        Schema.builder()
+            .addFields(TICKS.getFields())
+            .addMapField("tags", FieldType.STRING, FieldType.STRING)
+            .build();
+    stream(write, ticks(1));
+    server.execute("ALTER TABLE " + table + " ADD COLUMN theirs INT");
+    stream(write.withExpandColumns("tags"), List.of(row(tagged, 1L, START, Map.of("site", "a"))));
+
+    server.execute(
+        "INSERT INTO %s (ts, theirs, tags_site) VALUES (0, 1, 'a'), (0, 2, 'a'), (0, 1, 'b')"
+            .formatted(table));
+
+    assertThat(server.count(table)).isEqualTo(5);
+  }
+
+  @Test
+  void rowsWithNoTimeFieldGetTheirEventTimeOrElseTheClock() {
+    Schema ids = Schema.builder().addInt64Field("id").build();
+    Instant before = Instant.now().minusSeconds(1);
+    Pipeline pipeline = direct();
+    pipeline
+        .apply(
+            Create.timestamped(
+                    TimestampedValue.of(row(ids, 0L), new org.joda.time.Instant(1234)),
+                    TimestampedValue.atMinimumTimestamp(row(ids, 1L)),
+                    TimestampedValue.of(row(ids, 2L), GlobalWindow.INSTANCE.maxTimestamp()),
+                    TimestampedValue.of(row(ids, 3L), new org.joda.time.Instant(-1)))
+                .withCoder(RowCoder.of(ids)))
+        .apply(write.withDeadLetterTable(table + "_dead"));
+    run(pipeline);
+
+    List<Instant> times =
+        Stream.concat(
+                server.rows(table, "SELECT timestamp FROM " + table + " ORDER BY id").stream(),
+                server.rows(table + "_dead", "SELECT failed_at FROM " + table + "_dead").stream())
+            .map(row -> Instant.parse((String) row.get(0)))
+            .toList();
+    assertThat(times).hasSize(4).startsWith(Instant.ofEpochMilli(1234));
+    assertThat(times.subList(1, 4)).allMatch(t -> t.isAfter(before) && t.isBefore(Instant.now()));
+  }
+
+  @Test
+  void textAndNumbersGiveTheTimestampAndAKeyWithoutATimeHasOneRow() {
+    Schema schema = Schema.builder().addStringField("text").addInt64Field("millis").build();
+    List<Row> rows = List.of(row(schema, "2026-01-05 10:00:00.000000001", 1767603600250L));
+
+    write(write.withTimestampColumn("text").withTimeZone("Europe/Berlin"), rows);
+    write(write.to(table + "_ms").withTimestampColumn("millis").withTimestampUnit("ms"), rows);
+    write(write.to(table + "_key").withPrimaryKey("id"), List.of(row(TICKS, 1L, START)));
+    write(write.to(table + "_key").withPrimaryKey("id"), List.of(tick(1)));
+
+    assertThat(server.rows(table, "SELECT text FROM " + table))
+        .containsExactly(List.of("2026-01-05T09:00:00.000000001Z"));
+    assertThat(server.rows(table + "_ms", "SELECT millis FROM " + table + "_ms"))
+        .containsExactly(List.of("2026-01-05T09:00:00.250000Z"));
+    assertThat(
+            read(QwpIO.read().withUrl(server.url()).from(table + "_key").withColumns("id", "ts")))
+        .extracting(Row::getValues)
+        .containsExactly(tick(1).getValues());
+  }
+
+  @Test
+  void theKeysOfAMapBecomeColumnsUpToTheLimit() {
+    Schema schema = Schema.builder().addMapField("tags", FieldType.STRING, FieldType.INT64).build();
+    write(
+        write.withExpandColumns("tags"),
+        List.of(row(schema, Map.of("a", 1L)), row(schema, Map.of("b", 2L))));
+
+    assertThat(server.rows(table, "SELECT sum(tags_a), sum(tags_b) FROM " + table))
+        .containsExactly(List.of(1L, 2L));
+    assertThatThrownBy(
+            () ->
+                write(
+                    write.withExpandColumns("tags").withMaxColumns(4),
+                    List.of(row(schema, Map.of("c", 3L)))))
+        .hasStackTraceContaining("withMaxColumns()");
   }
 
   @Test
@@ -236,6 +348,26 @@ class WriteITCase {
   }
 
   @Test
+  void aBoundedInputGetsItsCountsInItsOwnWindows() {
+    org.joda.time.Duration second = org.joda.time.Duration.standardSeconds(1);
+    Pipeline pipeline = direct();
+    Collected<Long> counts =
+        Collected.from(
+            create(pipeline, ticks(3))
+                .apply(
+                    WithTimestamps.of(row -> new org.joda.time.Instant(row.getInt64("id") * 500)))
+                .apply(Window.into(FixedWindows.of(second)))
+                .apply(write)
+                .getRowCounts()
+                .apply(Sum.longsGlobally().withoutDefaults()));
+    run(pipeline);
+
+    assertThat(counts.elements())
+        .extracting(count -> KV.of(count.getWindow().maxTimestamp().getMillis(), count.getValue()))
+        .containsExactlyInAnyOrder(KV.of(999L, 2L), KV.of(1999L, 1L));
+  }
+
+  @Test
   void aBundleThatOutgrowsItsPacketsIsWrittenInSessionWindows() {
     Schema schema = Schema.builder().addInt64Field("id").addByteArrayField("blob").build();
     Pipeline pipeline = direct("--enforceImmutability=false");
@@ -282,7 +414,9 @@ class WriteITCase {
       write(write.withUrl(guarded.url()).withCredentials("ann", "right"), ticks(2));
 
       QwpIO.Read<Row> read = QwpIO.read().withUrl(guarded.url()).from(table);
-      assertThat(read(read.withToken("t0ken"))).hasSize(2);
+      try (Environment unused = Environment.with(Map.of("QWP_TOKEN", "t0ken"))) {
+        assertThat(read(read.withToken("${env:QWP_TOKEN}"))).hasSize(2);
+      }
       assertThatThrownBy(() -> read(read.withCredentials("ann", "hunter2")))
           .hasMessageContaining("401")
           .hasMessageNotContaining("hunter2");
@@ -301,6 +435,12 @@ class WriteITCase {
                       ticks(1)))
           .hasStackTraceContaining("withCommitTimeout()");
     }
+  }
+
+  private static void stream(QwpIO.Write<Row> write, List<Row> rows) {
+    Pipeline pipeline = direct();
+    create(pipeline, rows).setIsBoundedInternal(PCollection.IsBounded.UNBOUNDED).apply(write);
+    run(pipeline);
   }
 
   private static final class Pass

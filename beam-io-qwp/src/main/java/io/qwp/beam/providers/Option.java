@@ -21,8 +21,9 @@ record Option<T>(Field field, BiFunction<T, String, T> setter) {
   }
 
   static <T> Option<T> names(String name, String description, BiFunction<T, String[], T> setter) {
-    return text(
+    return of(
         name,
+        FieldType.array(FieldType.STRING),
         description,
         (transform, text) -> setter.apply(transform, NameList.parse(text).toArray(String[]::new)));
   }

@@ -5,9 +5,11 @@ import io.qwp.beam.QwpIO.Read;
 import io.qwp.beam.QwpIO.Write;
 import io.qwp.beam.QwpTransform;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
@@ -19,6 +21,7 @@ final class Options<T extends QwpTransform<?, ?, T>> {
   static final String URL = "url";
   static final String TABLE = "table";
   static final String QUERY = "query";
+  static final String COLUMNS = "columns";
   static final String CONTINUOUS = "continuous";
 
   private static final String USERNAME = "username";
@@ -30,8 +33,7 @@ final class Options<T extends QwpTransform<?, ?, T>> {
           List.of(
               Option.text(TABLE, "The table or view to read.", Read::from),
               Option.text(QUERY, "A query in QuestDB's SQL, in place of a table.", Read::fromQuery),
-              Option.names(
-                  "columns", "The columns to read, separated by commas.", Read::withColumns),
+              Option.names(COLUMNS, "The columns to read.", Read::withColumns),
               Option.text("filter", "A condition in QuestDB's SQL.", Read::withFilter),
               Option.text(
                   "timestamp_column",
@@ -89,8 +91,20 @@ final class Options<T extends QwpTransform<?, ?, T>> {
                   "timestamp_column",
                   "The field that gives the designated timestamp.",
                   Write::withTimestampColumn),
+              Option.text(
+                  "timestamp_unit",
+                  "What a number in the timestamp column counts: s, ms, us or ns.",
+                  Write::withTimestampUnit),
+              Option.text("time_zone", "The zone of times that name none.", Write::withTimeZone),
               Option.names(
-                  "primary_key", "The upsert keys, separated by commas.", Write::withPrimaryKey),
+                  "expand_columns",
+                  "Maps and JSON strings whose keys become columns.",
+                  Write::withExpandColumns),
+              Option.number(
+                  "max_columns",
+                  "The size of a table at which a new key makes a bad row.",
+                  Write::withMaxColumns),
+              Option.names("primary_key", "The upsert keys.", Write::withPrimaryKey),
               Option.names(
                   "symbol_columns",
                   "String fields that become SYMBOL columns.",
@@ -136,15 +150,19 @@ final class Options<T extends QwpTransform<?, ?, T>> {
     options.add(
         Option.text(
             URL,
-            "A QWP connect string such as ws::addr=localhost:9000;",
+            "A QWP connect string such as ws::addr=localhost:9000; by default QDB_CLIENT_CONF.",
             (transform, url) -> transform.withUrl(url)));
     options.add(
         Option.text("token", "A Bearer token.", (transform, token) -> transform.withToken(token)));
     options.add(
-        Option.flag(
+        Option.names(
             "lossy_values",
-            "Takes the nearest value where the exact one cannot be held.",
-            transform -> transform.withLossyValues()));
+            "The changes to a value that are allowed: reject, allow, or kinds such as nan.",
+            (transform, kinds) ->
+                transform.withLossyValues(
+                    String.join(",", kinds)
+                        .replaceFirst("(?i)^true$", "allow")
+                        .replaceFirst("(?i)^false$", "reject"))));
     options.addAll(own);
   }
 
@@ -156,15 +174,31 @@ final class Options<T extends QwpTransform<?, ?, T>> {
     return Stream.concat(options.stream().map(Option::field), login).collect(Schema.toSchema());
   }
 
-  T configure(Row configuration) {
+  /**
+   * The values as text.
+   *
+   * @param isColumn tells whether a single letter can be the name of a column
+   */
+  static Map<String, String> texts(Row configuration, Predicate<String> isColumn) {
     Map<String, String> values = new HashMap<>();
     for (String name : configuration.getSchema().getFieldNames()) {
       Object value = configuration.getValue(name);
-      if (value != null) {
+      if (value instanceof Collection<?> items) {
+        values.put(name, join(items.stream().map(String::valueOf).toList(), isColumn));
+      } else if (value != null) {
         values.put(name, value.toString());
       }
     }
-    return configure(values);
+    return values;
+  }
+
+  /** Given a text for a list, Python sends a list of its characters. */
+  private static String join(List<String> items, Predicate<String> isColumn) {
+    boolean isText =
+        items.size() > 1
+            && items.stream().allMatch(item -> item.codePointCount(0, item.length()) == 1)
+            && !items.stream().allMatch(isColumn);
+    return String.join(isText ? "" : ",", items);
   }
 
   /** Passes over the values that are not its own. */

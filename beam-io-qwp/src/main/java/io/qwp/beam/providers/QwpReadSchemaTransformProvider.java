@@ -1,7 +1,9 @@
 package io.qwp.beam.providers;
 
 import io.qwp.beam.QwpIO;
+import io.qwp.client.table.schema.Sql;
 import java.util.List;
+import java.util.Map;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.transforms.SchemaTransform;
 import org.apache.beam.sdk.schemas.transforms.SchemaTransformProvider;
@@ -24,7 +26,10 @@ public final class QwpReadSchemaTransformProvider implements SchemaTransformProv
 
   @Override
   public Schema configurationSchema() {
-    return Options.READ.schema();
+    return Schema.builder()
+        .addFields(Options.READ.schema().getFields())
+        .addFields(PortableSchemas.OPTIONS)
+        .build();
   }
 
   @Override
@@ -34,12 +39,30 @@ public final class QwpReadSchemaTransformProvider implements SchemaTransformProv
 
   @Override
   public SchemaTransform from(Row configuration) {
-    QwpIO.Read<Row> read = Options.READ.configure(configuration);
     return new SchemaTransform() {
       @Override
       public PCollectionRowTuple expand(PCollectionRowTuple input) {
-        return PCollectionRowTuple.of(OUTPUT, input.getPipeline().apply(read));
+        return PCollectionRowTuple.of(OUTPUT, input.getPipeline().apply(read(configuration)));
       }
     };
+  }
+
+  private static QwpIO.Read<Row> read(Row configuration) {
+    Map<String, String> values =
+        Options.texts(configuration, name -> isColumn(configuration, name));
+    QwpIO.Read<Row> read = Options.READ.configure(values);
+    return read.withSchema(schemaOf(read, configuration));
+  }
+
+  private static Schema schemaOf(QwpIO.Read<Row> read, Row configuration) {
+    return PortableSchemas.declared(configuration)
+        .orElseGet(() -> PortableSchemas.portable(read.describe(), configuration));
+  }
+
+  private static boolean isColumn(Row configuration, String name) {
+    Map<String, String> values = Options.texts(configuration, unused -> false);
+    values.remove(Options.COLUMNS);
+    Schema all = schemaOf(Options.READ.configure(values), configuration);
+    return Sql.containsName(all.getFieldNames(), name);
   }
 }

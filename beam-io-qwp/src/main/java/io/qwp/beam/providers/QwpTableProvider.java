@@ -50,7 +50,7 @@ public final class QwpTableProvider extends InMemoryMetaTableProvider {
     List<String> known =
         Stream.of(Options.READ.schema(), Options.WRITE.schema())
             .flatMap(schema -> schema.getFieldNames().stream())
-            .filter(option -> !option.equals("columns"))
+            .filter(option -> !option.equals(Options.COLUMNS))
             .distinct()
             .toList();
     if (!known.contains(name)) {

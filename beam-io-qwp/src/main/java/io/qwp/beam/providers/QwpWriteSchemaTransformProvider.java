@@ -1,6 +1,8 @@
 package io.qwp.beam.providers;
 
 import io.qwp.beam.QwpIO;
+import io.qwp.beam.internal.types.ElementRows;
+import io.qwp.client.table.schema.Sql;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
@@ -45,12 +47,16 @@ public final class QwpWriteSchemaTransformProvider implements SchemaTransformPro
 
   @Override
   public SchemaTransform from(Row configuration) {
-    QwpIO.Write<Row> write = Options.WRITE.configure(configuration);
     Row errorHandling = configuration.getRow(ERROR_HANDLING);
     return new SchemaTransform() {
       @Override
       public PCollectionRowTuple expand(PCollectionRowTuple input) {
         PCollection<Row> rows = input.getSinglePCollection();
+        List<String> fields =
+            ElementRows.require(rows, "The write to QuestDB").schema().getFieldNames();
+        QwpIO.Write<Row> write =
+            Options.WRITE.configure(
+                Options.texts(configuration, name -> Sql.containsName(fields, name)));
         if (errorHandling == null) {
           rows.apply(write);
           return PCollectionRowTuple.empty(input.getPipeline());

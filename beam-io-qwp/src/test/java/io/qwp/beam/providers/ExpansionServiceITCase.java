@@ -1,6 +1,5 @@
 package io.qwp.beam.providers;
 
-import static io.qwp.beam.Pipelines.MICROS;
 import static io.qwp.beam.Pipelines.TICKS;
 import static io.qwp.beam.Pipelines.create;
 import static io.qwp.beam.Pipelines.direct;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.beam.model.expansion.v1.ExpansionApi;
 import org.apache.beam.model.pipeline.v1.ExternalTransforms;
 import org.apache.beam.model.pipeline.v1.RunnerApi;
@@ -61,7 +61,7 @@ class ExpansionServiceITCase {
         expand(READ, configuration, RunnerApi.Components.getDefaultInstance(), Map.of());
 
     assertThat(outputSchema(response, "output").getFields())
-        .containsExactly(Field.nullable("id", FieldType.INT64), Field.of("ts", MICROS));
+        .containsExactly(Field.nullable("id", FieldType.INT64), Field.of("ts", FieldType.STRING));
   }
 
   @Test
@@ -100,7 +100,7 @@ class ExpansionServiceITCase {
                 "table",
                 table,
                 "primary_key",
-                "id; TS",
+                List.of("id; TS"),
                 "at_least_once",
                 false,
                 "error_handling",
@@ -164,6 +164,18 @@ class ExpansionServiceITCase {
       assertThatThrownBy(() -> Options.WRITE.configure(Map.of("url", url)))
           .hasMessageContainingAll("Option 'url'", "ws::addr=");
     }
+  }
+
+  @Test
+  void aTextThatPythonHasCutIntoCharactersIsPutTogetherAgain() {
+    Schema schema = Schema.builder().addArrayField("names", FieldType.STRING).build();
+    Function<List<String>, String> read =
+        items -> Options.texts(row(schema, items), List.of("a", "b")::contains).get("names");
+
+    assertThat(read.apply(List.of("s", "y", "m"))).isEqualTo("sym");
+    assertThat(read.apply(List.of("a", ",", "b"))).isEqualTo("a,b");
+    assertThat(read.apply(List.of("a", "b"))).isEqualTo("a,b");
+    assertThat(read.apply(List.of("sym", "b"))).isEqualTo("sym,b");
   }
 
   @Test

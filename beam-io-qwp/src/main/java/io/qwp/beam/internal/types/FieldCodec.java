@@ -13,13 +13,15 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.schemas.logicaltypes.PassThroughLogicalType;
 import org.apache.beam.sdk.util.CoderUtils;
+import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Packs the values of one field. It switches on the form, since a call through an interface would
  * cost as much as the value.
  */
-record FieldCodec(Form form, @Nullable TimeType time, @Nullable Coder<Object> coder) {
+record FieldCodec(
+    Form form, @Nullable TimeType time, @Nullable Coder<Object> coder, @Nullable RowCodec nested) {
   enum Form {
     TIME,
     TEXT,
@@ -27,26 +29,29 @@ record FieldCodec(Form form, @Nullable TimeType time, @Nullable Coder<Object> co
     INT,
     LONG,
     DOUBLE,
+    ROW,
     BY_CODER
   }
 
   static FieldCodec of(FieldType type) {
     TimeType time = TimeType.of(type);
     if (time != null) {
-      return new FieldCodec(Form.TIME, time, null);
+      return new FieldCodec(Form.TIME, time, null, null);
     }
     if (type.getLogicalType() instanceof PassThroughLogicalType<?> logical) {
       return of(logical.getBaseType());
     }
     return switch (type.getTypeName()) {
-      case STRING -> new FieldCodec(Form.TEXT, null, null);
-      case BOOLEAN -> new FieldCodec(Form.BOOLEAN, null, null);
-      case INT32 -> new FieldCodec(Form.INT, null, null);
-      case INT64 -> new FieldCodec(Form.LONG, null, null);
-      case DOUBLE -> new FieldCodec(Form.DOUBLE, null, null);
+      case STRING -> new FieldCodec(Form.TEXT, null, null, null);
+      case BOOLEAN -> new FieldCodec(Form.BOOLEAN, null, null, null);
+      case INT32 -> new FieldCodec(Form.INT, null, null, null);
+      case INT64 -> new FieldCodec(Form.LONG, null, null, null);
+      case DOUBLE -> new FieldCodec(Form.DOUBLE, null, null, null);
+      case ROW ->
+          new FieldCodec(Form.ROW, null, null, new RowCodec(requireNonNull(type.getRowSchema())));
       default ->
           new FieldCodec(
-              Form.BY_CODER, null, SchemaCoder.coderForFieldType(type.withNullable(false)));
+              Form.BY_CODER, null, SchemaCoder.coderForFieldType(type.withNullable(false)), null);
     };
   }
 
@@ -62,6 +67,7 @@ record FieldCodec(Form form, @Nullable TimeType time, @Nullable Coder<Object> co
       case INT -> out.writeInt((int) value);
       case LONG -> out.writeVarint((long) value);
       case DOUBLE -> out.writeLong(Double.doubleToRawLongBits((double) value));
+      case ROW -> requireNonNull(nested).write((Row) value, out);
       case BY_CODER -> encode(value, out);
     }
   }
@@ -74,6 +80,7 @@ record FieldCodec(Form form, @Nullable TimeType time, @Nullable Coder<Object> co
       case INT -> in.readInt();
       case LONG -> in.readVarint();
       case DOUBLE -> readDouble(in);
+      case ROW -> requireNonNull(nested).read(in);
       case BY_CODER -> decode(in);
     };
   }
@@ -85,7 +92,7 @@ record FieldCodec(Form form, @Nullable TimeType time, @Nullable Coder<Object> co
       case INT -> out.putLong(field, in.readInt());
       case LONG -> out.putLong(field, in.readVarint());
       case DOUBLE -> out.putDouble(field, readDouble(in));
-      case BOOLEAN, BY_CODER -> putter.put(out, field, read(in));
+      case BOOLEAN, ROW, BY_CODER -> putter.put(out, field, read(in));
     }
   }
 

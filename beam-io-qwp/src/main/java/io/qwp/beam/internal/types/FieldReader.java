@@ -9,6 +9,9 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.ColumnType.Kind;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Locale;
 import java.util.UUID;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
@@ -51,7 +54,8 @@ public interface FieldReader {
     return reader;
   }
 
-  private static FieldType typeOf(ColumnType type) {
+  /** The field type that holds every value of a column. */
+  static FieldType typeOf(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> FieldType.BOOLEAN;
       case BYTE -> FieldType.BYTE;
@@ -61,7 +65,7 @@ public interface FieldReader {
       case FLOAT -> FieldType.FLOAT;
       case DOUBLE -> FieldType.DOUBLE;
       case DATE -> FieldType.DATETIME;
-      case TIMESTAMP -> FieldType.logicalType(SqlTypes.TIMESTAMP);
+      case TIMESTAMP -> FieldType.logicalType(Timestamp.MICROS);
       case TIMESTAMP_NS -> FieldType.logicalType(Timestamp.NANOS);
       case BINARY -> FieldType.BYTES;
       case DECIMAL ->
@@ -77,12 +81,12 @@ public interface FieldReader {
     if (time != null) {
       return when(column.isTimestamp() || kind == Kind.DATE, times(time, lossy));
     }
-    boolean isShort = kind == Kind.BYTE || kind == Kind.SHORT;
-    boolean isInt = isShort || kind == Kind.INT;
+    boolean isInt = kind == Kind.BYTE || kind == Kind.SHORT || kind == Kind.INT;
     return switch (field.getTypeName()) {
       case BOOLEAN -> when(kind == Kind.BOOLEAN, ColumnView::getBoolean);
-      case BYTE -> when(kind == Kind.BYTE, ColumnView::getByte);
-      case INT16 -> when(isShort, ColumnView::getShort);
+      // A BYTE or an INT16 that can be null is stored as an INT.
+      case BYTE -> when(isInt, (view, row) -> (byte) within(Byte.MIN_VALUE, view.getInt(row)));
+      case INT16 -> when(isInt, (view, row) -> (short) within(Short.MIN_VALUE, view.getInt(row)));
       case INT32 -> when(isInt, ColumnView::getInt);
       case INT64 -> when(isInt || kind == Kind.LONG, ColumnView::getLong);
       case FLOAT -> when(kind == Kind.FLOAT, ColumnView::getFloat);
@@ -92,15 +96,14 @@ public interface FieldReader {
           when(
               isInt || kind == Kind.LONG || kind == Kind.DECIMAL,
               (view, row) -> requireNonNull(view.getDecimal(row)));
-      case STRING ->
-          when(
-              typeOf(column).equals(FieldType.STRING),
-              (view, row) -> requireNonNull(view.getString(row)));
+      case STRING -> texts(column);
       case BYTES -> when(kind == Kind.BINARY, (view, row) -> requireNonNull(view.getBytes(row)));
-      case ARRAY, ITERABLE ->
-          when(
-              kind == Kind.DOUBLE_ARRAY && NestedLists.dimensions(field) == column.dimensions(),
-              arrays(field));
+      case ARRAY, ITERABLE, MAP ->
+          kind == Kind.DOUBLE_ARRAY
+              ? when(NestedLists.dimensions(field) == column.dimensions(), arrays(field))
+              : when(
+                  column.isText(),
+                  (view, row) -> Documents.parse(field, requireNonNull(view.getString(row))));
       case LOGICAL_TYPE -> logical(field, column, lossy);
       default -> null;
     };
@@ -112,11 +115,16 @@ public interface FieldReader {
     } else if (field.getLogicalType() instanceof EnumerationType names) {
       return when(column.isText(), (view, row) -> names.valueOf(view.getString(row)));
     }
-    @SuppressWarnings("unchecked") // The base reader gives values of the type's base class.
-    LogicalType<Object, Object> logical =
-        (LogicalType<Object, Object>) requireNonNull(field.getLogicalType());
+    LogicalType<Object, Object> logical = requireNonNull(Documents.logicalOf(field));
     FieldReader base = of(logical.getBaseType(), column, lossy);
     return base == null ? null : (view, row) -> logical.toInputType(base.read(view, row));
+  }
+
+  private static int within(int least, int value) {
+    if (value < least || value >= -least) {
+      throw new IllegalArgumentException(value + " is too large for the field's type");
+    }
+    return value;
   }
 
   private static FieldReader times(TimeType type, boolean lossy) {
@@ -125,11 +133,31 @@ public interface FieldReader {
       Instant held = type.floor(time);
       if (!lossy && !held.equals(time)) {
         throw new IllegalArgumentException(
-            "%s is finer than the field's type. Declare a finer one, or have it cut with withLossyValues()"
+            "%s is finer than the field's type. Declare a finer one or text, or have it cut with withLossyValues() (lossy_values)"
                 .formatted(time));
       }
       return type.fromInstant().apply(held);
     };
+  }
+
+  private static @Nullable FieldReader texts(ColumnType column) {
+    return switch (column.kind()) {
+      case DATE -> timeTexts(3);
+      case TIMESTAMP -> timeTexts(6);
+      case TIMESTAMP_NS -> timeTexts(9);
+      case DECIMAL -> (view, row) -> requireNonNull(view.getDecimal(row)).toPlainString();
+      default ->
+          when(
+              typeOf(column).equals(FieldType.STRING),
+              (view, row) -> requireNonNull(view.getString(row)));
+    };
+  }
+
+  /** ISO 8601 with all the digits of the column's unit, so that the texts sort as the times do. */
+  private static FieldReader timeTexts(int digits) {
+    DateTimeFormatter format =
+        new DateTimeFormatterBuilder().appendInstant(digits).toFormatter(Locale.ROOT);
+    return (view, row) -> format.format(requireNonNull(view.getInstant(row)));
   }
 
   private static FieldReader arrays(FieldType field) {

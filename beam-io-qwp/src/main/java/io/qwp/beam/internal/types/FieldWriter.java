@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.write.RowWriter;
 import java.math.BigDecimal;
-import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.Schema.LogicalType;
 import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
@@ -17,27 +16,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a Beam field is written: the column that it gets in a new table, and the call for a value.
  */
-public record FieldWriter(ColumnType newColumn, Putter putter) {
+record FieldWriter(ColumnType newColumn, Putter putter) {
   /** For Beam's DECIMAL, which declares neither precision nor scale. */
   private static final ColumnType ANY_DECIMAL = ColumnType.decimal(38, 18);
 
   /** Puts a value that is not null. */
-  public interface Putter {
+  interface Putter {
     void put(RowWriter row, int field, Object value);
   }
 
-  /** Throws {@link IllegalArgumentException} if QuestDB has no type for the field. */
-  public static FieldWriter of(Field field) {
-    FieldWriter writer = of(field.getType());
-    if (writer == null) {
-      throw new IllegalArgumentException(
-          "Field '%s' is %s, which QuestDB cannot hold. Drop, flatten or convert it before the write."
-              .formatted(field.getName(), field.getType()));
-    }
-    return writer;
-  }
-
-  private static @Nullable FieldWriter of(FieldType type) {
+  /** Null if QuestDB has no type for the field. */
+  static @Nullable FieldWriter of(FieldType type) {
     TimeType time = TimeType.of(type);
     if (time != null) {
       return new FieldWriter(
@@ -69,9 +58,7 @@ public record FieldWriter(ColumnType newColumn, Putter putter) {
   }
 
   private static @Nullable FieldWriter logical(FieldType type) {
-    @SuppressWarnings("unchecked") // The field holds only values of the type's input class.
-    LogicalType<Object, Object> logical =
-        (LogicalType<Object, Object>) requireNonNull(type.getLogicalType());
+    LogicalType<Object, Object> logical = requireNonNull(Documents.logicalOf(type));
     if (type.isLogicalType(SqlTypes.UUID.getIdentifier())) {
       return texts(ColumnType.UUID);
     } else if (type.getLogicalType() instanceof EnumerationType names) {

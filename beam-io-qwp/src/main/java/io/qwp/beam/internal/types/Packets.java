@@ -7,7 +7,8 @@ import io.qwp.client.codec.ByteWriter;
  * Frames the byte arrays in which rows travel between steps. A runner may keep them in its state.
  */
 public final class Packets {
-  private static final int VERSION = 1;
+  /** Version 2 adds event times and nested rows, and changes nothing that version 1 can hold. */
+  private static final int VERSION = 2;
 
   private Packets() {}
 
@@ -25,9 +26,9 @@ public final class Packets {
   public static ByteReader open(byte[] packet) {
     ByteReader in = new ByteReader(packet, 0, packet.length);
     int version = in.readU8();
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw new IllegalStateException(
-          "The runner holds rows in format version %d, but this release reads only version %d. Drain the pipeline before upgrading."
+          "The runner holds rows in format version %d, but this release reads only versions 1 to %d. Drain the pipeline with the release that wrote them."
               .formatted(version, VERSION));
     }
     return in;

@@ -2,7 +2,6 @@ package io.qwp.beam.internal.types;
 
 import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ByteWriter;
-import io.qwp.client.table.write.RowWriter;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.Row;
 
@@ -40,14 +39,5 @@ public final class RowCodec {
       }
     }
     return Row.withSchema(schema).attachValues(values);
-  }
-
-  /** Does what reading the row and putting its values would, with no objects for common types. */
-  public void copy(ByteReader in, FieldWriter.Putter[] putters, RowWriter out) {
-    for (int i = 0; i < fields.length; i++) {
-      if (in.readU8() != 0) {
-        fields[i].copy(in, putters[i], out, i);
-      }
-    }
   }
 }

@@ -1,22 +1,30 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.write;
 
 import static io.qwp.beam.Pipelines.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.qwp.beam.WriteResult;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.staging.StagingArea;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;
 import io.qwp.testkit.QwpServer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.DoFnTester;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
+import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.ValueInSingleWindow;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -52,11 +60,57 @@ class BundleITCase {
   }
 
   @Test
+  void ofAttemptsThatStageTheSameRowsAtOnceOnlyTheOneThatTheRunnerKeptIsStored() throws Exception {
+    StageFn stage = new StageFn(new WritePlan(settings, WORDS, true), new StagedWrite.Run());
+    List<KV<Long, byte[]>> kept = new ArrayList<>();
+    try (DoFnTester<KV<Long, byte[]>, KV<Long, byte[]>> first = DoFnTester.of(stage);
+        DoFnTester<KV<Long, byte[]>, KV<Long, byte[]>> backup = DoFnTester.of(stage)) {
+      KV<Long, byte[]> twins = pack("a", "a");
+      first.processElement(twins);
+      backup.processElement(twins);
+      first.finishBundle();
+      backup.finishBundle();
+      first.takeOutputElements();
+      kept.addAll(backup.takeOutputElements());
+      // The worker whose attempt was dropped goes on to another bundle.
+      kept.addAll(first.processBundle(List.of(pack("b"))));
+    }
+    assertThat(server.count(table)).isZero();
+
+    Iterable<ValueInSingleWindow<KV<Long, byte[]>>> receipts =
+        kept.stream()
+            .map(
+                r ->
+                    ValueInSingleWindow.of(
+                        r, new org.joda.time.Instant(0), GlobalWindow.INSTANCE, PaneInfo.NO_FIRING))
+            .toList();
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThat(DoFnTester.of(new MoveFn(settings)).processBundle(List.of(KV.of("", receipts))))
+          .containsExactly(2L, 1L);
+    }
+
+    assertThat(server.rows(table, "SELECT word, count() FROM " + table + " ORDER BY word"))
+        .containsExactly(List.of("a", 2L), List.of("b", 1L));
+  }
+
+  @Test
+  void eachLaunchOfADataflowTemplateHasItsOwnStagingTables() {
+    StagedWrite.Run run = new StagedWrite.Run();
+    List<StagingArea> areas =
+        Stream.of("monday", "monday", "tuesday")
+            .map(job -> PipelineOptionsFactory.fromArgs("--jobId=" + job).as(RunnerOptions.class))
+            .map(run::area)
+            .toList();
+
+    assertThat(areas.get(0)).isEqualTo(areas.get(1)).isNotEqualTo(areas.get(2));
+  }
+
+  @Test
   void aBundleThatFailsEmitsNothingAndIsRolledBackWithoutAWord() throws Exception {
     String[] words = Collections.nCopies(30, "x".repeat(100_000)).toArray(String[]::new);
     try (FaultProxy proxy = FaultProxy.to(server)) {
       settings.url = QwpConfig.parse(proxy.url());
-      WriteFn fn = new WriteFn(settings, WORDS);
+      WriteFn fn = new WriteFn(new WritePlan(settings, WORDS, false));
       DoFnTester<KV<Long, byte[]>, Long> bundle = DoFnTester.of(fn);
       bundle.setCloningBehavior(DoFnTester.CloningBehavior.DO_NOT_CLONE);
       bundle.processElement(pack(words));
@@ -95,6 +149,7 @@ class BundleITCase {
         new IntervalWindow(new org.joda.time.Instant(0), new org.joda.time.Instant(10));
     IntervalWindow late = new IntervalWindow(early.end(), new org.joda.time.Instant(20));
     try (DoFnTester<KV<Long, byte[]>, Long> writer = writer()) {
+      writer.processBundle(List.of(pack("0")));
       writer.startBundle();
       server.execute("ALTER TABLE " + table + " ALTER COLUMN word TYPE LONG");
       server.awaitApplied(table);
@@ -132,19 +187,21 @@ class BundleITCase {
   }
 
   private DoFnTester<KV<Long, byte[]>, Long> writer() {
-    return DoFnTester.of(new WriteFn(settings, WORDS));
+    return DoFnTester.of(new WriteFn(new WritePlan(settings, WORDS, false)));
   }
 
   private static List<Row> failures(DoFnTester<?, ?> writer, BoundedWindow window) {
-    return writer.getMutableOutput(WriteFn.FAILED).stream()
+    return writer.getMutableOutput(WriteSteps.FAILED).stream()
         .filter(failure -> failure.getWindow().equals(window))
         .map(failure -> failure.getValue())
         .toList();
   }
 
-  private static KV<Long, byte[]> pack(String... words) throws Exception {
+  private KV<Long, byte[]> pack(String... words) throws Exception {
     try (DoFnTester<String, KV<Long, byte[]>> packer =
-        DoFnTester.of(new PackFn.Global<String>(WORDS, word -> row(WORDS, word), null))) {
+        DoFnTester.of(
+            new PackFn.Global<String>(
+                new WritePlan(settings, WORDS, false), word -> row(WORDS, word), null))) {
       return packer.processBundle(words).get(0);
     }
   }

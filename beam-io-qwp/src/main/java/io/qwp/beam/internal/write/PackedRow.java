@@ -1,21 +1,30 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.write;
 
 import io.qwp.beam.internal.types.PackedText;
 import io.qwp.beam.internal.types.Packets;
 import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ByteWriter;
+import java.util.Objects;
+import java.util.zip.Checksum;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A cursor over the rows of a packet. A row comes with all that is decided before the write, and so
- * is the same in each attempt: its id, its time if it needs one, and its table.
+ * is the same in each attempt: its id, the worker's clock, its event time and its table.
  */
 final class PackedRow {
+  /** Stands for no event time. */
+  static final long NO_TIME = Long.MIN_VALUE;
+
+  private static final int HAS_TABLE = 1;
+  private static final int HAS_EVENT_TIME = 2;
+
   private final ByteReader packet;
   private long id;
-  private long epochMicros;
+  private long clockMicros;
+  private long rowMicros;
   private @Nullable String table;
   private int offset;
   private int length;
@@ -28,13 +37,18 @@ final class PackedRow {
   static void write(
       ByteWriter packet,
       long id,
-      long epochMicros,
+      long clockMicros,
+      long eventMillis,
       @Nullable String table,
       RowCodec codec,
       Row row) {
     packet.writeLong(id);
-    packet.writeLong(epochMicros);
-    packet.writeByte(table == null ? 0 : 1);
+    packet.writeLong(clockMicros);
+    packet.writeByte(
+        (table == null ? 0 : HAS_TABLE) | (eventMillis == NO_TIME ? 0 : HAS_EVENT_TIME));
+    if (eventMillis != NO_TIME) {
+      packet.writeLong(eventMillis);
+    }
     if (table != null) {
       PackedText.write(table, packet);
     }
@@ -49,8 +63,10 @@ final class PackedRow {
       return false;
     }
     id = packet.readLong();
-    epochMicros = packet.readLong();
-    table = packet.readU8() == 0 ? null : PackedText.read(packet);
+    clockMicros = packet.readLong();
+    int flags = packet.readU8();
+    rowMicros = (flags & HAS_EVENT_TIME) == 0 ? clockMicros : packet.readLong() * 1000;
+    table = (flags & HAS_TABLE) == 0 ? null : PackedText.read(packet);
     length = packet.readInt();
     offset = packet.skip(length);
     return true;
@@ -60,8 +76,20 @@ final class PackedRow {
     return id;
   }
 
-  long epochMicros() {
-    return epochMicros;
+  long clockMicros() {
+    return clockMicros;
+  }
+
+  /** The time for a row whose fields give none. */
+  long rowMicros() {
+    return rowMicros;
+  }
+
+  /** A hash of the row's values and its table. */
+  long hash(Checksum checksum) {
+    checksum.reset();
+    checksum.update(packet.array(), offset, length);
+    return checksum.getValue() * (2L * Objects.hashCode(table) + 1);
   }
 
   /** Null for the default table. */

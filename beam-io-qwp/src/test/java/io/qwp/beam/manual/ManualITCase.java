@@ -1,22 +1,28 @@
-package io.qwp.beam;
+package io.qwp.beam.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.qwp.beam.AsOfLookup;
+import io.qwp.beam.Pipelines;
+import io.qwp.beam.QwpIO;
+import io.qwp.beam.QwpTransform;
 import io.qwp.beam.providers.QwpReadSchemaTransformProvider;
 import io.qwp.beam.providers.QwpWriteSchemaTransformProvider;
 import io.qwp.testkit.ManualPage;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
@@ -25,19 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles and runs the Java examples of the manual's page, in order. */
 class ManualITCase {
-  private static final String CLASS =
-      """
-      import io.qwp.beam.*;
-      import java.time.*;
-      import java.util.*;
-      import org.apache.beam.sdk.*;
-      import org.apache.beam.sdk.extensions.sql.*;
-      import org.apache.beam.sdk.schemas.Schema;
-      import org.apache.beam.sdk.schemas.logicaltypes.*;
-      import org.apache.beam.sdk.transforms.*;
-      import org.apache.beam.sdk.values.*;
-      public class Examples { %s }
-      """;
+  private static final Pattern IMPORT = Pattern.compile("(?m)^import .*;$");
 
   private final ManualPage page = ManualPage.read("beam.md");
 
@@ -47,25 +41,16 @@ class ManualITCase {
   void everyExampleRuns(@TempDir Path directory) throws Exception {
     List<String> examples = page.examples("java");
     assertThat(examples).hasSizeGreaterThan(4);
-    // The first example makes the rows that the others write.
+    // The first example makes the rows that the others use.
     String trades = examples.get(0).substring(0, examples.get(0).indexOf("trades.apply("));
-    String methods =
-        IntStream.range(0, examples.size())
-            .mapToObj(
-                i ->
-                    "public static void example%d(Pipeline pipeline, String url) { %s %s }"
-                        .formatted(i, i == 0 ? "" : trades, examples.get(i)))
-            .collect(Collectors.joining("\n"));
 
-    ClassLoader original = Thread.currentThread().getContextClassLoader();
-    try (QwpServer server = QwpServer.start();
-        URLClassLoader loader = ManualPage.compile(CLASS.formatted(methods), directory)) {
-      Thread.currentThread().setContextClassLoader(loader);
+    try (QwpServer server = QwpServer.start()) {
       for (int i = 0; i < examples.size(); i++) {
+        Class<?> example =
+            compile("Example" + i, (i == 0 ? "" : trades) + examples.get(i), directory);
         Pipeline pipeline = Pipelines.direct("--blockOnRun=false");
-        loader
-            .loadClass("Examples")
-            .getMethod("example" + i, Pipeline.class, String.class)
+        example
+            .getMethod("build", Pipeline.class, String.class)
             .invoke(null, pipeline, server.url());
         PipelineResult result = pipeline.run();
         if (examples.get(i).contains("withContinuousReading")) {
@@ -81,15 +66,18 @@ class ManualITCase {
               .isPositive();
         }
       }
-    } finally {
-      Thread.currentThread().setContextClassLoader(original);
     }
   }
 
   @Test
-  void theTablesListEverySettingAndOptionAndNoOther() {
+  void theTablesListEverySettingAndOptionAndNoOther() throws IOException {
     List<String> settings =
-        Stream.of(QwpTransform.class, QwpIO.Read.class, QwpIO.ReadAll.class, QwpIO.Write.class)
+        Stream.of(
+                QwpTransform.class,
+                QwpIO.Read.class,
+                QwpIO.ReadAll.class,
+                QwpIO.Write.class,
+                AsOfLookup.class)
             .flatMap(type -> Stream.of(type.getDeclaredMethods()))
             .filter(method -> Modifier.isPublic(method.getModifiers()))
             .map(Method::getName)
@@ -100,11 +88,40 @@ class ManualITCase {
             .flatMap(provider -> provider.configurationSchema().getFieldNames().stream())
             .toList();
     String optionCells =
-        matches("(?m)^\\| `(?:with|to|from)[^|]*\\|([^|]*)", page.text())
+        matches("(?m)^\\| `(?:with|to|from)[^|\\n]*\\|([^|\\n]*)\\|[^|\\n]*\\|", page.text())
             .collect(Collectors.joining());
 
     assertThat(matches("`(with[A-Z]\\w+)", page.text())).hasSameElementsAs(settings);
-    assertThat(matches("`(\\w+)`", optionCells)).hasSameElementsAs(options);
+    // The options that only other SDKs have are on their page, with a meaning and no method.
+    String portable =
+        ManualPage.read("beam-python.md")
+            .text()
+            .replaceAll("(?s).*further options:|The Python package takes.*", "");
+    assertThat(
+            Stream.concat(matches("`(\\w+)`", optionCells), matches("(?m)^\\| `(\\w+)`", portable)))
+        .hasSameElementsAs(options);
+  }
+
+  /** Loads the example beside this class, where Beam finds its records to deserialize them. */
+  private static Class<?> compile(String name, String example, Path parent) throws Exception {
+    String imports =
+        IMPORT.matcher(example).results().map(MatchResult::group).collect(Collectors.joining());
+    String source =
+        "package %s; %s class %s { public static void build(%s pipeline, String url) { %s } }"
+            .formatted(
+                ManualITCase.class.getPackageName(),
+                imports,
+                name,
+                Pipeline.class.getName(),
+                IMPORT.matcher(example).replaceAll(""));
+    Path directory = Files.createDirectory(parent.resolve(name));
+    ManualPage.compile(source, directory).close();
+    try (DirectoryStream<Path> classes = Files.newDirectoryStream(directory, "*.class")) {
+      for (Path file : classes) {
+        MethodHandles.lookup().defineClass(Files.readAllBytes(file));
+      }
+    }
+    return Class.forName(ManualITCase.class.getPackageName() + "." + name);
   }
 
   private static Stream<String> matches(String regex, String text) {

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.write;
 
 import io.qwp.beam.internal.Settings;
 import io.qwp.client.config.ConfigKey;
@@ -8,82 +8,83 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.Ttl;
-import io.qwp.client.table.write.BadRowHandler;
+import io.qwp.client.table.value.EpochUnit;
 import io.qwp.client.table.write.BadRowPolicy;
-import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of {@link QwpIO.Write}. */
-final class WriteSettings extends Settings {
+public final class WriteSettings extends Settings {
   private static final long serialVersionUID = 1L;
 
+  /** Each as Java names it, and as Python, YAML and SQL do. */
   private static final Map<Setting, String> NAMES =
       Map.of(
-          Setting.TIMESTAMP_COLUMN, "withTimestampColumn()",
-          Setting.LOSSY_VALUES, "withLossyValues()",
+          Setting.TIMESTAMP_COLUMN, "withTimestampColumn() (timestamp_column)",
+          Setting.TIMESTAMP_UNIT, "withTimestampUnit() (timestamp_unit)",
+          Setting.TIME_ZONE, "withTimeZone() (time_zone)",
+          Setting.EXPAND_COLUMNS, "withExpandColumns() (expand_columns)",
+          Setting.MAX_COLUMNS, "withMaxColumns() (max_columns)",
+          Setting.LOSSY_VALUES, "withLossyValues() (lossy_values)",
           Setting.BAD_ROWS,
-              "withFailedRows(), withBadRecordErrorHandler() or withDeadLetterTable()",
-          Setting.AT_LEAST_ONCE, "withAtLeastOnce()",
-          Setting.COMMIT_TIMEOUT, "withCommitTimeout()");
+              "withFailedRows() (error_handling) or withDeadLetterTable() (dead_letter_table)",
+          Setting.AT_LEAST_ONCE, "withAtLeastOnce() (at_least_once)",
+          Setting.COMMIT_TIMEOUT, "withCommitTimeout() (commit_timeout_millis)");
 
-  boolean dynamic;
-  List<String> primaryKey = List.of();
-  List<String> symbolColumns = List.of();
-  List<String> indexedColumns = List.of();
-  List<Column> columnTypes = List.of();
-  PartitionBy partitionBy = TableLayout.DEFAULT.partitionBy();
-  @Nullable Ttl ttl;
-  int symbolCapacity;
-  boolean exactlyOnce = true;
-  boolean requiresStableInput;
-  BadRowPolicy badRows = BadRowPolicy.FAIL;
-  String deadLetterTable = WriteSpec.DEFAULT_DEAD_LETTER_TABLE;
-  Duration commitTimeout = WriteSpec.DEFAULT_COMMIT_TIMEOUT;
+  public boolean dynamic;
+  public List<String> primaryKey = List.of();
+  public List<String> symbolColumns = List.of();
+  public List<String> indexedColumns = List.of();
+  public List<String> expandColumns = List.of();
+  public int maxColumns = WriteSpec.DEFAULT_MAX_COLUMNS;
+  public @Nullable EpochUnit timestampUnit;
+  public @Nullable ZoneId timeZone;
+  public List<Column> columnTypes = List.of();
+  public PartitionBy partitionBy = TableLayout.DEFAULT.partitionBy();
+  public @Nullable Ttl ttl;
+  public int symbolCapacity;
+  public boolean exactlyOnce = true;
+  public boolean requiresStableInput;
+  public BadRowPolicy badRows = BadRowPolicy.FAIL;
+  public String deadLetterTable = WriteSpec.DEFAULT_DEAD_LETTER_TABLE;
+  public Duration commitTimeout = WriteSpec.DEFAULT_COMMIT_TIMEOUT;
 
-  boolean keepsBadRows() {
+  public boolean keepsBadRows() {
     return badRows != BadRowPolicy.FAIL;
   }
 
-  /**
-   * Whether a repeated row is stored once only if it keeps the id and the time that it was given.
-   */
-  boolean dependsOnStamps() {
-    return exactlyOnce
-        && (primaryKey.isEmpty() || lossyValues || badRows == BadRowPolicy.DEAD_LETTER);
-  }
-
-  /** Throws {@link IllegalArgumentException} for settings that do not suit the schema. */
-  WriteSpec<PackedRow> toSpec(Schema schema, BadRowHandler handler) {
+  WriteSpec.Builder<PackedRow> toSpec(PackedRowSerializer serializer) {
     if (table == null && !dynamic) {
       throw new IllegalArgumentException("Name the table with to().");
     }
     WriteSpec.Builder<PackedRow> spec =
-        WriteSpec.builder(checkedConnection(), new PackedRowSerializer(schema))
+        WriteSpec.builder(checkedConnection(), serializer)
             .table(table)
             .selector(dynamic ? PackedRow::table : null)
             .timestampColumn(timestampColumn)
+            .timestampUnit(timestampUnit)
+            .timeZone(timeZone)
+            .expandColumns(expandColumns)
+            .maxColumns(maxColumns)
             .primaryKey(primaryKey)
             .symbolColumns(symbolColumns)
             .symbolColumns(indexedColumns)
             .layout(new TableLayout(partitionBy, ttl, symbolCapacity, indexedColumns))
             .exactlyOnce(exactlyOnce)
-            .repeatsRows(true)
-            .lossyValues(LossyKind.parse(lossyValues ? "allow" : "reject"))
+            .lossyValues(lossyValues)
             .badRows(badRows)
-            .badRowHandler(keepsBadRows() ? handler : null)
             .deadLetterTable(deadLetterTable)
             .commitTimeout(commitTimeout)
             .settingNames(NAMES);
     columnTypes.forEach(column -> spec.columnType(column.name(), column.type()));
-    return spec.build();
+    return spec;
   }
 
   private QwpConfig checkedConnection() {
@@ -111,6 +112,9 @@ final class WriteSettings extends Settings {
         .addIfNotDefault(DisplayData.item("primaryKey", String.join(", ", primaryKey)), "")
         .addIfNotDefault(DisplayData.item("symbolColumns", String.join(", ", symbolColumns)), "")
         .addIfNotDefault(DisplayData.item("indexedColumns", String.join(", ", indexedColumns)), "")
+        .addIfNotDefault(DisplayData.item("expandColumns", String.join(", ", expandColumns)), "")
+        .addIfNotNull(DisplayData.item("timestampUnit", Objects.toString(timestampUnit, null)))
+        .addIfNotNull(DisplayData.item("timeZone", Objects.toString(timeZone, null)))
         .addIfNotNull(DisplayData.item("ttl", Objects.toString(ttl, null)))
         .addIfNotNull(
             DisplayData.item(

@@ -1,7 +1,10 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.write;
 
+import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.TableLineage;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.staging.StagingArea;
+import io.qwp.client.table.write.LossyKind;
 import io.qwp.client.table.write.WriteListener;
 import java.time.Duration;
 import org.apache.beam.sdk.metrics.Counter;
@@ -11,25 +14,21 @@ import org.apache.beam.sdk.metrics.Metrics;
 
 /** Reports a writer's work as Beam metrics and lineage. */
 final class WriteMetrics implements WriteListener {
-  private final Counter rowsWritten = Metrics.counter(QwpIO.class, "rowsWritten");
-  private final Counter bytesSent = Metrics.counter(QwpIO.class, "bytesSent");
-  private final Counter badRows = Metrics.counter(QwpIO.class, "badRows");
-  private final Counter replays = Metrics.counter(QwpIO.class, "replays");
-  private final Distribution commitMillis = Metrics.distribution(QwpIO.class, "commitMillis");
+  private static final Counter ROWS_WRITTEN = Metrics.counter(Settings.METRICS, "rowsWritten");
+
+  private final Counter bytesSent = Metrics.counter(Settings.METRICS, "bytesSent");
+  private final Counter badRows = Metrics.counter(Settings.METRICS, "badRows");
+  private final Counter lossyValues = Metrics.counter(Settings.METRICS, "lossyValues");
+  private final Counter replays = Metrics.counter(Settings.METRICS, "replays");
+  private final Distribution commitMillis = Metrics.distribution(Settings.METRICS, "commitMillis");
   private final QwpConfig connection;
-  private boolean committing;
 
   WriteMetrics(QwpConfig connection) {
     this.connection = connection;
   }
 
-  /** A bad row that is found during a commit is an earlier one, which the server rejected. */
-  boolean isCommitting() {
-    return committing;
-  }
-
-  void onStored(long rows) {
-    rowsWritten.inc(rows);
+  static void onStored(long rows) {
+    ROWS_WRITTEN.inc(rows);
   }
 
   @Override
@@ -43,13 +42,12 @@ final class WriteMetrics implements WriteListener {
   }
 
   @Override
-  public void beforeCommit() {
-    committing = true;
+  public void onLossyValues(LossyKind kind, int count) {
+    lossyValues.inc(count);
   }
 
   @Override
   public void onCommit(Duration latency) {
-    committing = false;
     commitMillis.update(latency.toMillis());
   }
 
@@ -60,6 +58,8 @@ final class WriteMetrics implements WriteListener {
 
   @Override
   public void onTableChecked(String table, boolean suspended) {
-    TableLineage.add(Lineage.getSinks(), connection, table);
+    if (!StagingArea.isStagingTable(table)) {
+      TableLineage.add(Lineage.getSinks(), connection, table);
+    }
   }
 }

@@ -1,10 +1,11 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.write;
 
 import io.qwp.beam.internal.types.Packets;
 import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.table.write.BundleWriter;
 import io.qwp.client.table.write.RowStamps;
+import io.qwp.client.table.write.TableSelector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,15 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private static final long serialVersionUID = 1L;
   private static final int MAX_HELD_BYTES = 4 << 20;
   private static final int MAX_HELD_WINDOWS = 10_000;
+  private static final long EARLIEST_MILLIS = BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis();
+  private static final long LATEST_MILLIS = GlobalWindow.INSTANCE.maxTimestamp().getMillis();
 
   private final Schema schema;
   private final SerializableFunction<T, Row> toRow;
-  private final QwpIO.@Nullable DynamicDestinations<T> destinations;
+  private final @Nullable TableSelector<T> destinations;
+
+  /** In place of the worker's clock, for rows that must get the same time in every attempt. */
+  private final long fixedMillis;
 
   private transient RowCodec codec;
   private transient RowStamps stamps;
@@ -49,10 +55,10 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
     private static final long serialVersionUID = 1L;
 
     Windowed(
-        Schema schema,
+        WritePlan plan,
         SerializableFunction<T, Row> toRow,
-        QwpIO.@Nullable DynamicDestinations<T> destinations) {
-      super(schema, toRow, destinations);
+        @Nullable TableSelector<T> destinations) {
+      super(plan, toRow, destinations);
     }
 
     @ProcessElement
@@ -66,10 +72,10 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
     private static final long serialVersionUID = 1L;
 
     Global(
-        Schema schema,
+        WritePlan plan,
         SerializableFunction<T, Row> toRow,
-        QwpIO.@Nullable DynamicDestinations<T> destinations) {
-      super(schema, toRow, destinations);
+        @Nullable TableSelector<T> destinations) {
+      super(plan, toRow, destinations);
     }
 
     @ProcessElement
@@ -91,10 +97,10 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
 
   @SuppressWarnings("NullAway.Init") // The runner calls setUp.
   private PackFn(
-      Schema schema,
-      SerializableFunction<T, Row> toRow,
-      QwpIO.@Nullable DynamicDestinations<T> destinations) {
-    this.schema = schema;
+      WritePlan plan, SerializableFunction<T, Row> toRow, @Nullable TableSelector<T> destinations) {
+    this.schema = plan.schema();
+    this.fixedMillis =
+        plan.bounded() && plan.needsFixedClock() ? System.currentTimeMillis() : PackedRow.NO_TIME;
     this.toRow = toRow;
     this.destinations = destinations;
   }
@@ -116,7 +122,13 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
     }
     int sizeBefore = packet.bytes.size();
     PackedRow.write(
-        packet.bytes, stamps.id(), stamps.micros(true), table, codec, toRow.apply(element));
+        packet.bytes,
+        stamps.id(),
+        stamps.micros(true),
+        eventMillis(context),
+        table,
+        codec,
+        toRow.apply(element));
     heldBytes += packet.bytes.size() - sizeBefore;
     if (heldBytes >= MAX_HELD_BYTES || packets.size() >= MAX_HELD_WINDOWS) {
       flush(
@@ -136,6 +148,12 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   @SuppressWarnings("deprecation")
   public org.joda.time.Duration getAllowedTimestampSkew() {
     return org.joda.time.Duration.millis(Long.MAX_VALUE);
+  }
+
+  /** A source gives Beam's earliest time to what has none, and a global aggregate its latest. */
+  private long eventMillis(ProcessContext context) {
+    long millis = context.timestamp().getMillis();
+    return millis > EARLIEST_MILLIS && millis < LATEST_MILLIS ? millis : fixedMillis;
   }
 
   private Packet packetFor(BoundedWindow window) {

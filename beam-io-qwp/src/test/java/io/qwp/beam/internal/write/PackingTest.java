@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.write;
 
 import static io.qwp.beam.Pipelines.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,7 +30,7 @@ class PackingTest {
           + "007017000001044020000000";
 
   @Test
-  void aStoredPacketOfVersionOneOpensWholeAndIsWrittenAlike() {
+  void aStoredPacketOfVersionOneOpensWhole() {
     Schema schema =
         Schema.builder()
             .addStringField("ascii")
@@ -59,14 +59,15 @@ class PackingTest {
                 null);
     RowCodec codec = new RowCodec(schema);
     ByteWriter written = Packets.start();
-    PackedRow.write(written, 7, 8, "t", codec, row);
+    PackedRow.write(written, 7, 8, PackedRow.NO_TIME, "t", codec, row);
     PackedRow stored = new PackedRow(HexFormat.of().parseHex(VERSION_1));
 
     assertThat(stored.next()).isTrue();
-    assertThat(List.of(stored.id(), stored.epochMicros(), stored.table()))
+    assertThat(List.of(stored.id(), stored.rowMicros(), stored.table()))
         .isEqualTo(List.of(7L, 8L, "t"));
     assertThat(codec.read(stored.fields())).isEqualTo(row);
-    assertThat(HexFormat.of().formatHex(written.toByteArray())).isEqualTo(VERSION_1);
+    assertThat(HexFormat.of().formatHex(written.toByteArray()))
+        .isEqualTo("02" + VERSION_1.substring(2));
   }
 
   @Test
@@ -74,7 +75,11 @@ class PackingTest {
     String third = "x".repeat(BundleWriter.MAX_PENDING_BYTES / 3);
     List<KV<Long, byte[]>> packets = new ArrayList<>();
     try (DoFnTester<String, KV<Long, byte[]>> packer =
-        DoFnTester.of(new PackFn.Global<String>(WORDS, word -> row(WORDS, word), null))) {
+        DoFnTester.of(
+            new PackFn.Global<String>(
+                new WritePlan(new WriteSettings(), WORDS, false),
+                word -> row(WORDS, word),
+                null))) {
       for (String word : List.of("a", third, third, third, "b")) {
         packets.addAll(packer.processBundle(word));
       }

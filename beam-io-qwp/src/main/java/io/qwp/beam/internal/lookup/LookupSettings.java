@@ -1,0 +1,72 @@
+package io.qwp.beam.internal.lookup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.qwp.beam.internal.Settings;
+import io.qwp.beam.internal.types.FieldReader;
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.lookup.AsOfSpec;
+import io.qwp.client.table.scan.Filter;
+import io.qwp.client.table.scan.Relation;
+import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.ScanClients;
+import io.qwp.client.table.schema.Tables;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a point-in-time lookup. */
+public final class LookupSettings extends Settings {
+  private static final long serialVersionUID = 1L;
+
+  public List<String> keyColumns = List.of();
+
+  /** Empty if they are named as the columns are. */
+  public List<String> keyFields = List.of();
+
+  public @Nullable String timeField;
+  public List<String> columns = List.of();
+  public @Nullable Schema schema;
+  public @Nullable String filter;
+  public @Nullable Duration tolerance;
+  public Duration maxWait = AsOfSpec.DEFAULT_MAX_WAIT;
+  public String outputField = "match";
+
+  /** The schema of a match. Unless the user gave one, it asks the server. */
+  Schema matchSchema() {
+    QwpConfig connection = connection();
+    if (table == null) {
+      throw new IllegalArgumentException("Name the table with from().");
+    } else if (schema != null && !columns.isEmpty()) {
+      throw new IllegalArgumentException("Use either withColumns() or withSchema().");
+    } else if (schema != null) {
+      return schema;
+    }
+    try (QwpQueryClient client = ScanClients.create(connection)) {
+      return FieldReader.schemaOf(toSpec(client, columns).scan());
+    }
+  }
+
+  /** Asks the server for the table, and selects the named columns, or all if there are none. */
+  AsOfSpec toSpec(QwpQueryClient client, List<String> names) {
+    Scan all = Scan.of(Relation.of(new Tables(client).require(requireNonNull(table)), null));
+    Scan scan = names.isEmpty() ? all : all.select(names);
+    return new AsOfSpec(
+        filter == null ? scan : scan.where(Filter.ofSql(filter)), keyColumns, tolerance, maxWait);
+  }
+
+  @Override
+  public void display(DisplayData.Builder display) {
+    super.display(display);
+    display
+        .add(DisplayData.item("keyColumns", String.join(", ", keyColumns)))
+        .add(DisplayData.item("maxWait", maxWait.toString()))
+        .addIfNotNull(DisplayData.item("timeField", timeField))
+        .addIfNotNull(DisplayData.item("filter", filter))
+        .addIfNotNull(DisplayData.item("tolerance", Objects.toString(tolerance, null)));
+  }
+}

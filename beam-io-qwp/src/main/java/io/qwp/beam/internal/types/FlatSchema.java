@@ -1,0 +1,90 @@
+package io.qwp.beam.internal.types;
+
+import io.qwp.client.codec.ByteReader;
+import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.NestedRow;
+import io.qwp.client.table.write.RowWriter;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.Field;
+import org.apache.beam.sdk.schemas.Schema.FieldType;
+import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
+import org.jspecify.annotations.Nullable;
+
+/** A Beam schema as the flat columns of a table. Thread-safe. */
+public final class FlatSchema {
+  private final FlatFields fields;
+  private final Node[] nodes;
+
+  /** A field: a column, or a nested row. */
+  sealed interface Node {}
+
+  /** A field with the flat field of this position. */
+  record Leaf(int position, FieldCodec codec, FieldWriter.Putter putter) implements Node {}
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+  record Branch(Node[] children, NestedRow nulls) implements Node {}
+
+  private FlatSchema(FlatFields fields, Node[] nodes) {
+    this.fields = fields;
+    this.nodes = nodes;
+  }
+
+  /** Throws one {@link IllegalArgumentException} for all the fields that cannot be stored. */
+  public static FlatSchema of(Schema schema) {
+    FlatFields.Builder builder = FlatFields.builder();
+    Node[] nodes = add(schema, builder);
+    return new FlatSchema(builder.build(), nodes);
+  }
+
+  public FlatFields fields() {
+    return fields;
+  }
+
+  Node node(int field) {
+    return nodes[field];
+  }
+
+  /** Puts a row that a {@link RowCodec} has packed, with no objects for the common types. */
+  public void copy(ByteReader in, RowWriter out) {
+    copy(nodes, in, out);
+  }
+
+  private static void copy(Node[] nodes, ByteReader in, RowWriter out) {
+    for (Node node : nodes) {
+      boolean isPresent = in.readU8() != 0;
+      if (node instanceof Leaf leaf) {
+        if (isPresent) {
+          leaf.codec.copy(in, leaf.putter, out, leaf.position);
+        }
+      } else if (isPresent) {
+        copy(((Branch) node).children, in, out);
+      } else {
+        out.putNullRow(((Branch) node).nulls);
+      }
+    }
+  }
+
+  private static Node[] add(Schema schema, FlatFields.Builder builder) {
+    return schema.getFields().stream().map(field -> add(field, builder)).toArray(Node[]::new);
+  }
+
+  private static Node add(Field field, FlatFields.Builder builder) {
+    String name = field.getName();
+    FieldType type = field.getType();
+    Schema nested = type.getRowSchema();
+    if (nested != null) {
+      builder.beginRow(name, type.getNullable());
+      Node[] children = add(nested, builder);
+      return new Branch(children, builder.endRow());
+    }
+    FieldWriter writer = FieldWriter.of(type);
+    if (writer == null) {
+      return new Leaf(builder.addDocument(name), FieldCodec.of(type), Documents.putter(type));
+    }
+    int position =
+        type.isLogicalType(SqlTypes.DATETIME.getIdentifier())
+            ? builder.addLocalTime(name, writer.newColumn())
+            : builder.add(name, writer.newColumn());
+    return new Leaf(position, FieldCodec.of(type), writer.putter());
+  }
+}

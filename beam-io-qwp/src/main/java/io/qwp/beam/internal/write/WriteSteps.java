@@ -1,0 +1,66 @@
+package io.qwp.beam.internal.write;
+
+import io.qwp.beam.internal.types.ElementRows;
+import io.qwp.client.table.write.TableSelector;
+import org.apache.beam.sdk.coders.ByteArrayCoder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.VarLongCoder;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Reshuffle;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TupleTag;
+import org.apache.beam.sdk.values.TupleTagList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a write. A runner may compute any step twice, so rows without an identity of their own
+ * need help to be stored once: a {@link StagedWrite} if they are bounded, and {@link StableStamps}
+ * if they are not. Flink finds a step's state by its name, so the names must not change.
+ */
+public final class WriteSteps {
+  /** How many rows each bundle stored in each window. */
+  public static final TupleTag<Long> STORED = new TupleTag<>("stored");
+
+  /** See {@link Failures}. */
+  public static final TupleTag<Row> FAILED = new TupleTag<>("failed");
+
+  private WriteSteps() {}
+
+  /** Returns the collections {@link #STORED} and {@link #FAILED}. */
+  public static <T> PCollectionTuple expand(
+      PCollection<T> input, WriteSettings settings, @Nullable TableSelector<T> destinations) {
+    ElementRows<T> rows = ElementRows.require(input, "QwpIO.write()");
+    boolean bounded = input.isBounded() == PCollection.IsBounded.BOUNDED;
+    WritePlan plan = new WritePlan(settings, rows.schema(), bounded);
+    plan.check();
+
+    PackFn<T> pack =
+        input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows
+            ? new PackFn.Global<>(plan, rows.toRow(), destinations)
+            : new PackFn.Windowed<>(plan, rows.toRow(), destinations);
+    PCollection<KV<Long, byte[]>> packets =
+        input
+            .apply("Pack", ParDo.of(pack))
+            .setCoder(KvCoder.of(VarLongCoder.of(), ByteArrayCoder.of()));
+    if (plan.isStaged()) {
+      return packets.apply("Stage and move", new StagedWrite(plan));
+    }
+    WriteFn write = new WriteFn(plan);
+    if (!bounded) {
+      switch (StableStamps.of(plan, input.getPipeline().getOptions())) {
+        case BY_CHECKPOINT -> write = new WriteFn.OnStableInput(plan);
+        case BY_SHUFFLE -> packets = packets.apply("Stabilize", Reshuffle.of());
+        case NOT_NEEDED -> {}
+      }
+    }
+    PCollectionTuple outputs =
+        packets.apply("Write", ParDo.of(write).withOutputTags(STORED, TupleTagList.of(FAILED)));
+    outputs.get(STORED).setCoder(VarLongCoder.of());
+    outputs.get(FAILED).setRowSchema(Failures.schemaFor(plan.schema()));
+    return outputs;
+  }
+}
