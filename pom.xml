@@ -25,6 +25,7 @@
     <module>flink-connector-qwp</module>
     <module>flink-connector-qwp/flink-1.20</module>
     <module>beam-io-qwp</module>
+    <module>beam-io-qwp/expansion-service</module>
     <module>e2e-tests</module>
   </modules>
 

@@ -2,7 +2,6 @@ package io.qwp.beam.internal.types;
 
 import static java.util.Objects.requireNonNull;
 
-import io.qwp.client.table.value.JavaDocuments;
 import io.qwp.client.table.value.Json;
 import io.qwp.client.table.value.TimeParser;
 import java.math.BigDecimal;
@@ -31,7 +30,7 @@ final class Documents {
   private Documents() {}
 
   static FieldWriter.Putter putter(FieldType type) {
-    return (row, field, value) -> row.putDocument(field, toJava(type, value), JavaDocuments.PLAIN);
+    return (row, field, value) -> row.putDocument(field, requireNonNull(toJava(type, value)));
   }
 
   /** Throws {@link IllegalArgumentException} if the text is not JSON of the type's shape. */

@@ -8,7 +8,6 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
-import org.jspecify.annotations.Nullable;
 
 /** A Beam schema as the flat columns of a table. Thread-safe. */
 public final class FlatSchema {

@@ -1,0 +1,5 @@
+/** The program that Python and YAML pipelines start. */
+@NullMarked
+package io.qwp.beam.expansion;
+
+import org.jspecify.annotations.NullMarked;
