@@ -1,5 +1,6 @@
 package io.qwp.flink.common;
 
+import org.apache.flink.table.data.RowData;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.value.FlatFields;
 import io.qwp.client.table.value.NestedRow;
@@ -49,6 +50,15 @@ public record FlatRowType(List<Member> members, FlatFields fields) {
 
   public static boolean isRow(LogicalType type) {
     return type.isAnyOf(LogicalTypeRoot.ROW, LogicalTypeRoot.STRUCTURED_TYPE);
+  }
+
+  public static boolean isAllNull(RowData row) {
+    for (int i = 0; i < row.getArity(); i++) {
+      if (!row.isNullAt(i)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** By name, since Flink 1.20 has no such constant. */

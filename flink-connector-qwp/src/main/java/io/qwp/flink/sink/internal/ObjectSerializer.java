@@ -143,13 +143,15 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
     put(element, members, out);
   }
 
-  private void put(Object object, Member[] all, RowWriter out) {
+  /** Returns whether any of the members is not null. */
+  private boolean put(Object object, Member[] all, RowWriter out) {
+    boolean any = false;
     for (int i = 0; i < all.length; i++) {
       Member member = all[i];
       if (member.owner == null) {
         Row row = (Row) object;
         boolean byName = row.getFieldNames(false) != null;
-        put(member, byName ? row.getField(member.name) : row.getField(i), out);
+        any |= put(member, byName ? row.getField(member.name) : row.getField(i), out);
         continue;
       }
       // Primitives are read without boxing.
@@ -157,25 +159,35 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
       Class<?> type = field.getType();
       if (type == double.class || type == float.class) {
         out.putDouble(member.field, DataFields.getDouble(field, object));
+        any = true;
       } else if (type == long.class || type == int.class || type == short.class) {
         out.putLong(member.field, DataFields.getLong(field, object));
+        any = true;
       } else {
-        put(member, DataFields.get(field, object), out);
+        any |= put(member, DataFields.get(field, object), out);
       }
     }
+    return any;
   }
 
-  private void put(Member member, @Nullable Object value, RowWriter out) {
+  /** Returns whether the value is not null. */
+  private boolean put(Member member, @Nullable Object value, RowWriter out) {
+    NestedRow nested = member.nested;
     if (value == null) {
-      if (member.nested != null) {
-        out.putNullRow(member.nested);
+      if (nested != null) {
+        out.putNullRow(nested);
       }
-    } else if (member.nested != null) {
-      put(value, member.members, out);
+      return false;
+    }
+    if (nested != null) {
+      if (!put(value, member.members, out)) {
+        out.putEmptyRow(nested);
+      }
     } else if (member.isDocument) {
       values.putDocument(member.field, value, out);
     } else {
       values.put(member.field, value, out);
     }
+    return true;
   }
 }

@@ -26,7 +26,7 @@ final class RowDataFields {
   private static final int MICROSECOND_PRECISION = 6;
 
   /** A nested row, and a view that is pointed at it where it lies within a binary row. */
-  private record Inner(RowDataFields fields, NestedRow whenNull, BinaryRowData view) {}
+  private record Inner(RowDataFields fields, NestedRow row, BinaryRowData view) {}
 
   private record Document(RowData.FieldGetter getter, DocumentWalker<Object> walker) {}
 
@@ -103,7 +103,13 @@ final class RowDataFields {
 
   private void putNull(int i, RowWriter out) {
     if (inners[i] != null) {
-      out.putNullRow(inners[i].whenNull());
+      out.putNullRow(inners[i].row());
+    }
+  }
+
+  private void markIfEmpty(RowData inner, int i, RowWriter out) {
+    if (FlatRowType.isAllNull(inner)) {
+      out.putEmptyRow(inners[i].row());
     }
   }
 
@@ -130,7 +136,11 @@ final class RowDataFields {
       case ARRAY -> arrays.put(row.getArray(i), precisions[i], fields[i], out);
       case TIME_WITHOUT_TIME_ZONE ->
           out.putString(fields[i], TimeParser.format(DataDocuments.timeOfDay(row.getInt(i))));
-      case ROW -> inners[i].fields().put(row.getRow(i, inners[i].view().getArity()), out);
+      case ROW -> {
+        RowData inner = row.getRow(i, inners[i].view().getArity());
+        inners[i].fields().put(inner, out);
+        markIfEmpty(inner, i, out);
+      }
       case MAP ->
           out.putDocument(
               fields[i],
@@ -161,6 +171,7 @@ final class RowDataFields {
           BinaryRowData view = inners[i].view();
           view.pointTo(row.getSegments(), BinaryRows.start(slot, rowStart, at), (int) slot);
           inners[i].fields().putFlat(view, out);
+markIfEmpty(view, i, out);
         }
         case BINARY, VARBINARY -> {
           int length = BinaryRows.length(slot);

@@ -175,7 +175,8 @@ public record StoredForm(
 
   private List<String> columnsOf(RowType.RowField field, Relation relation) {
     List<String> columns = new ArrayList<>();
-    for (FlatField leaf : FlatRowType.of(new RowType(List.of(field))).fields().fields()) {
+    FlatRowType flat = FlatRowType.of(new RowType(List.of(field)));
+for (FlatField leaf : flat.fields().fields()) {
       if (isExpanded(leaf.name())) {
         keyColumns(leaf.name(), relation.columns()).forEach(key -> columns.add(key.name()));
       } else if (leaf.form() != FlatField.Form.NULL_MARKER
@@ -183,7 +184,20 @@ public record StoredForm(
         columns.add(leaf.name());
       }
     }
+    addEmptyMarkers(flat.members(), relation, columns);
     return columns;
+  }
+
+  private static void addEmptyMarkers(List<FlatRowType.Member> members, Relation relation, List<String> columns) {
+    for (FlatRowType.Member member : members) {
+      if (member instanceof FlatRowType.Nested nested) {
+        String marker = nested.row().emptyMarker();
+        if (marker != null && Column.find(relation.columns(), marker).isPresent()) {
+          columns.add(marker);
+        }
+        addEmptyMarkers(nested.members(), relation, columns);
+      }
+    }
   }
 
   private static Scan without(Scan scan, String name, Object value) {

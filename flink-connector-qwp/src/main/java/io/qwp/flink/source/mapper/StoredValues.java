@@ -135,20 +135,25 @@ final class StoredValues {
   private Value nested(FlatRowType.Nested nested) {
     List<Value> members = nested.members().stream().map(this::value).toList();
     int marker = nested.row().nullMarker();
-    String markerName = marker < 0 ? null : flatFields.get(marker).name();
-    Value isNull =
-        markerName != null && Column.find(scan.columns(), markerName).isPresent()
-            ? column(markerName, new BooleanType())
-            : null;
+    Value isNull = marker(marker < 0 ? null : flatFields.get(marker).name());
+    Value isEmpty = marker(nested.row().emptyMarker());
+    boolean nullIfAllNull = nested.row().emptyMarker() != null;
     return () -> {
-      if (isNull != null && Boolean.TRUE.equals(isNull.get())) {
+      if (Boolean.TRUE.equals(isNull.get())) {
         return null;
       }
       GenericRowData inner = read(members);
-      return isNull == null && nested.type().isNullable() && isAllNull(inner)
+      return nullIfAllNull && FlatRowType.isAllNull(inner) && !Boolean.TRUE.equals(isEmpty.get())
           ? null
           : checked(inner, nested.type());
     };
+  }
+
+  /** A table that another writer has made has no markers. */
+  private Value marker(@Nullable String name) {
+    return name != null && Column.find(scan.columns(), name).isPresent()
+        ? column(name, new BooleanType())
+        : () -> false;
   }
 
   private Value expanded(String name, LogicalType declared) {
@@ -228,15 +233,6 @@ final class StoredValues {
       result.setField(i, members.get(i).get());
     }
     return result;
-  }
-
-  private static boolean isAllNull(RowData values) {
-    for (int i = 0; i < values.getArity(); i++) {
-      if (!values.isNullAt(i)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Flink does not look for NULL in a field that is declared NOT NULL. */

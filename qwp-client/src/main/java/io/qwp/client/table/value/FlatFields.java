@@ -20,10 +20,9 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
   /** How many rows, or objects and arrays of a document, may lie within each other. */
   public static final int MAX_DEPTH = 32;
 
-  /** The last part of the path of a {@link Form#NULL_MARKER}. */
-  public static final String NULL_MARKER = "is_null";
-
-  private static final String SEPARATOR = "_";
+  private static final String NULL_MARKER = "is_null";
+private static final String EMPTY_MARKER = "is_empty";
+private static final String SEPARATOR = "_";
 
   public FlatFields {
     fields = List.copyOf(fields);
@@ -133,8 +132,9 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
         marker = add(NULL_MARKER, ColumnType.BOOLEAN, Form.NULL_MARKER);
         markers.add(marker);
       }
-      rows.removeLast();
-      return new NestedRow(marker, List.copyOf(booleans), List.copyOf(markers));
+      String emptyMarker = row.nullable() && marker < 0 ? columnName(pathTo(EMPTY_MARKER)) : null;
+rows.removeLast();
+return new NestedRow(marker, emptyMarker, List.copyOf(booleans), List.copyOf(markers));
     }
 
     /**

@@ -79,6 +79,9 @@ public interface RowWriter {
     }
   }
 
+  /** Says that a nested row is not NULL, although each of its fields is. */
+  default void putEmptyRow(NestedRow row) {}
+
   /** Makes this a bad row, because the field's value has no form in QuestDB. */
   void reject(int field, Object value, String reason);
 }

@@ -94,6 +94,26 @@ class CurrentStateITCase {
   }
 
   @Test
+  void rowsThatTogetherExceedAnyMessageCollapseToo() {
+    String text = "x".repeat(1_000_000);
+    try (BundleWriter<Consumer<RowWriter>> writer =
+        open(Fields.spec(server.url(), table, "k LONG, v VARCHAR").primaryKey(List.of("k")))) {
+      for (int i = 0; i < 19; i++) {
+        long key = Math.min(i, 17);
+        writer.write(
+            row -> {
+              row.putLong(0, key);
+              row.putString(1, text);
+            });
+      }
+      writer.commit();
+    }
+
+    assertThat(sentRows).hasValue(18);
+    assertThat(server.count(table)).isEqualTo(18);
+  }
+
+  @Test
   void aBadUpdateLeavesTheLastGoodOne() {
     try (BundleWriter<Consumer<RowWriter>> writer = open(spec().badRows(BadRowPolicy.SKIP))) {
       writer.write(update(1, 1));

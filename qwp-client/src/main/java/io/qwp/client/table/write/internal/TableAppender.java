@@ -349,6 +349,22 @@ final class TableAppender implements RowWriter {
     putEach(row.trueFields(), true);
   }
 
+  @Override
+  public void putEmptyRow(NestedRow row) {
+    String marker = row.emptyMarker();
+    if (marker == null) {
+      return;
+    }
+    ExpandedColumns.Cell cell = expanded.find(marker);
+    if (cell == null) {
+      cell = expanded.propose(marker, ColumnType.BOOLEAN);
+    }
+    if (cell.kind() != ValueKind.BOOLEAN) {
+      throw Refusal.of(cell.column(), true, new IllegalArgumentException("it marks a nested row whose fields are all NULL"));
+    }
+    cell.appender().putBoolean(true);
+  }
+
   /** An omitted row is NULL, and its fields have no appender. */
   private void putEach(List<Integer> booleans, boolean value) {
     for (int i = 0; i < booleans.size(); i++) {
