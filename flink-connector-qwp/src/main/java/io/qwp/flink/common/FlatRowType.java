@@ -1,6 +1,5 @@
 package io.qwp.flink.common;
 
-import org.apache.flink.table.data.RowData;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.value.FlatFields;
 import io.qwp.client.table.value.NestedRow;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.DistinctType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;

@@ -22,7 +22,7 @@ class SampleDataITCase {
       """
       SET 'execution.checkpointing.interval' = '200ms';
       CREATE TABLE csv (%1$s) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%2$s/in.csv');
-      CREATE TABLE stored (%3$s) WITH ('connector' = 'qwp', 'url' = '%4$s', 'table-name' = '%5$s');
+      CREATE TABLE stored (%3$s) WITH ('connector' = 'qwp', 'url' = '%4$s', 'table-name' = '%5$s', 'time-zone' = 'UTC');
       CREATE TABLE returned (%1$s) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%2$s/out');
       INSERT INTO stored SELECT %6$s FROM csv;
       INSERT INTO returned SELECT %7$s FROM stored;

@@ -171,7 +171,7 @@ final class RowDataFields {
           BinaryRowData view = inners[i].view();
           view.pointTo(row.getSegments(), BinaryRows.start(slot, rowStart, at), (int) slot);
           inners[i].fields().putFlat(view, out);
-markIfEmpty(view, i, out);
+          markIfEmpty(view, i, out);
         }
         case BINARY, VARBINARY -> {
           int length = BinaryRows.length(slot);

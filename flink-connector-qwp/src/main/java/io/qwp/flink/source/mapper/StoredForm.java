@@ -176,7 +176,7 @@ public record StoredForm(
   private List<String> columnsOf(RowType.RowField field, Relation relation) {
     List<String> columns = new ArrayList<>();
     FlatRowType flat = FlatRowType.of(new RowType(List.of(field)));
-for (FlatField leaf : flat.fields().fields()) {
+    for (FlatField leaf : flat.fields().fields()) {
       if (isExpanded(leaf.name())) {
         keyColumns(leaf.name(), relation.columns()).forEach(key -> columns.add(key.name()));
       } else if (leaf.form() != FlatField.Form.NULL_MARKER
@@ -188,7 +188,8 @@ for (FlatField leaf : flat.fields().fields()) {
     return columns;
   }
 
-  private static void addEmptyMarkers(List<FlatRowType.Member> members, Relation relation, List<String> columns) {
+  private static void addEmptyMarkers(
+      List<FlatRowType.Member> members, Relation relation, List<String> columns) {
     for (FlatRowType.Member member : members) {
       if (member instanceof FlatRowType.Nested nested) {
         String marker = nested.row().emptyMarker();

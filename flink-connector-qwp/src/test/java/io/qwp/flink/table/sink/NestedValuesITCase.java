@@ -77,7 +77,7 @@ class NestedValuesITCase extends SqlJobs {
                 Map.of(),
                 new Row[0]),
             Row.of(3, TIME, null, null, null, null, null, null, null),
-Row.of(4, TIME, null, new Row(2), Row.of(true, null, null), null, null, null, null));
+            Row.of(4, TIME, null, new Row(2), Row.of(true, null, null), null, null, null, null));
 
     insertRows(rows);
 
@@ -87,8 +87,12 @@ Row.of(4, TIME, null, new Row(2), Row.of(true, null, null), null, null, null, nu
         .containsExactly(Row.of("a longer name: żółć"));
     assertThat(select("SELECT id FROM t WHERE device IS NULL")).containsExactly(Row.of(3));
     assertThat(storedColumns())
-        .contains("geo_lat DOUBLE", "geo_place_storey INT", "device_is_null BOOLEAN", "geo_is_empty BOOLEAN")
-.doesNotContain("geo_place_is_empty BOOLEAN");
+        .contains(
+            "geo_lat DOUBLE",
+            "geo_place_storey INT",
+            "device_is_null BOOLEAN",
+            "geo_is_empty BOOLEAN")
+        .doesNotContain("geo_place_is_empty BOOLEAN");
     assertThat(stored("SELECT at_time, counts, by_day FROM %s WHERE id = 1"))
         .containsExactly(List.of("23:59:01", "{\"x\":2}", "{\"2024-02-29\":true}"));
   }

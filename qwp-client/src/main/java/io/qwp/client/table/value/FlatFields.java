@@ -21,8 +21,8 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
   public static final int MAX_DEPTH = 32;
 
   private static final String NULL_MARKER = "is_null";
-private static final String EMPTY_MARKER = "is_empty";
-private static final String SEPARATOR = "_";
+  private static final String EMPTY_MARKER = "is_empty";
+  private static final String SEPARATOR = "_";
 
   public FlatFields {
     fields = List.copyOf(fields);
@@ -133,8 +133,8 @@ private static final String SEPARATOR = "_";
         markers.add(marker);
       }
       String emptyMarker = row.nullable() && marker < 0 ? columnName(pathTo(EMPTY_MARKER)) : null;
-rows.removeLast();
-return new NestedRow(marker, emptyMarker, List.copyOf(booleans), List.copyOf(markers));
+      rows.removeLast();
+      return new NestedRow(marker, emptyMarker, List.copyOf(booleans), List.copyOf(markers));
     }
 
     /**

@@ -17,7 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of one table that are added as rows need them, above all for the keys of expanded fields.
+ * The columns of one table that are added as rows need them, above all for the keys of expanded
+ * fields.
  *
  * <p>A bad row must add no column. So the value of a key that has none yet is only checked, against
  * a scratch buffer. If the whole row proves good, the caller adds the {@link #missing} columns and

@@ -360,7 +360,10 @@ final class TableAppender implements RowWriter {
       cell = expanded.propose(marker, ColumnType.BOOLEAN);
     }
     if (cell.kind() != ValueKind.BOOLEAN) {
-      throw Refusal.of(cell.column(), true, new IllegalArgumentException("it marks a nested row whose fields are all NULL"));
+      throw Refusal.of(
+          cell.column(),
+          true,
+          new IllegalArgumentException("it marks a nested row whose fields are all NULL"));
     }
     cell.appender().putBoolean(true);
   }
