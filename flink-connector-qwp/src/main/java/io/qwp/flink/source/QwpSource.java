@@ -1,4 +1,6 @@
 package io.qwp.flink.source;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.Row;
 
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.source.enumerator.EnumeratorState;
@@ -47,7 +49,9 @@ public final class QwpSource<T>
   /** For the table source. Applications use {@link #builder()}. */
   @Internal
   public QwpSource(ReadSpec spec, BatchMapper<T> mapper, TypeInformation<T> type) {
-    this.spec = spec;
+    // Only these records can say that they are a delete.
+    Class<T> records = type.getTypeClass();
+    this.spec = spec.withDeletes(records == Row.class || RowData.class.isAssignableFrom(records));
     this.mapper = mapper;
     this.type = type;
   }

@@ -36,6 +36,7 @@ final class StepEmitter<T> implements RecordEmitter<ScanStep, T, SplitState> {
   private final ReadSpec spec;
   private @Nullable ReaderOutput<T> outputs;
   private boolean warnedOfFuture;
+  private RowKind kind = RowKind.UPDATE_AFTER;
 
   StepEmitter(ReadSpec spec, BatchMapper<T> mapper, ReaderMetrics metrics) {
     this.mapper = spec.isUpsert() ? asUpserts(mapper) : mapper;
@@ -47,15 +48,15 @@ final class StepEmitter<T> implements RecordEmitter<ScanStep, T, SplitState> {
   }
 
   /** Marks the records that have a kind. A mapper may have marked one as a delete already. */
-  private static <T> BatchMapper<T> asUpserts(BatchMapper<T> mapper) {
+  private BatchMapper<T> asUpserts(BatchMapper<T> mapper) {
     return batch -> {
       IntFunction<T> records = mapper.forBatch(batch);
       return row -> {
         T record = records.apply(row);
         if (record instanceof RowData data && data.getRowKind() == RowKind.INSERT) {
-          data.setRowKind(RowKind.UPDATE_AFTER);
+          data.setRowKind(kind);
         } else if (record instanceof Row fields && fields.getKind() == RowKind.INSERT) {
-          fields.setKind(RowKind.UPDATE_AFTER);
+          fields.setKind(kind);
         }
         return record;
       };
@@ -69,6 +70,7 @@ final class StepEmitter<T> implements RecordEmitter<ScanStep, T, SplitState> {
 
   @Override
   public void emitRecord(ScanStep step, SourceOutput<T> output, SplitState state) {
+    kind = step.deletes() ? RowKind.DELETE : RowKind.UPDATE_AFTER;
     for (RowRun run : step.runs()) {
       if (time == null) {
         emit(run, output);

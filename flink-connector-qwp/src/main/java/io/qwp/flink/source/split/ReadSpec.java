@@ -79,6 +79,10 @@ public record ReadSpec(
     return new ReadSpec(config, scan, splits, mode, tail, watermarks, fate);
   }
 
+  public ReadSpec withDeletes(boolean deletes) {
+    return new ReadSpec(config, scan, splits, mode, tail.withDeletes(deletes), watermarks, others);
+  }
+
   public ReadSpec asBounded() {
     return new ReadSpec(config, scan, splits, Mode.BOUNDED, tail, watermarks, others);
   }

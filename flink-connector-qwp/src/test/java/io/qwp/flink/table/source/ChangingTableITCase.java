@@ -87,6 +87,10 @@ class ChangingTableITCase {
       await(sums, Row.of(12L));
       insert(table, "1, 1, 3000000", "2, 100, 61000000");
       await(sums, Row.of(113L));
+      SERVER.execute("UPDATE " + table + " SET id = 3, v = 5 WHERE id = 1");
+      SERVER.awaitApplied(table);
+      SERVER.execute("REFRESH MATERIALIZED VIEW " + view + " FULL");
+      await(sums, Row.of(125L));
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
  * NULL or the zero of a type without NULL, adds nothing. Not thread-safe.
  */
 final class Fingerprinter {
+  private final KeyBook book;
   private final int timeIndex;
   private final long keyBits;
   private final List<Source> key;
@@ -29,8 +30,9 @@ final class Fingerprinter {
 
   private record Source(int index, long seed) {}
 
-  /** Covers the timestamp and so many of the identity's columns. */
-  Fingerprinter(Scan scan, RowIdentity identity, int columns) {
+  /** Covers the timestamp and so many of the identity's columns, and notes keys in the book. */
+  Fingerprinter(Scan scan, RowIdentity identity, int columns, KeyBook book) {
+    this.book = book;
     List<String> inBatch = RowIdentity.namesIn(scan);
     List<String> covered = identity.columns().subList(0, columns);
     this.timeIndex = scan.timeIndex();
@@ -60,15 +62,16 @@ final class Fingerprinter {
     copy(batch.column(timeIndex), times);
     System.arraycopy(times, 0, sums, 0, rows);
     key.forEach(source -> add(batch.column(source.index), source.seed));
-    if (keyBits != 0) {
+    if (keyBits != 0 || book.entries() != null) {
       System.arraycopy(sums, 0, keySums, 0, rows);
+      book.note(key.stream().map(source -> batch.column(source.index)).toList(), times, keySums, rows);
     }
     others.forEach(source -> add(batch.column(source.index), source.seed));
     for (int row = 0; row < rows; row++) {
       sums[row] = mix(sums[row]);
     }
     for (int row = 0; keyBits != 0 && row < rows; row++) {
-      sums[row] = (mix(~keySums[row]) & keyBits) | (sums[row] & ~keyBits);
+      sums[row] = (hashOfKey(keySums[row]) & keyBits) | (sums[row] & ~keyBits);
     }
   }
 
@@ -78,6 +81,15 @@ final class Fingerprinter {
 
   long[] prints() {
     return sums;
+  }
+
+  /** For each row, what its timestamp and key add up to. */
+  long[] keySums() {
+    return keySums;
+  }
+
+  static long hashOfKey(long keySum) {
+    return mix(~keySum);
   }
 
   /** Copies a column of 8-byte values that has no NULL. */

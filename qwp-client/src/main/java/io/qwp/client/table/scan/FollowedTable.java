@@ -1,4 +1,5 @@
 package io.qwp.client.table.scan;
+import io.qwp.client.table.schema.Sql;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.ResultBatch;
@@ -41,10 +42,30 @@ final class FollowedTable {
 
   /** Gives each batch to an action, which then owns it. */
   void read(Selection selection, Consumer<ResultBatch> action) {
-    try (QueryResult result = open(selection)) {
+    drain(open(selection), action);
+  }
+
+  /** Reads the scan's columns from all rows of another relation. */
+  void read(Relation other, Consumer<ResultBatch> action) {
+    drain(scan.unfiltered().over(other).open(client, TimeRange.ALL), action);
+  }
+
+  private static void drain(QueryResult result, Consumer<ResultBatch> action) {
+    try (result) {
       for (ResultBatch batch = result.nextBatch(); batch != null; batch = result.nextBatch()) {
         action.accept(batch);
       }
+    }
+  }
+
+  /** A timestamp at which two rows have the same values in these columns, if there is one. */
+  OptionalLong findRepeatedKey(TimeRange range, List<String> key) {
+    String columns = Sql.identifiers(key);
+    String groups =
+        scan.relation().select(columns + ", count() _qwp_rows", range, scan.filter(), " GROUP BY " + columns).sql();
+    String sql = "SELECT %s FROM (%s) WHERE _qwp_rows > 1 LIMIT 1".formatted(Sql.identifier(Tail.timeOf(scan).name()), groups);
+    try (QueryResult result = client.query(sql)) {
+      return result.toList().stream().mapToLong(row -> row.getLong(0)).findFirst();
     }
   }
 

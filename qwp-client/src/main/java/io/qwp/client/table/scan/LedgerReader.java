@@ -13,7 +13,9 @@ final class LedgerReader implements AutoCloseable {
   private final TableWatch watch;
   private final BlockLayout layout;
   private final Reconciler reconciler;
+  private final KeyBook book;
   private Ledger ledger;
+  private List<RowRun> deletes = List.of();
   private BlockLayout.Recent recent = BlockLayout.Recent.NONE;
   private long watermark;
   private @Nullable Delivery delivery;
@@ -33,6 +35,7 @@ final class LedgerReader implements AutoCloseable {
     this.layout = new BlockLayout(Partitions.of(scan), limits);
     this.ledger = start.ledger().fittedTo(scan, settings);
     this.watermark = start.time();
+    this.book = new KeyBook(keysAt(start, settings));
     this.reconciler =
         new Reconciler(
             table,
@@ -40,7 +43,18 @@ final class LedgerReader implements AutoCloseable {
             layout,
             new Undeliverable(scan, settings, listener),
             watch,
-            settings.isUpsert());
+            book,
+            settings);
+  }
+
+  /** Null if no delete can be made: nobody takes one, or not all keys are read or were kept. */
+  private @Nullable List<KeyBook.Entry> keysAt(TailPosition start, TailSettings settings) {
+    String time = Tail.timeOf(table.scan()).name();
+    long keyColumns = settings.key().stream().filter(name -> !name.equals(time)).count();
+    if (!settings.isUpsert() || !settings.deletes() || keyColumns != ledger.identity().key().size()) {
+      return null;
+    }
+    return ledger.blocks().stream().anyMatch(Block::hasRows) ? start.keys() : List.of();
   }
 
   FollowedTable table() {
@@ -82,10 +96,18 @@ final class LedgerReader implements AutoCloseable {
     Reconciler.Outcome outcome = reconciler.reconcile(block, count, everyRow);
     ledger = ledger.with(outcome.blocks());
     delivery = outcome.delivery();
+    deletes = outcome.deletes();
     if (delivery == null) {
       ledger = layout.compact(ledger, recent);
     }
     return outcome;
+  }
+
+  /** The step for the keys that the last turn found to be gone, if there were any. */
+  List<ScanStep> takeDeletes() {
+    List<RowRun> runs = deletes;
+    deletes = List.of();
+    return runs.isEmpty() ? List.of() : List.of(new ScanStep(runs, position(), true));
   }
 
   boolean isDelivering() {
@@ -128,6 +150,7 @@ final class LedgerReader implements AutoCloseable {
               watermark,
               before.range(),
               watch.marks(),
+              book.entries(),
               () -> before.with(layout.cutUnfinished(block.holding(done.get()), reached, listed)));
       steps.add(new ScanStep(portion.runs(), partway));
     }
@@ -139,7 +162,7 @@ final class LedgerReader implements AutoCloseable {
   }
 
   TailPosition position() {
-    return partway != null ? partway : TailPosition.of(watermark, watch.marks(), ledger);
+    return partway != null ? partway : TailPosition.of(watermark, watch.marks(), ledger).withKeys(book.entries());
   }
 
   /** Ends a delivery that is under way. Its block stays uncounted, with the rows passed on. */

@@ -93,6 +93,15 @@ public final class PositionCodec {
       out.writeInt(block.columns());
       out.writeByte(STATES.indexOf(block.state()));
     }
+    List<KeyBook.Entry> keys = tail.keys();
+    out.writeBoolean(keys != null);
+    if (keys != null) {
+      out.writeInt(keys.size());
+      for (KeyBook.Entry key : keys) {
+        out.writeLong(key.sum());
+        writeTexts(key.literals(), out);
+      }
+    }
   }
 
   private static TailPosition readTail(DataInput in) throws IOException {
@@ -109,7 +118,15 @@ public final class PositionCodec {
               range, in.readLong(), RowDigest.read(in), in.readInt(), STATES.get(in.readByte())));
       from = range.to();
     }
-    return TailPosition.of(watermark, marks, new Ledger(identity, blocks));
+    TailPosition position = TailPosition.of(watermark, marks, new Ledger(identity, blocks));
+    if (!in.readBoolean()) {
+      return position;
+    }
+    List<KeyBook.Entry> keys = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      keys.add(new KeyBook.Entry(in.readLong(), readTexts(in)));
+    }
+    return position.withKeys(keys);
   }
 
   private static void writeTexts(List<String> texts, DataOutput out) throws IOException {

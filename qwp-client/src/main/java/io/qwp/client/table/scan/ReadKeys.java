@@ -30,6 +30,10 @@ final class ReadKeys {
             ? own
             : settings.key().stream().map(name -> relation.column(name).name()).toList();
     String time = Tail.timeOf(scan).name();
+    if (settings.key().isEmpty() && TableSchema.isInternal(time)) {
+      // The sink's constant timestamp for a key with no time in it.
+      key = key.stream().filter(name -> !name.equals(time)).toList();
+    }
     if (key.isEmpty()) {
       throw new IllegalArgumentException(
           ("An upsert read needs a key, and %s shows none. Declare the columns that tell its rows"
@@ -45,7 +49,7 @@ final class ReadKeys {
         && hasOneTimestamp(new RowCounter(client, relation))) {
       needed.remove(time);
     }
-    if (!needed.stream().allMatch(name -> Sql.containsName(key, name))) {
+    if (!key.containsAll(needed)) {
       throw new IllegalArgumentException(
           ("The key %s does not tell the rows of %s apart, so one row would replace another. The"
                   + " key of an upsert read must hold %s.")

@@ -25,6 +25,9 @@ final class Reconciler {
   private final Undeliverable undeliverable;
   private final TableWatch watch;
   private final Removals removals;
+  private final Retractions retractions;
+  private final KeyBook book;
+  private final TailSettings settings;
   private final boolean upsert;
 
   /**
@@ -32,10 +35,11 @@ final class Reconciler {
    *
    * @param blocks take its place. Those that are uncounted need another turn, or the delivery.
    * @param backlogFrom where rows begin that one query should not read as well, if there are any
+   * @param deletes keys that are gone, and that the blocks no longer hold
    */
-  record Outcome(List<Block> blocks, @Nullable Delivery delivery, long backlogFrom) {
+  record Outcome(List<Block> blocks, @Nullable Delivery delivery, long backlogFrom, List<RowRun> deletes) {
     static Outcome of(List<Block> blocks) {
-      return new Outcome(blocks, null, Long.MAX_VALUE);
+      return new Outcome(blocks, null, Long.MAX_VALUE, List.of());
     }
 
     static Outcome of(Block... blocks) {
@@ -49,15 +53,19 @@ final class Reconciler {
       BlockLayout layout,
       Undeliverable undeliverable,
       TableWatch watch,
-      boolean upsert) {
+      KeyBook book,
+      TailSettings settings) {
     this.table = table;
     this.identity = identity;
     this.layout = layout;
     this.limits = layout.limits();
     this.undeliverable = undeliverable;
     this.watch = watch;
-    this.removals = new Removals(table, upsert);
-    this.upsert = upsert;
+    this.removals = new Removals(table, watch);
+    this.retractions = new Retractions(table, identity, book);
+    this.book = book;
+    this.settings = settings;
+    this.upsert = settings.isUpsert();
   }
 
   /**
@@ -129,7 +137,7 @@ final class Reconciler {
             block.part(range.endingAt(time)),
             block.part(new TimeRange(time, end)),
             block.part(range.startingAt(end)));
-    return new Outcome(parts.blocks(), null, end);
+    return new Outcome(parts.blocks(), null, end, List.of());
   }
 
   private Outcome compareList(Block block, RowList known, Selection selection) {
@@ -145,6 +153,14 @@ final class Reconciler {
             print -> {});
     RowList now = (RowList) reading.rows();
     Difference difference = Difference.between(expected, now);
+    RowList gone = upsert ? difference.vanishedRows(identity.keyBits()) : difference.removed();
+    if (!gone.isEmpty() && removals.awaitRefresh(gone)) {
+      return later(block);
+    }
+    if (!gone.isEmpty() && retractions.arePossible() && !wereDropped(block, gone, true)) {
+      reading.discard();
+      return retract(block, known, gone.head(Retractions.MAX_ROWS));
+    }
     RowList skipped = leftOut(block, difference);
     RowList wanted = difference.added().minus(skipped);
     Block done = block.holding(known.minus(difference.removed()).plus(skipped));
@@ -158,11 +174,25 @@ final class Reconciler {
     return deliver(done, reading.again(), picker);
   }
 
+  /** The block's other changes wait for its next turn. */
+  private Outcome retract(Block block, RowList known, RowList gone) {
+    Block rest = block.holding(known.minus(gone)).counted(Block.UNCOUNTED).in(State.SUSPECT);
+    return new Outcome(List.of(rest), null, Long.MAX_VALUE, retractions.of(gone));
+  }
+
+  /** Leaves a block as it is, for the audit to try again. */
+  private static Outcome later(Block block) {
+    return Outcome.of(block.counted(block.rows().size()).in(State.SUSPECT));
+  }
+
   private Outcome compareSketch(Block block, RowSketch known) {
     TimeRange range = block.range();
     RowPicker prefix = RowPicker.after(known);
     Reading reading = read(block, Selection.of(range), sketchLog(known), prefix::pick);
     RowSketch now = (RowSketch) reading.rows();
+    if (now.size() < known.size() && removals.awaitRefresh(known)) {
+      return later(block);
+    }
     Optional<Difference> difference = now.since(known);
     if (difference.isPresent()) {
       RowList wanted = difference.get().added().minus(leftOut(block, difference.get()));
@@ -199,7 +229,7 @@ final class Reconciler {
 
   /** Whether to deliver all rows of a block that differs by more than its sketch can name. */
   private boolean readsAgain(Block block, long before, long now) {
-    if (wereDropped(block, RowList.EMPTY)) {
+    if (wereDropped(block, RowList.EMPTY, false)) {
       return true;
     }
     if (upsert && now < before) {
@@ -212,7 +242,7 @@ final class Reconciler {
   private RowList leftOut(Block block, Difference difference) {
     RowList removed = difference.removed();
     long missing = upsert ? difference.vanished(identity.keyBits()) : removed.size();
-    if (missing == 0 || wereDropped(block, removed)) {
+    if (missing == 0 || wereDropped(block, removed, false)) {
       return RowList.EMPTY;
     }
     TimeRange where = Removals.span(block.rows() instanceof RowList ? removed : block.rows());
@@ -229,9 +259,9 @@ final class Reconciler {
     return difference.replacements(difference.vanished(keyBits) == 0 ? keyBits : 0);
   }
 
-  private boolean wereDropped(Block block, RowList missing) {
+  private boolean wereDropped(Block block, RowList missing, boolean canRetract) {
     undeliverable.checkServer(watch);
-    return removals.wereDropped(block, missing);
+    return removals.wereDropped(block, missing, canRetract);
   }
 
   /** A block with nothing to deliver. Fingerprints from before an added column are renewed. */
@@ -258,11 +288,12 @@ final class Reconciler {
             picker,
             new RowLog(block.rows(), expected, limits.listRows()),
             block.range().width() == 1);
-    return new Outcome(List.of(block.counted(Block.UNCOUNTED)), delivery, Long.MAX_VALUE);
+    return new Outcome(List.of(block.counted(Block.UNCOUNTED)), delivery, Long.MAX_VALUE, List.of());
   }
 
   /** Cuts a block whose counted rows are all done, and gives each part its count. */
   List<Block> settle(Block done) {
+    checkKeyIsUnique(done);
     // The audit renews its fingerprints.
     Block block = lacksColumns(done) ? done.in(State.SUSPECT) : done;
     List<Block> parts = new ArrayList<>(layout.cut(block));
@@ -279,6 +310,18 @@ final class Reconciler {
       }
     }
     return parts;
+  }
+
+  /** Only dedup keys and a view's groups are unique for certain. Any other key is the user's word. */
+  private void checkKeyIsUnique(Block block) {
+    Relation relation = table.scan().relation();
+    if (upsert
+        && block.rows().size() > 1
+        && settings.lateRows() == TailSettings.LateRows.FAIL
+        && relation.dedupKeys().isEmpty()
+        && !relation.isMaterializedView()) {
+      table.findRepeatedKey(block.range(), settings.key()).ifPresent(undeliverable::repeatedKey);
+    }
   }
 
   /** The block for an unread range that now holds that many rows. */
@@ -340,6 +383,6 @@ final class Reconciler {
   }
 
   private Fingerprinter fingerprinter(Block block) {
-    return new Fingerprinter(table.scan(), identity, block.columns());
+    return new Fingerprinter(table.scan(), identity, block.columns(), book);
   }
 }

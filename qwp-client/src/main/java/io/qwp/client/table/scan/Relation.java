@@ -132,6 +132,11 @@ public final class Relation implements Serializable {
     return new Relation(newest, "(" + newest + ")", Kind.QUERY, columns, null, binds, null);
   }
 
+  /** The rows of a query that has the same columns. */
+  Relation computedBy(String sql) {
+    return new Relation(name, "(" + sql + ")", Kind.QUERY, columns, time, binds, null);
+  }
+
   /** The name of the table or view, or the text of the query. */
   public String name() {
     return name;
@@ -162,6 +167,10 @@ public final class Relation implements Serializable {
   /** Whether the server computes the stored rows, and may replace any of them at any time. */
   boolean isDerived() {
     return table != null && kind == Kind.STORED && table.kind() != TableSchema.Kind.TABLE;
+  }
+
+  boolean isMaterializedView() {
+    return table != null && table.kind() == TableSchema.Kind.MATERIALIZED_VIEW;
   }
 
   List<String> dedupKeys() {

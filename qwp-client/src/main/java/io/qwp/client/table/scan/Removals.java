@@ -4,12 +4,14 @@ import io.qwp.client.table.scan.internal.RowDigest;
 import io.qwp.client.table.scan.internal.RowList;
 
 /** Tells rows that went with their partition, which is no error, from rows that changed. */
-record Removals(FollowedTable table, boolean upsert) {
+record Removals(FollowedTable table, TableWatch watch) {
 
   /** Whether the block's partition was dropped after these rows were read. It may have new ones. */
-  boolean wereDropped(Block block, RowList missing) {
+  boolean wereDropped(Block block, RowList missing, boolean canRetract) {
     if (table.scan().relation().isDerived()) {
-      return viewWasCleared(block, block.rows() instanceof RowList ? missing : block.rows());
+      // A refresh can remove any row of a view. Only at its old end is that taken for expiry.
+      return table.count(TimeRange.ALL.endingAt(block.range().to())) == 0
+          && (!canRetract || watch.hasTtl() || table.count(TimeRange.ALL) == 0);
     }
     // Neither an upsert nor an UPDATE can leave a timestamp with fewer rows.
     RowDigest known = block.rows();
@@ -24,14 +26,11 @@ record Removals(FollowedTable table, boolean upsert) {
         || table.count(at(known.last())) == 0;
   }
 
-  /**
-   * A refresh can remove single rows of a view. A full one empties the view and fills it again in
-   * time order, which only an upsert read can follow.
-   */
-  private boolean viewWasCleared(Block block, RowDigest missing) {
-    return table.count(TimeRange.ALL.startingAt(missing.last())) == 0
-        ? upsert
-        : table.count(block.range()) == 0;
+  /** A full refresh empties a view and fills it again in time order, so these rows may return. */
+  boolean awaitRefresh(RowDigest missing) {
+    return table.scan().relation().isDerived()
+        && table.count(TimeRange.ALL.startingAt(missing.last())) == 0
+        && watch.isRefreshing();
   }
 
   private boolean hasFewer(RowList known, long time) {

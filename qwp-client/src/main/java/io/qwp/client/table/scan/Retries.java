@@ -1,4 +1,5 @@
 package io.qwp.client.table.scan;
+import io.qwp.client.error.TableNotFoundException;
 
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.error.QwpException;
@@ -32,7 +33,7 @@ final class Retries {
   /** Returns after a pause if the failure is worth another try, and throws it otherwise. */
   void onFailure(QwpException failure) {
     if (!failure.isRetryable() && !mayPass(failure)) {
-      throw failure;
+      throw explained(failure);
     }
     if (!backoff.pause()) {
       throw new QwpException(
@@ -41,6 +42,21 @@ final class Retries {
     }
     LOG.info("Resuming the read of {} after: {}", relation, failure.getMessage());
     listener.onResume();
+  }
+
+  /** The server's words name neither the table nor the way on. */
+  private QwpException explained(QwpException failure) {
+    String text = failure instanceof QueryException query ? query.serverMessage() : "";
+    if (text.contains("Invalid column")) {
+      return new ScanException(
+          ("The read of %s needs a column that is not there: %s. If it was dropped or renamed, declare"
+                  + " the columns as they are now and submit the job again. It may restore its last checkpoint.")
+              .formatted(relation, text));
+    }
+    // Another table may be about to take its name, so a restart is worth trying.
+    return relation.kind() == Relation.Kind.STORED && text.contains("table does not exist [table=" + relation.name() + "]")
+        ? new TableNotFoundException(relation.name())
+        : failure;
   }
 
   /**

@@ -1,4 +1,5 @@
 package io.qwp.client.table.scan;
+import io.qwp.client.table.schema.ColumnType;
 
 import io.qwp.client.codec.Names;
 import io.qwp.client.table.schema.Column;
@@ -41,7 +42,15 @@ record RowIdentity(List<String> columns, List<String> key, String filter) {
   }
 
   private static String nameOf(Column column) {
-    return Names.fold(column.name()) + ' ' + (column.type().isText() ? "text" : column.type());
+    // Equal values of these types have the same fingerprint, so one may be altered into another.
+    ColumnType type =
+        switch (column.type().kind()) {
+          case BYTE -> ColumnType.SHORT;
+          case INT -> ColumnType.LONG;
+          case FLOAT -> ColumnType.DOUBLE;
+          default -> column.type().isText() ? ColumnType.VARCHAR : column.type();
+        };
+    return Names.fold(column.name()) + ' ' + type;
   }
 
   /** Whether a read with the other identity can work out the fingerprints of this one. */

@@ -52,11 +52,11 @@ public final class Scan implements Serializable {
     this.groupBy = groupBy;
   }
 
-  /** Reads every row, and every column but the row id. */
+  /** Reads every row, and every column but the connectors' own. */
   public static Scan of(Relation relation) {
     List<Output> outputs =
         relation.columns().stream()
-            .filter(column -> !Sql.sameName(column.name(), TableSchema.ROW_ID))
+            .filter(column -> !TableSchema.isInternal(column.name()))
             .map(Output::of)
             .toList();
     return new Scan(relation, outputs, Filter.EVERYTHING, NO_LIMIT, Long.MIN_VALUE, null);
@@ -164,6 +164,10 @@ public final class Scan implements Serializable {
         : Filter.allOf(List.of(filter, Filter.within(fromStart(), relation.time().orElseThrow())));
   }
 
+  Scan unfiltered() {
+    return new Scan(relation, outputs, Filter.EVERYTHING, limit, start, groupBy);
+  }
+
   /** The filter without the start time. */
   String filterSql() {
     return filter.sql();
@@ -227,7 +231,7 @@ public final class Scan implements Serializable {
       if (!expected.get(i).accepts(actual.get(i).type())) {
         Column column = expected.get(i).column();
         throw new ScanException(
-            "Column '%s' of %s was %s when the read was planned, and now arrives as %s. Start the read again."
+            "Column '%s' of %s was %s when the read was planned, and now arrives as %s. Submit the job again, so that it plans for the new type. It may restore its last checkpoint."
                 .formatted(column.name(), relation, column.type(), actual.get(i).type()));
       }
     }

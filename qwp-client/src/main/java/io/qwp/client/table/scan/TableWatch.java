@@ -103,7 +103,7 @@ final class TableWatch {
   private Row counters() {
     String sql =
         "SELECT id, wal_txn, wal_tx_count, wal_dedup_row_count_since_start,"
-            + " table_last_write_timestamp FROM tables() WHERE lower(table_name) = lower("
+            + " table_last_write_timestamp, ttlValue FROM tables() WHERE lower(table_name) = lower("
             + Sql.literal(relation.name())
             + ")";
     try (QueryResult result = client.query(sql)) {
@@ -119,6 +119,25 @@ final class TableWatch {
 
   private static long counter(Row row, int column) {
     return row.isNull(column) ? 0 : row.getLong(column);
+  }
+
+  boolean hasTtl() {
+    return counters().getInt(5) != 0;
+  }
+
+  /** Whether a view has rows on the way. */
+  boolean isRefreshing() {
+    if (relation.isMaterializedView()) {
+      String sql =
+          "SELECT 1 FROM materialized_views() WHERE view_status = 'refreshing' AND view_name = " + Sql.literal(relation.name());
+      try (QueryResult result = client.query(sql)) {
+        if (!result.toList().isEmpty()) {
+          return true;
+        }
+      }
+    }
+    WalStatus wal = walStatus();
+    return wal != null && wal.appliedTxn() < wal.committedTxn();
   }
 
   /** Whether the server lacks transactions that the reader has seen, as a lagging replica does. */

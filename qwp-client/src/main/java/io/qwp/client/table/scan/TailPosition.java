@@ -16,10 +16,12 @@ public final class TailPosition implements Position {
   private final long watermark;
   private final TimeRange range;
   private final TableWatch.Marks marks;
+  private final @Nullable List<KeyBook.Entry> keys;
   private final Supplier<Ledger> source;
   private volatile @Nullable Ledger ledger;
 
-  TailPosition(long watermark, TimeRange range, TableWatch.Marks marks, Supplier<Ledger> source) {
+  TailPosition(long watermark, TimeRange range, TableWatch.Marks marks, @Nullable List<KeyBook.Entry> keys, Supplier<Ledger> source) {
+    this.keys = keys;
     this.watermark = watermark;
     this.range = range;
     this.marks = marks;
@@ -27,7 +29,16 @@ public final class TailPosition implements Position {
   }
 
   static TailPosition of(long watermark, TableWatch.Marks marks, Ledger ledger) {
-    return new TailPosition(watermark, ledger.range(), marks, () -> ledger);
+    return new TailPosition(watermark, ledger.range(), marks, null, () -> ledger);
+  }
+
+  TailPosition withKeys(@Nullable List<KeyBook.Entry> entries) {
+    return new TailPosition(watermark, range, marks, entries, source);
+  }
+
+  /** The entries of the {@link KeyBook}. */
+  @Nullable List<KeyBook.Entry> keys() {
+    return keys;
   }
 
   @Override
@@ -77,6 +88,7 @@ public final class TailPosition implements Position {
     return other instanceof TailPosition position
         && watermark == position.watermark
         && marks.equals(position.marks)
+        && Objects.equals(keys, position.keys)
         && ledger().equals(position.ledger());
   }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the columns that identify a row; empty for the table's own
  * @param recentRows among how many of the newest rows any number of late ones can be told apart
  * @param clockSkew how far ahead of the server's clock a row may be and still move the watermark
+ * @param deletes whether the consumer of an upsert read can take deletes
  */
 public record TailSettings(
     Duration lateness,
@@ -24,7 +25,8 @@ public record TailSettings(
     @Nullable ChangelogMode changelogMode,
     List<String> key,
     int recentRows,
-    Duration clockSkew)
+    Duration clockSkew,
+    boolean deletes)
     implements Serializable {
 
   public static final int MAX_RECENT_ROWS = 50_000_000;
@@ -40,7 +42,7 @@ public record TailSettings(
           null,
           List.of(),
           1_000_000,
-          Duration.ZERO);
+          Duration.ZERO, false);
 
   /**
    * What happens to a change that the reader cannot deliver: too many late rows far back in the
@@ -103,34 +105,38 @@ public record TailSettings(
 
   public TailSettings withLateness(Duration value) {
     return new TailSettings(
-        value, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew);
+        value, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withPollInterval(Duration value) {
-    return new TailSettings(lateness, value, lateRows, changelogMode, key, recentRows, clockSkew);
+    return new TailSettings(lateness, value, lateRows, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withLateRows(LateRows value) {
     return new TailSettings(
-        lateness, pollInterval, value, changelogMode, key, recentRows, clockSkew);
+        lateness, pollInterval, value, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withChangelogMode(ChangelogMode value) {
-    return new TailSettings(lateness, pollInterval, lateRows, value, key, recentRows, clockSkew);
+    return new TailSettings(lateness, pollInterval, lateRows, value, key, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withKey(List<String> value) {
     return new TailSettings(
-        lateness, pollInterval, lateRows, changelogMode, value, recentRows, clockSkew);
+        lateness, pollInterval, lateRows, changelogMode, value, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withRecentRows(int value) {
-    return new TailSettings(lateness, pollInterval, lateRows, changelogMode, key, value, clockSkew);
+    return new TailSettings(lateness, pollInterval, lateRows, changelogMode, key, value, clockSkew, deletes);
   }
 
   public TailSettings withClockSkew(Duration value) {
     return new TailSettings(
-        lateness, pollInterval, lateRows, changelogMode, key, recentRows, value);
+        lateness, pollInterval, lateRows, changelogMode, key, recentRows, value, deletes);
+  }
+
+  public TailSettings withDeletes(boolean value) {
+    return new TailSettings(lateness, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew, value);
   }
 
   public boolean isUpsert() {

@@ -111,7 +111,7 @@ final class TailUpgrade implements ScanCursor {
   /** Finds the rows that are done: a run with a checksum, then single rows by their hashes. */
   private final class EdgeRows {
     private final Fingerprinter fingerprinter =
-        new Fingerprinter(scan, identity, identity.columns().size());
+        new Fingerprinter(scan, identity, identity.columns().size(), new KeyBook(null));
     private final RowLog all = new RowLog(RowList.EMPTY, 0, Limits.of(settings).listRows());
     private final RowLog done = new RowLog(RowList.EMPTY, 0, Limits.of(settings).listRows());
     private final Map<Long, Integer> copies = new HashMap<>();

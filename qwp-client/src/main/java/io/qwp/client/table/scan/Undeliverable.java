@@ -42,7 +42,8 @@ final class Undeliverable {
   boolean changed(TimeRange range, long rows) {
     return report(
         rows,
-        "%d row(s) of %s %s changed after they were read, which an insert-only read cannot deliver."
+        ("%d row(s) of %s %s changed after they were read, or were dropped and loaded again with"
+                + " other values. An insert-only read cannot deliver that.")
                 .formatted(rows, relation, describe(range))
             + UPSERT);
   }
@@ -52,8 +53,8 @@ final class Undeliverable {
     return report(
         Math.max(1, Math.abs(now - before)),
         ("Too many rows of %s %s arrived late or changed to tell them from the others: %d were read,"
-                    + " and now there are %d. Beyond the newest %d rows ('scan.recent-rows'), only"
-                    + " scattered ones can be found.")
+                    + " and now there are %d. Beyond the newest %d rows only scattered ones can be"
+                    + " found. A greater 'scan.recent-rows' would prevent this for rows read from now on.")
                 .formatted(relation, describe(range), before, now, settings.recentRows())
             + (relation.dedupKeys().isEmpty() ? "" : UPSERT));
   }
@@ -65,16 +66,16 @@ final class Undeliverable {
             rows,
             ("%d late row(s) arrived in %s %s before the reader had fingerprints of the rows there,"
                     + " so it cannot tell which are new. It has none at first after a start at the"
-                    + " latest row, or a restore with fewer columns, another filter or state of"
-                    + " format 1.")
+                    + " latest row, or after a restore with fewer columns, another column type,"
+                    + " another filter or the state of an older release.")
                 .formatted(rows, relation, describe(range)));
   }
 
-  /** Keys are gone. Only their fingerprints were kept, so an upsert read cannot retract them. */
+  /** Keys are gone. Only their fingerprints were kept, and no delete can be made from those. */
   void vanished(TimeRange range, long rows) {
     String cause =
         ("%d row(s) of %s %s are gone, have another key or no longer pass the filter, although their"
-                + " partition is still there. An upsert read cannot retract them.")
+                + " partition is still there. This read cannot retract them: only a Flink read of rows can, among the newest rows.")
             .formatted(rows, relation, describe(range));
     if (settings.lateRows() == LateRows.FAIL) {
       throw new ScanException(
@@ -84,6 +85,15 @@ final class Undeliverable {
     }
     LOG.warn("{} Their last values stay.", cause);
     listener.onLateRows(rows);
+  }
+
+  /** Two rows have one key, so an upsert read would lose one of them. */
+  void repeatedKey(long at) {
+    throw new ScanException(
+        ("Two rows of %s at %s have the same key %s, so one would replace the other. Add columns to"
+                + " the key, or read the table as inserts. With 'scan.late-rows' = 'count' the"
+                + " row that is read last wins.")
+            .formatted(relation, time.toInstant(at), settings.key()));
   }
 
   /**

@@ -20,6 +20,9 @@ final class Follower implements ScanListener {
   /** Each row's values, in the order of delivery. */
   final List<List<Object>> rows = new ArrayList<>();
 
+  /** The same for the keys that were deleted. A restore does not take these back. */
+  final List<List<Object>> deletes = new ArrayList<>();
+
   long lateRows;
   boolean suspended;
 
@@ -63,7 +66,7 @@ final class Follower implements ScanListener {
     for (RowRun run : step.runs()) {
       for (int i = run.from(); i < run.to(); i++) {
         int row = i;
-        rows.add(
+        (step.deletes() ? deletes : rows).add(
             IntStream.range(0, scan.columns().size())
                 .mapToObj(column -> run.batch().column(column).getObject(row))
                 .toList());

@@ -1,4 +1,5 @@
 package io.qwp.client.table.scan;
+import java.time.Instant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -83,7 +84,7 @@ class TailChangesITCase extends TailFixture {
   }
 
   @Test
-  void anUpsertReadStopsAtAKeyThatIsGone() {
+  void anUpsertReadWhoseConsumerTakesNoDeletesStopsAtAKeyThatIsGone() {
     createKeyed();
     settings = settings.withChangelogMode(ChangelogMode.UPSERT);
     write(1, 10, "x");
@@ -92,6 +93,58 @@ class TailChangesITCase extends TailFixture {
     run("UPDATE %s SET id = 99 WHERE id = 3");
 
     assertThatThrownBy(follower::settle).hasMessageContainingAll("1 row(s)", "cannot retract");
+  }
+
+  @Test
+  void retractsTheGroupsThatACorrectionTakesFromAView() {
+    createKeyed();
+    followed = table + "_view";
+    settings = settings.withDeletes(true);
+    run("CREATE MATERIALIZED VIEW %s_view AS (SELECT v, sum(id) total, ts FROM %s WHERE v >= 0 SAMPLE BY 1h) PARTITION BY DAY");
+    write(1, 250, 7, "x * " + HOUR);
+    awaitTotal(31_375);
+    Follower follower = start().settle();
+    follower.checkpoint();
+    follower.restore();
+
+    write(30, 1, 8, "" + 30 * HOUR);
+    write(1, 23, -1, "x * " + HOUR);
+    write(101, 150, -1, "(100 + x) * " + HOUR);
+    awaitTotal(4_774);
+    follower.advanceUntil(it -> it.deletes.size() >= 174);
+
+    assertThat(follower.settle().deletes).hasSize(174).allMatch(row -> row.get(0).equals(7L));
+    assertThat(follower.deletes).extracting(row -> row.get(2)).doesNotHaveDuplicates().contains(Instant.EPOCH.plus(Duration.ofHours(30)));
+    assertThat(follower.rows).hasSize(251).last().matches(row -> row.get(0).equals(8L));
+  }
+
+  @Test
+  void anUpsertReadStopsAtTwoRowsWithADeclaredKey() {
+    create("WAL");
+    settings = settings.withChangelogMode(ChangelogMode.UPSERT).withKey(List.of("ts", "id"));
+    write(1, 3, "5");
+    Follower follower = start().settle();
+
+    write(2, 1, 9, "5");
+
+    assertThatThrownBy(follower::settle).hasMessageContaining("have the same key [ts, id]");
+  }
+
+  @Test
+  void namesADroppedColumnAndGoesOnFromItsCheckpointAfterAChangeOfType() {
+    create("WAL");
+    write(1, 1_000, 7, "x");
+    Follower follower = start(Follower.SMALL).settle();
+    follower.checkpoint();
+    run("ALTER TABLE %s ALTER COLUMN v TYPE INT");
+    write(1_001, 1, "5");
+    assertThatThrownBy(follower::settle).hasMessageContaining("now arrives as INT");
+
+    follower.restore(read());
+    assertThat(follower.settle().ids()).isEqualTo(ids(1_001));
+
+    run("ALTER TABLE %s DROP COLUMN v");
+    assertThatThrownBy(follower::settle).isInstanceOf(ScanException.class).hasMessageContainingAll(table, "Invalid column: v");
   }
 
   @Test

@@ -28,16 +28,25 @@ public record Difference(RowList added, RowList removed) {
     return removed.masked(keyBits).minus(added.masked(keyBits)).size();
   }
 
+  /** The removed rows that {@link #vanished} counts, and any with the same timestamp and bits. */
+  public RowList vanishedRows(long keyBits) {
+    return matching(removed, removed.masked(keyBits).minus(added.masked(keyBits)), keyBits);
+  }
+
   /** The added rows that may be new versions of removed ones. */
   public RowList replacements(long keyBits) {
+    return matching(added, removed, keyBits);
+  }
+
+  private static RowList matching(RowList rows, RowList others, long keyBits) {
     Set<Key> keys = new HashSet<>();
-    for (int i = 0; i < removed.length(); i++) {
-      keys.add(new Key(removed.time(i), removed.print(i) & keyBits));
+    for (int i = 0; i < others.length(); i++) {
+      keys.add(new Key(others.time(i), others.print(i) & keyBits));
     }
     RowList.Builder found = new RowList.Builder(0);
-    for (int i = 0; i < added.length(); i++) {
-      if (keys.contains(new Key(added.time(i), added.print(i) & keyBits))) {
-        found.add(added.time(i), added.print(i));
+    for (int i = 0; i < rows.length(); i++) {
+      if (keys.contains(new Key(rows.time(i), rows.print(i) & keyBits))) {
+        found.add(rows.time(i), rows.print(i));
       }
     }
     return found.build();

@@ -72,6 +72,11 @@ public final class RowList implements RowDigest {
     return low >= high ? EMPTY : new RowList(times, prints, low, high);
   }
 
+  /** The first rows, up to so many. */
+  public RowList head(int rows) {
+    return new RowList(times, prints, from, Math.min(to, from + rows));
+  }
+
   /** The rows at these timestamps, which ascend. */
   public RowList at(long[] wanted) {
     Builder found = new Builder(wanted.length);
