@@ -1,6 +1,4 @@
 package io.qwp.flink.source;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.Row;
 
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.source.enumerator.EnumeratorState;
@@ -24,6 +22,8 @@ import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
 import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.Row;
 
 /**
  * Reads a QuestDB table, view or query in parallel, each row exactly once, and can go on to follow

@@ -64,7 +64,8 @@ final class Fingerprinter {
     key.forEach(source -> add(batch.column(source.index), source.seed));
     if (keyBits != 0 || book.entries() != null) {
       System.arraycopy(sums, 0, keySums, 0, rows);
-      book.note(key.stream().map(source -> batch.column(source.index)).toList(), times, keySums, rows);
+      book.note(
+          key.stream().map(source -> batch.column(source.index)).toList(), times, keySums, rows);
     }
     others.forEach(source -> add(batch.column(source.index), source.seed));
     for (int row = 0; row < rows; row++) {

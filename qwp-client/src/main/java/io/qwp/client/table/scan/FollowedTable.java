@@ -1,11 +1,11 @@
 package io.qwp.client.table.scan;
-import io.qwp.client.table.schema.Sql;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.egress.QueryResult;
 import io.qwp.client.table.scan.internal.ChangedTimes;
 import io.qwp.client.table.scan.internal.RowList;
+import io.qwp.client.table.schema.Sql;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -62,8 +62,12 @@ final class FollowedTable {
   OptionalLong findRepeatedKey(TimeRange range, List<String> key) {
     String columns = Sql.identifiers(key);
     String groups =
-        scan.relation().select(columns + ", count() _qwp_rows", range, scan.filter(), " GROUP BY " + columns).sql();
-    String sql = "SELECT %s FROM (%s) WHERE _qwp_rows > 1 LIMIT 1".formatted(Sql.identifier(Tail.timeOf(scan).name()), groups);
+        scan.relation()
+            .select(columns + ", count() _qwp_rows", range, scan.filter(), " GROUP BY " + columns)
+            .sql();
+    String sql =
+        "SELECT %s FROM (%s) WHERE _qwp_rows > 1 LIMIT 1"
+            .formatted(Sql.identifier(Tail.timeOf(scan).name()), groups);
     try (QueryResult result = client.query(sql)) {
       return result.toList().stream().mapToLong(row -> row.getLong(0)).findFirst();
     }

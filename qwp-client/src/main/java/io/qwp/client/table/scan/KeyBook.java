@@ -85,7 +85,8 @@ final class KeyBook {
     return switch (column.type()) {
       case BOOLEAN -> String.valueOf(column.getBoolean(row));
       case BYTE, SHORT, INT, LONG, DATE, TIMESTAMP, TIMESTAMP_NANOS -> column.getLong(row) + "L";
-      case DECIMAL64, DECIMAL128, DECIMAL256 -> Objects.requireNonNull(column.getDecimal(row)).toPlainString() + "m";
+      case DECIMAL64, DECIMAL128, DECIMAL256 ->
+          Objects.requireNonNull(column.getDecimal(row)).toPlainString() + "m";
       case BINARY, DOUBLE_ARRAY, LONG_ARRAY -> "";
       default -> {
         String text = String.valueOf(column.getObject(row));

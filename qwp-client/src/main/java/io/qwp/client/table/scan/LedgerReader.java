@@ -51,7 +51,9 @@ final class LedgerReader implements AutoCloseable {
   private @Nullable List<KeyBook.Entry> keysAt(TailPosition start, TailSettings settings) {
     String time = Tail.timeOf(table.scan()).name();
     long keyColumns = settings.key().stream().filter(name -> !name.equals(time)).count();
-    if (!settings.isUpsert() || !settings.deletes() || keyColumns != ledger.identity().key().size()) {
+    if (!settings.isUpsert()
+        || !settings.deletes()
+        || keyColumns != ledger.identity().key().size()) {
       return null;
     }
     return ledger.blocks().stream().anyMatch(Block::hasRows) ? start.keys() : List.of();
@@ -79,11 +81,7 @@ final class LedgerReader implements AutoCloseable {
 
   /** Takes note that a block's range now holds another number of rows. */
   void recount(Block block, long count) {
-    Block next =
-        block.isUnread() && block.isCounted()
-            ? reconciler.recount(block, count)
-            : block.counted(Block.UNCOUNTED);
-    ledger = ledger.with(List.of(next));
+    ledger = ledger.with(List.of(reconciler.recount(block, count)));
   }
 
   /** Says which rows to go on listing one by one. */
@@ -162,7 +160,9 @@ final class LedgerReader implements AutoCloseable {
   }
 
   TailPosition position() {
-    return partway != null ? partway : TailPosition.of(watermark, watch.marks(), ledger).withKeys(book.entries());
+    return partway != null
+        ? partway
+        : TailPosition.of(watermark, watch.marks(), ledger).withKeys(book.entries());
   }
 
   /** Ends a delivery that is under way. Its block stays uncounted, with the rows passed on. */

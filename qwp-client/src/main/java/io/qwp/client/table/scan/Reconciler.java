@@ -26,6 +26,7 @@ final class Reconciler {
   private final TableWatch watch;
   private final Removals removals;
   private final Retractions retractions;
+  private final UnreadBlocks unread;
   private final KeyBook book;
   private final TailSettings settings;
   private final boolean upsert;
@@ -37,7 +38,8 @@ final class Reconciler {
    * @param backlogFrom where rows begin that one query should not read as well, if there are any
    * @param deletes keys that are gone, and that the blocks no longer hold
    */
-  record Outcome(List<Block> blocks, @Nullable Delivery delivery, long backlogFrom, List<RowRun> deletes) {
+  record Outcome(
+      List<Block> blocks, @Nullable Delivery delivery, long backlogFrom, List<RowRun> deletes) {
     static Outcome of(List<Block> blocks) {
       return new Outcome(blocks, null, Long.MAX_VALUE, List.of());
     }
@@ -63,6 +65,12 @@ final class Reconciler {
     this.watch = watch;
     this.removals = new Removals(table, watch);
     this.retractions = new Retractions(table, identity, book);
+    this.unread =
+        new UnreadBlocks(
+            table,
+            undeliverable,
+            limits.windowRows(),
+            range -> settle(fingerprint(range, table.count(range))));
     this.book = book;
     this.settings = settings;
     this.upsert = settings.isUpsert();
@@ -88,7 +96,7 @@ final class Reconciler {
 
   private Outcome compare(Block stale, long count, boolean everyRow) {
     if (stale.isUnread()) {
-      return learn(stale, count);
+      return Outcome.of(unread.learn(stale, count));
     }
     Block block = stale.counted(count);
     block = block.hasRows() ? block : block.covering(identity.columns().size());
@@ -288,7 +296,8 @@ final class Reconciler {
             picker,
             new RowLog(block.rows(), expected, limits.listRows()),
             block.range().width() == 1);
-    return new Outcome(List.of(block.counted(Block.UNCOUNTED)), delivery, Long.MAX_VALUE, List.of());
+    return new Outcome(
+        List.of(block.counted(Block.UNCOUNTED)), delivery, Long.MAX_VALUE, List.of());
   }
 
   /** Cuts a block whose counted rows are all done, and gives each part its count. */
@@ -312,7 +321,9 @@ final class Reconciler {
     return parts;
   }
 
-  /** Only dedup keys and a view's groups are unique for certain. Any other key is the user's word. */
+  /**
+   * Only dedup keys and a view's groups are unique for certain. Any other key is the user's word.
+   */
   private void checkKeyIsUnique(Block block) {
     Relation relation = table.scan().relation();
     if (upsert
@@ -320,53 +331,18 @@ final class Reconciler {
         && settings.lateRows() == TailSettings.LateRows.FAIL
         && relation.dedupKeys().isEmpty()
         && !relation.isMaterializedView()) {
-      table.findRepeatedKey(block.range(), settings.key()).ifPresent(undeliverable::repeatedKey);
-    }
-  }
-
-  /** The block for an unread range that now holds that many rows. */
-  Block recount(Block unread, long count) {
-    boolean grew = unread.isCounted() && count > unread.count();
-    return grew && undeliverable.amongUnread(unread.range(), count - unread.count())
-        ? Block.pending(unread.range())
-        : Block.unread(unread.range(), count);
-  }
-
-  /** Fingerprints the newest rows of an unread block, and delivers none. */
-  private Outcome learn(Block unread, long count) {
-    Block block = recount(unread, count);
-    if (!block.isUnread()) {
-      return Outcome.of(block);
-    }
-    TimeRange range = block.range();
-    TimeRange window = lastWindow(range, count);
-    TimeRange before = range.endingAt(window.from());
-    TimeRange after = range.startingAt(window.to());
-    long countBefore = table.count(before);
-    Block learned = fingerprint(window, table.count(window));
-    if (unread.isCounted()) {
-      long recounted = table.count(range);
-      if (recounted != count) {
-        return Outcome.of(recount(block, recounted));
+      OptionalLong repeated = table.findRepeatedKey(block.range(), settings.key());
+      if (repeated.isPresent()) {
+        throw undeliverable.repeatedKey(repeated.getAsLong());
       }
     }
-    List<Block> blocks = new ArrayList<>();
-    blocks.add(Block.unread(before, unread.isCounted() ? countBefore : Block.UNCOUNTED));
-    blocks.addAll(settle(learned));
-    blocks.add(Block.empty(after));
-    return Outcome.of(blocks.toArray(Block[]::new));
   }
 
-  private TimeRange lastWindow(TimeRange range, long count) {
-    OptionalLong edge =
-        count > limits.windowRows()
-            ? table.timeAt(range, count - limits.windowRows() - 1)
-            : OptionalLong.empty();
-    if (edge.isEmpty()) {
-      return range;
-    }
-    TimeRange after = range.startingAt(edge.getAsLong() + 1);
-    return table.count(after) > 0 ? after : TimeRange.closed(edge.getAsLong(), edge.getAsLong());
+  /** The block for one whose range now holds that many rows. */
+  Block recount(Block block, long count) {
+    return block.isUnread() && block.isCounted()
+        ? unread.recount(block, count)
+        : block.counted(Block.UNCOUNTED);
   }
 
   /** A block in which all rows of a range are done. */

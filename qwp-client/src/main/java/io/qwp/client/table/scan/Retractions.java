@@ -44,7 +44,9 @@ record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
         });
     List<RowRun> runs = new ArrayList<>();
     if (!candidates.isEmpty()) {
-      table.read(rowsFor(List.copyOf(candidates.values())), batch -> runs.add(new RowRun(batch, 0, batch.rowCount())));
+      table.read(
+          rowsFor(List.copyOf(candidates.values())),
+          batch -> runs.add(new RowRun(batch, 0, batch.rowCount())));
     }
     return runs;
   }
@@ -93,7 +95,8 @@ record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
             i -> {
               Column column = key.get(i);
               String type = column.type().isText() ? "VARCHAR" : column.type().toString();
-              return "cast(%s AS %s) %s".formatted(literals.get(i), type, Sql.identifier(column.name()));
+              return "cast(%s AS %s) %s"
+                  .formatted(literals.get(i), type, Sql.identifier(column.name()));
             })
         .collect(Collectors.joining(", ", "SELECT ", ""));
   }

@@ -1,8 +1,8 @@
 package io.qwp.client.table.scan;
-import io.qwp.client.error.TableNotFoundException;
 
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.TableNotFoundException;
 import io.qwp.client.transport.Backoff;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -54,7 +54,8 @@ final class Retries {
               .formatted(relation, text));
     }
     // Another table may be about to take its name, so a restart is worth trying.
-    return relation.kind() == Relation.Kind.STORED && text.contains("table does not exist [table=" + relation.name() + "]")
+    return relation.kind() == Relation.Kind.STORED
+            && text.contains("table does not exist [table=" + relation.name() + "]")
         ? new TableNotFoundException(relation.name())
         : failure;
   }

@@ -1,8 +1,8 @@
 package io.qwp.client.table.scan;
-import io.qwp.client.table.schema.ColumnType;
 
 import io.qwp.client.codec.Names;
 import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 

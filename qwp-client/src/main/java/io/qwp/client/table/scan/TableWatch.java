@@ -129,7 +129,8 @@ final class TableWatch {
   boolean isRefreshing() {
     if (relation.isMaterializedView()) {
       String sql =
-          "SELECT 1 FROM materialized_views() WHERE view_status = 'refreshing' AND view_name = " + Sql.literal(relation.name());
+          "SELECT 1 FROM materialized_views() WHERE view_status = 'refreshing' AND view_name = "
+              + Sql.literal(relation.name());
       try (QueryResult result = client.query(sql)) {
         if (!result.toList().isEmpty()) {
           return true;

@@ -127,7 +127,9 @@ public final class Tail implements ScanCursor {
         }
         return steps;
       }
-      return reconcileNext(current) || auditNext(current) ? reader.takeDeletes() : endRound(current);
+      return reconcileNext(current) || auditNext(current)
+          ? reader.takeDeletes()
+          : endRound(current);
     } catch (QwpException e) {
       close();
       nextRoundNanos = System.nanoTime();

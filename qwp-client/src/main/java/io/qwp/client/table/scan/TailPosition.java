@@ -20,7 +20,12 @@ public final class TailPosition implements Position {
   private final Supplier<Ledger> source;
   private volatile @Nullable Ledger ledger;
 
-  TailPosition(long watermark, TimeRange range, TableWatch.Marks marks, @Nullable List<KeyBook.Entry> keys, Supplier<Ledger> source) {
+  TailPosition(
+      long watermark,
+      TimeRange range,
+      TableWatch.Marks marks,
+      @Nullable List<KeyBook.Entry> keys,
+      Supplier<Ledger> source) {
     this.keys = keys;
     this.watermark = watermark;
     this.range = range;

@@ -42,7 +42,8 @@ public record TailSettings(
           null,
           List.of(),
           1_000_000,
-          Duration.ZERO, false);
+          Duration.ZERO,
+          false);
 
   /**
    * What happens to a change that the reader cannot deliver: too many late rows far back in the
@@ -109,7 +110,8 @@ public record TailSettings(
   }
 
   public TailSettings withPollInterval(Duration value) {
-    return new TailSettings(lateness, value, lateRows, changelogMode, key, recentRows, clockSkew, deletes);
+    return new TailSettings(
+        lateness, value, lateRows, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withLateRows(LateRows value) {
@@ -118,7 +120,8 @@ public record TailSettings(
   }
 
   public TailSettings withChangelogMode(ChangelogMode value) {
-    return new TailSettings(lateness, pollInterval, lateRows, value, key, recentRows, clockSkew, deletes);
+    return new TailSettings(
+        lateness, pollInterval, lateRows, value, key, recentRows, clockSkew, deletes);
   }
 
   public TailSettings withKey(List<String> value) {
@@ -127,7 +130,8 @@ public record TailSettings(
   }
 
   public TailSettings withRecentRows(int value) {
-    return new TailSettings(lateness, pollInterval, lateRows, changelogMode, key, value, clockSkew, deletes);
+    return new TailSettings(
+        lateness, pollInterval, lateRows, changelogMode, key, value, clockSkew, deletes);
   }
 
   public TailSettings withClockSkew(Duration value) {
@@ -136,7 +140,8 @@ public record TailSettings(
   }
 
   public TailSettings withDeletes(boolean value) {
-    return new TailSettings(lateness, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew, value);
+    return new TailSettings(
+        lateness, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew, value);
   }
 
   public boolean isUpsert() {

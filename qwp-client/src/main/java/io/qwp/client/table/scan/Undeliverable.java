@@ -7,8 +7,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies {@link LateRows} to a change that the reader cannot deliver. Each method throws if the
- * read is to fail, and otherwise reports the change and returns whether to deliver rows again.
+ * Applies {@link LateRows} to a change that the reader cannot deliver. Most methods throw if the
+ * read is to fail, and otherwise report the change and return whether to deliver rows again.
  */
 final class Undeliverable {
   private static final Logger LOG = LoggerFactory.getLogger(Undeliverable.class);
@@ -43,7 +43,7 @@ final class Undeliverable {
     return report(
         rows,
         ("%d row(s) of %s %s changed after they were read, or were dropped and loaded again with"
-                + " other values. An insert-only read cannot deliver that.")
+                    + " other values. An insert-only read cannot deliver that.")
                 .formatted(rows, relation, describe(range))
             + UPSERT);
   }
@@ -88,8 +88,8 @@ final class Undeliverable {
   }
 
   /** Two rows have one key, so an upsert read would lose one of them. */
-  void repeatedKey(long at) {
-    throw new ScanException(
+  ScanException repeatedKey(long at) {
+    return new ScanException(
         ("Two rows of %s at %s have the same key %s, so one would replace the other. Add columns to"
                 + " the key, or read the table as inserts. With 'scan.late-rows' = 'count' the"
                 + " row that is read last wins.")

@@ -1,5 +1,4 @@
 package io.qwp.client.table.scan;
-import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -96,9 +96,13 @@ class FingerprintITCase extends TailFixture {
   void aKeyOfAnyTypeThatSqlCanSpellIsRetracted() {
     run("ALTER TABLE %s DEDUP DISABLE");
     List<Integer> spelled =
-        IntStream.range(0, TYPES.size()).filter(i -> !TYPES.get(i).name().matches("BINARY|.*]")).boxed().toList();
+        IntStream.range(0, TYPES.size())
+            .filter(i -> !TYPES.get(i).name().matches("BINARY|.*]"))
+            .boxed()
+            .toList();
     settings =
-        settings.withKey(Stream.concat(Stream.of("ts", "id"), spelled.stream().map(i -> "c" + i)).toList());
+        settings.withKey(
+            Stream.concat(Stream.of("ts", "id"), spelled.stream().map(i -> "c" + i)).toList());
     filters = List.of("id < 10");
     Follower follower = start().settle();
 

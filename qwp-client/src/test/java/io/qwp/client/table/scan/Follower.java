@@ -66,10 +66,11 @@ final class Follower implements ScanListener {
     for (RowRun run : step.runs()) {
       for (int i = run.from(); i < run.to(); i++) {
         int row = i;
-        (step.deletes() ? deletes : rows).add(
-            IntStream.range(0, scan.columns().size())
-                .mapToObj(column -> run.batch().column(column).getObject(row))
-                .toList());
+        (step.deletes() ? deletes : rows)
+            .add(
+                IntStream.range(0, scan.columns().size())
+                    .mapToObj(column -> run.batch().column(column).getObject(row))
+                    .toList());
       }
     }
     step.release();

@@ -1,5 +1,4 @@
 package io.qwp.client.table.scan;
-import java.time.Instant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import io.qwp.client.table.scan.TailSettings.ChangelogMode;
 import io.qwp.client.table.scan.TailSettings.LateRows;
 import io.qwp.client.table.schema.Tables;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -100,7 +100,8 @@ class TailChangesITCase extends TailFixture {
     createKeyed();
     followed = table + "_view";
     settings = settings.withDeletes(true);
-    run("CREATE MATERIALIZED VIEW %s_view AS (SELECT v, sum(id) total, ts FROM %s WHERE v >= 0 SAMPLE BY 1h) PARTITION BY DAY");
+    run(
+        "CREATE MATERIALIZED VIEW %s_view AS (SELECT v, sum(id) total, ts FROM %s WHERE v >= 0 SAMPLE BY 1h) PARTITION BY DAY");
     write(1, 250, 7, "x * " + HOUR);
     awaitTotal(31_375);
     Follower follower = start().settle();
@@ -114,7 +115,10 @@ class TailChangesITCase extends TailFixture {
     follower.advanceUntil(it -> it.deletes.size() >= 174);
 
     assertThat(follower.settle().deletes).hasSize(174).allMatch(row -> row.get(0).equals(7L));
-    assertThat(follower.deletes).extracting(row -> row.get(2)).doesNotHaveDuplicates().contains(Instant.EPOCH.plus(Duration.ofHours(30)));
+    assertThat(follower.deletes)
+        .extracting(row -> row.get(2))
+        .doesNotHaveDuplicates()
+        .contains(Instant.EPOCH.plus(Duration.ofHours(30)));
     assertThat(follower.rows).hasSize(251).last().matches(row -> row.get(0).equals(8L));
   }
 
@@ -144,7 +148,9 @@ class TailChangesITCase extends TailFixture {
     assertThat(follower.settle().ids()).isEqualTo(ids(1_001));
 
     run("ALTER TABLE %s DROP COLUMN v");
-    assertThatThrownBy(follower::settle).isInstanceOf(ScanException.class).hasMessageContainingAll(table, "Invalid column: v");
+    assertThatThrownBy(follower::settle)
+        .isInstanceOf(ScanException.class)
+        .hasMessageContainingAll(table, "Invalid column: v");
   }
 
   @Test
