@@ -90,6 +90,7 @@ public final class ClassSchemaBuilder<T> {
   private final Set<Leaf> symbols = new HashSet<>();
   private @Nullable Leaf time;
   private ChronoUnit unit = ChronoUnit.NANOS;
+  private boolean serverTime;
   private boolean snakeCase;
 
   ClassSchemaBuilder(Class<T> type) {
@@ -123,6 +124,13 @@ public final class ClassSchemaBuilder<T> {
     return this;
   }
 
+  /** Lets the server's clock time the rows, and gives every field a column of its own name. */
+  public ClassSchemaBuilder<T> atNow() {
+    time = null;
+    serverTime = true;
+    return this;
+  }
+
   /** Writes the field {@code tradeId} to the column {@code trade_id}. */
   public ClassSchemaBuilder<T> snakeCase() {
     snakeCase = true;
@@ -130,7 +138,7 @@ public final class ClassSchemaBuilder<T> {
   }
 
   public RowSchema<T> build() {
-    Leaf designated = time != null ? time : onlyInstant();
+    Leaf designated = time != null || serverTime ? time : onlyInstant();
     RowSchema.Builder<T> builder = RowSchema.builder();
     for (Leaf leaf : leaves) {
       if (!leaf.equals(designated)) {
@@ -215,6 +223,13 @@ public final class ClassSchemaBuilder<T> {
                   type.getName(),
                   instants.stream().map(Leaf::name).toList(),
                   type.getSimpleName()));
+    }
+    // A server takes a number in the column of its designated timestamp for microseconds.
+    if (instants.isEmpty()
+        && leaves.stream().anyMatch(leaf -> leaf.name.equalsIgnoreCase("timestamp"))) {
+      throw new IllegalArgumentException(
+          "field 'timestamp' of %s has the name of a new table's designated timestamp, and is no Instant; give its unit with RowSchema.builder(%s.class).at(\"timestamp\", ChronoUnit.MILLIS), or choose atNow() if it is an ordinary column"
+              .formatted(type.getName(), type.getSimpleName()));
     }
     return instants.isEmpty() ? null : instants.get(0);
   }

@@ -15,6 +15,7 @@ import io.qwp.client.pool.SessionPools;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;
+import io.qwp.client.types.UndeliveredRow;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,15 @@ public final class QwpClientBuilder {
   /** See {@link QwpSenderBuilder#onError}. */
   public QwpClientBuilder onError(Consumer<ErrorEvent> listener) {
     listeners.onError = listener;
+    return this;
+  }
+
+  /**
+   * See {@link QwpSenderBuilder#onRejectedRow}. Refused rows then go here, and fail no borrower.
+   * Those of a journal that no sender holds are still set aside in files.
+   */
+  public QwpClientBuilder onRejectedRow(Consumer<UndeliveredRow> handler) {
+    listeners.onRejectedRow = handler;
     return this;
   }
 

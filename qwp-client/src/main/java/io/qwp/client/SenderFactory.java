@@ -83,6 +83,7 @@ final class SenderFactory {
     copy.onConnection = onConnection;
     copy.onError = onError;
     copy.onOrphan = onOrphan;
+    copy.onRejectedRow = onRejectedRow;
     return copy;
   }
 

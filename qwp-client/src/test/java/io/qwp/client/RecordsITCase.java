@@ -128,6 +128,31 @@ class RecordsITCase {
   }
 
   @Test
+  void theDesignatedTimestampIsNoGuessAndIsReadBackUnderAnyName() {
+    record Event(long id, long timestamp) {}
+    record Order(long id, Instant shipped) {}
+    record Tally(long count, Instant time) {}
+    server.execute(
+        "CREATE TABLE %s (id LONG, shipped TIMESTAMP_NS, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL"
+            .formatted(table));
+    try (QwpSender sender = QwpSender.fromConfig(server.url())) {
+      assertThatThrownBy(() -> sender.writer(table, Event.class))
+          .hasMessageContaining("at(\"timestamp\", ChronoUnit.MILLIS)");
+      sender
+          .writer(table, RowSchema.builder(Order.class).atNow().build())
+          .write(new Order(1, TIME));
+    }
+    server.awaitApplied(table);
+
+    assertThat(queries.query(table).toList(Order.class)).containsExactly(new Order(1, TIME));
+    assertThat(queries.query("SELECT count(), shipped FROM " + table).toList(Tally.class))
+        .containsExactly(new Tally(1, TIME));
+    assertThatThrownBy(
+            () -> queries.query("SELECT id count, shipped, ts FROM " + table).toList(Tally.class))
+        .hasMessageContaining("no column for field 'time'");
+  }
+
+  @Test
   void aFieldWithNoColumnTypeIsNamed() {
     record Local(LocalDateTime when) {}
     record Chain(long id, Chain next) {}

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.qwp.client.codec.SymbolInterner;
 import io.qwp.client.codec.TableBuffer;
@@ -305,10 +306,60 @@ class RejectedRowsITCase {
           .as("nobody has heard of the rows")
           .isThrownBy(pool::close)
           .satisfies(e -> assertThat(ids(e.undeliveredRows())).containsExactly(1L, 3L));
-      assertThat(ids(pool.takeUndeliveredRows())).containsExactly(1L, 3L);
       assertThat(pool.takeUndeliveredRows()).isEmpty();
     }
     assertThat(stored()).containsExactly(0L, 2L, 4L, 5L);
+  }
+
+  @Test
+  void aPoolsHandlerTakesTheBadRowAndTheLeasesOthersAreStored() {
+    List<UndeliveredRow> refused = new CopyOnWriteArrayList<>();
+    try (QwpClient pool = QwpClient.builder(server.url()).onRejectedRow(refused::add).build();
+        QwpSender sender = pool.borrowSender()) {
+      write(sender, 0, 3, id -> id == 1);
+    }
+
+    assertThat(ids(refused)).containsExactly(1L);
+    assertThat(stored()).containsExactly(0L, 2L);
+  }
+
+  @Test
+  void aStrictLeaseHandsBackWhatItsCloseDiscards() {
+    try (QwpClient pool = QwpClient.fromConfig(server.url() + "auto_flush=off;")) {
+      QwpSender sender = pool.borrowSender();
+      write(sender, 0, 2, id -> false);
+      sender.close();
+
+      assertThat(ids(sender.undeliveredRows())).containsExactly(0L, 1L);
+    }
+  }
+
+  @Test
+  void aPoolWithJournalsGrowsDuringAnOutage() {
+    try (FaultProxy proxy = FaultProxy.to(server);
+        QwpClient pool =
+            QwpClient.fromConfig(proxy.url() + "reconnect_max_backoff_millis=20;sf_dir=" + sfDir)) {
+      try (QwpSender first = pool.borrowSender()) {
+        proxy.refuse(true);
+        write(first, 0, 1, id -> false);
+        assertTimeoutPreemptively(PATIENCE, () -> lease(pool, 1, false));
+      }
+      proxy.heal();
+    }
+
+    assertThat(stored()).containsExactly(0L, 1L);
+  }
+
+  @Test
+  void theSearchCreatesNoTableInWhichANumberWouldPassForTheTime() {
+    server.stats(); // Skips an outside server, whose answer to this row is unknown.
+    String missing = QwpServer.uniqueTable("missing");
+    QwpSender sender = journalled("");
+    sender.table(missing).longColumn("timestamp", 1_700_000_000_000L).atNow();
+
+    assertThatExceptionOfType(RowsSetAsideException.class).isThrownBy(sender::close);
+    assertThat(Journals.readRejected(sfDir.resolve("default"))).hasSize(1);
+    assertThat(server.tableExists(missing)).isFalse();
   }
 
   private void lease(QwpClient pool, long id, boolean isBad) {

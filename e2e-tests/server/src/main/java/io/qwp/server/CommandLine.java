@@ -39,7 +39,6 @@ record CommandLine(int port, @Nullable Path directory, ServerSettings settings) 
         --role R                    standalone, primary, replica or primary-catchup
         --zone Z                    the zone that the server names
         --ack-coalescing C          none, full or varied (varied)
-        --no-rollback               do not understand the rollback frame
         --no-auto-create            do not create missing tables and columns
         --durable-acks              grant both tiers of durable acknowledgements
         --read-only                 refuse QWP writes
@@ -88,7 +87,6 @@ record CommandLine(int port, @Nullable Path directory, ServerSettings settings) 
       case "--role" -> settings.role(flag.oneOf(Role.values()));
       case "--zone" -> settings.zone(flag.text());
       case "--ack-coalescing" -> settings.ackCoalescing(flag.oneOf(AckCoalescing.values()));
-      case "--no-rollback" -> settings.rollback(false);
       case "--no-auto-create" -> settings.autoCreate(false);
       case "--durable-acks" -> settings.durableAcks(true);
       case "--read-only" -> settings.readOnly(true);

@@ -136,11 +136,6 @@ public final class QwpServer implements HttpSql, AutoCloseable {
     return embedded().running().stats();
   }
 
-  /** Skips the test unless the server understands the rollback frame. */
-  public void assumeRollback() {
-    assumeTrue(has(Profile.ROLLBACK), "the server lacks rollback");
-  }
-
   /** Returns whether the handshake grants what a profile stands for. */
   boolean has(Profile profile) {
     return switch (profile) {

@@ -6,10 +6,13 @@ import static io.qwp.client.check.Check.guarantee;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.check.Check.Finding;
 import io.qwp.client.codec.Binds;
-import io.qwp.client.codec.Row;
+import io.qwp.client.table.write.internal.ledger.ServerClock;
+import io.qwp.client.table.write.internal.ledger.SqlDatabase;
+import io.qwp.client.table.write.internal.ledger.WalPosition;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** What the exactly-once sink asks the database in order to settle a commit. */
 final class LedgerChecks {
@@ -24,7 +27,8 @@ final class LedgerChecks {
           guarantee("A ledger can be created, written and read back", LedgerChecks::scratchLedger),
           guarantee("This user may read and write " + LEDGER, LedgerChecks::realLedger),
           guarantee(
-              "tables() and wal_transactions() count a table's commits", LedgerChecks::commits),
+              "tables() and wal_transactions() count and time a table's commits",
+              LedgerChecks::commits),
           guarantee("INSERT ATOMIC ... SELECT is one transaction", LedgerChecks::atomicInsert));
 
   private LedgerChecks() {}
@@ -41,13 +45,15 @@ final class LedgerChecks {
   }
 
   private static Finding clock(Scratch scratch) {
-    String sql =
-        "SELECT pg_postmaster_start_time(), id FROM (SELECT max(query_id) id FROM query_activity())";
-    Row first = scratch.select(sql).get(0);
-    Row second = scratch.select(sql).get(0);
-    boolean rises = !first.isNull(1) && second.getLong(1) > first.getLong(1);
-    return rises && !first.isNull(0) && first.getLong(0) == second.getLong(0)
-        ? Finding.holds("")
+    ServerClock first = database(scratch).clock();
+    ServerClock second = database(scratch).clock();
+    return second.queryId() > first.queryId()
+            && first.startedMicros() == second.startedMicros()
+            && first.startedMicros() > 0
+            && first.startedMicros() <= first.micros()
+        ? Finding.holds(
+            "this should be the server's last start: "
+                + Instant.EPOCH.plus(first.startedMicros(), ChronoUnit.MICROS))
         : Finding.broken("two readings were " + first + " and " + second);
   }
 
@@ -95,11 +101,19 @@ final class LedgerChecks {
     String table = scratch.table("v LONG");
     scratch.write(Scratch.rows(table, 2, 1));
     scratch.write(Scratch.rows(table, 2, 1));
+    scratch.tables().awaitApplied(table, Scratch.PATIENCE);
+    List<WalPosition> positions = database(scratch).positions(List.of(table));
+    if (positions.isEmpty()) {
+      return Finding.broken("tables() has no wal_txn for the table");
+    }
+    // The sink tells lost commits from the later ones that took their numbers by the time.
+    scratch.write(Scratch.rows(table, 2, 1));
+    WalPosition position = positions.get(0);
     return Finding.expecting(
         "2 and 2",
-        scratch.applied(table, "SELECT wal_txn FROM tables() WHERE table_name = '%s'")
+        position.transaction()
             + " and "
-            + transactions(scratch, table));
+            + database(scratch).survivingTransactions(position).orElse(-1));
   }
 
   private static Finding atomicInsert(Scratch scratch) {
@@ -108,10 +122,11 @@ final class LedgerChecks {
     scratch.execute(
         "INSERT ATOMIC INTO %s SELECT x, cast(x AS TIMESTAMP) FROM long_sequence(1000001)"
             .formatted(table));
-    return Finding.expecting(1L, transactions(scratch, table));
+    return Finding.expecting(
+        1L, scratch.applied(table, "SELECT max(sequencerTxn) FROM wal_transactions('%s')"));
   }
 
-  private static @Nullable Object transactions(Scratch scratch, String table) {
-    return scratch.applied(table, "SELECT max(sequencerTxn) FROM wal_transactions('%s')");
+  private static SqlDatabase database(Scratch scratch) {
+    return new SqlDatabase(scratch::withQueries);
   }
 }

@@ -28,6 +28,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The server under trial, and the tables that the trials make there. Closing drops them. */
@@ -74,6 +75,10 @@ final class Scratch implements AutoCloseable {
 
   QwpQueryClient queries() {
     return queries;
+  }
+
+  <R> R withQueries(Function<QwpQueryClient, R> work) {
+    return work.apply(queries);
   }
 
   Tables tables() {

@@ -52,7 +52,8 @@ public final class Decimals {
     BigDecimal rescaled = digits > 0 ? value.setScale(scale, RoundingMode.DOWN) : BigDecimal.ZERO;
     if (rescaled.compareTo(value) != 0) {
       throw new IllegalArgumentException(
-          value + " would have to be rounded to fit the column's scale of " + scale);
+          "%s would have to be rounded to fit the scale of %d, which is the writer's or that of the batch's first value; give every value the same scale"
+              .formatted(value, scale));
     }
     return rescaled.unscaledValue();
   }

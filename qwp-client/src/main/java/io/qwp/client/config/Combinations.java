@@ -75,6 +75,9 @@ final class Combinations {
 
   private void checkJournal() {
     refuse(
+        config.find(Keys.SF_DIR).filter(dir -> (dir + "/").startsWith("~/")).isPresent(),
+        "sf_dir starts with ~, which only a shell expands; write the whole path");
+    refuse(
         config.isSet(Keys.SF_SYNC_INTERVAL_MILLIS)
             && config.get(Keys.SF_DURABILITY) != Durability.PERIODIC,
         "sf_sync_interval_millis needs sf_durability=periodic");

@@ -2,15 +2,19 @@ package io.qwp.client.egress;
 
 import io.qwp.client.codec.ResultColumn;
 import io.qwp.client.codec.Row;
+import io.qwp.client.types.QwpType;
 import io.qwp.client.types.internal.ClassShape;
 import io.qwp.client.types.internal.DataFields;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record or POJO of each row of a result. See {@link QueryResult#toList(Class)}. */
@@ -47,7 +51,7 @@ final class ObjectReader<T> {
         continue;
       }
       int index = indexOf(name, columns);
-      // The server names a new table's designated timestamp, so it need not have the field's name.
+      // A writer stores its instant in the designated timestamp, whatever the name of that.
       if (index < 0 && DataFields.isInstant(javaType) && !unclaimed.isEmpty()) {
         index = unclaimed.remove();
       }
@@ -73,17 +77,26 @@ final class ObjectReader<T> {
     return members.stream().allMatch(member -> member.isUnset(row));
   }
 
-  /** The column {@code timestamp}, unless a field has that name. */
+  /** The column {@code timestamp}, or else the only timestamp, unless a field has its name. */
   private static Queue<Integer> spareTimestamp(Class<?> type, List<ResultColumn> columns) {
     if (!DataFields.isPojo(type)) {
       throw new IllegalArgumentException(
           type.getTypeName() + " is not a record or a POJO with fields; use toList() for rows");
     }
-    int index = indexOf("timestamp", columns);
+    int named = indexOf("timestamp", columns);
+    int index = named >= 0 ? named : onlyTimestamp(columns);
     boolean taken =
-        DataFields.of(type).stream()
-            .anyMatch(field -> field.getName().equalsIgnoreCase("timestamp"));
+        DataFields.of(type).stream().anyMatch(field -> indexOf(field.getName(), columns) == index);
     return new ArrayDeque<>(index < 0 || taken ? List.of() : List.of(index));
+  }
+
+  private static int onlyTimestamp(List<ResultColumn> columns) {
+    Set<QwpType> types = EnumSet.of(QwpType.TIMESTAMP, QwpType.TIMESTAMP_NANOS);
+    int[] found =
+        IntStream.range(0, columns.size())
+            .filter(i -> types.contains(columns.get(i).type()))
+            .toArray();
+    return found.length == 1 ? found[0] : -1;
   }
 
   /** The column of that name in any letter case, or else with other underscores; or -1. */
@@ -107,6 +120,6 @@ final class ObjectReader<T> {
   }
 
   private static String squeeze(String name) {
-    return name.replace("_", "").toLowerCase(Locale.ROOT);
+    return name.replace("_", "").replace("()", "").toLowerCase(Locale.ROOT);
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,7 @@ public final class IngressSession implements AutoCloseable {
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile @Nullable DeliveryThread delivery;
   private volatile long lastCommit;
+  private volatile LongSupplier unflushedRows = () -> 0;
   private long announced;
 
   /** Creates a session that is not yet connected, and that closes the store and the notifier. */
@@ -155,6 +157,11 @@ public final class IngressSession implements AutoCloseable {
     if (!acks.isFailureRaised()) {
       acks.raiseFailure();
     }
+  }
+
+  /** Tells how many rows a JVM that exits would lose. The count may be a little stale. */
+  public void countUnflushedRowsWith(LongSupplier count) {
+    unflushedRows = count;
   }
 
   public Custody custody() {
@@ -373,6 +380,12 @@ public final class IngressSession implements AutoCloseable {
 
   /** Does for a program that never closed its sender what a close would, but flushes nothing. */
   private void awaitAtExit() {
+    long unflushed = unflushedRows.getAsLong();
+    if (unflushed > 0 && !closed.get()) {
+      LOG.warn(
+          "The JVM exits while a sender holds {} rows that only flush() or close() would deliver",
+          unflushed);
+    }
     Duration timeout = Duration.ofMillis(config.get(Keys.CLOSE_FLUSH_TIMEOUT_MILLIS));
     try {
       if (store.isPersistent()) {

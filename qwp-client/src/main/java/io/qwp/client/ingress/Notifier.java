@@ -55,7 +55,7 @@ public final class Notifier implements AutoCloseable {
     } else if (event.policy() == ErrorEvent.Policy.ABANDONED) {
       LOG.error("Rows were not delivered: {}", message);
     } else if (event.category() != ErrorEvent.Category.REJECTED || !errors.hasListener()) {
-      LOG.warn("Frames from {} on will be sent again: {}", event.firstFrame(), message);
+      LOG.warn("Trying the unacknowledged rows again after: {}", message);
     }
     loggedError(event);
   }

@@ -8,6 +8,7 @@ import io.qwp.client.error.QwpInterruptedException;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +111,7 @@ final class RowInspector implements AutoCloseable {
       return false;
     }
     open.offerRows(0, block, 0, block.rowCount());
-    return open.await() == null;
+    return await(open, block) == null;
   }
 
   /** Offers rows one by one, and returns the first that is refused, or the row count. */
@@ -122,12 +123,29 @@ final class RowInspector implements AutoCloseable {
         open.offerRows(row, block, row, row + 1);
         row = nextUnblamed(block, row + 1);
       }
-      Probe.Refusal refusal = open.await();
+      Probe.Refusal refusal = await(open, block);
       if (refusal != null) {
-        return refusal.offer();
+        return nextUnblamed(block, refusal.offer());
       }
     }
     return block.rowCount();
+  }
+
+  /**
+   * Blames the whole block if its table cannot be created, because a column has the name that the
+   * server gives the designated timestamp. A bare row would create the table, and that column's
+   * values would then be taken for times.
+   */
+  private Probe.@Nullable Refusal await(Probe open, TableBlock block) {
+    Probe.Refusal refusal = open.await();
+    if (refusal != null
+        && refusal.rejection().serverMessage().toLowerCase(Locale.ROOT).contains("duplicate column")
+        && block.columns().stream().anyMatch(each -> each.name().equalsIgnoreCase("timestamp"))) {
+      for (int row = 0; row < block.rowCount(); row++) {
+        blame(row, refusal.rejection());
+      }
+    }
+    return refusal;
   }
 
   /** Finds whether the server, the table, a column or the row is at fault, and blames rows. */

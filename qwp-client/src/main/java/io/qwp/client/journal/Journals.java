@@ -83,8 +83,8 @@ public final class Journals {
   }
 
   /**
-   * Lists the files of rows that were set aside under an {@code sf_dir}, oldest first for each
-   * slot. They are complete, and may be read and deleted while senders run.
+   * Lists the files of rows that were set aside under an {@code sf_dir} or by one slot, oldest
+   * first for each slot. They are complete, and may be read and deleted while senders run.
    */
   public static List<Path> listRejected(Path sfDir) {
     try {

@@ -94,6 +94,10 @@ final class RejectedFiles {
 
   /** The files in or under a directory, oldest first for each slot, or else the file itself. */
   static List<Path> list(Path path) throws IOException {
+    Path ofSlot = Path.of(path + DIRECTORY_SUFFIX);
+    if (Files.isDirectory(ofSlot)) {
+      return list(ofSlot);
+    }
     if (!Files.isDirectory(path)) {
       return Files.exists(path) ? List.of(path) : List.of();
     }

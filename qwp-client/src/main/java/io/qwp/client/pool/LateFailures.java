@@ -40,7 +40,8 @@ public final class LateFailures {
   }
 
   public synchronized List<UndeliveredRow> take() {
-    List<UndeliveredRow> taken = rows();
+    List<UndeliveredRow> taken =
+        failures.stream().flatMap(failure -> failure.undeliveredRows().stream()).toList();
     failures.clear();
     rows = 0;
     return taken;
@@ -51,23 +52,19 @@ public final class LateFailures {
     try {
       close.run();
     } catch (QwpException e) {
-      e.handBack(rows());
+      e.handBack(take());
       throw e;
     }
     QwpException first = first();
     if (first != null && !hasListener) {
       QwpException unheard =
           new QwpException("rows failed after their leases had ended: " + first.causeText(), first);
-      unheard.handBack(rows());
+      unheard.handBack(take());
       throw unheard;
     }
   }
 
   private synchronized @Nullable QwpException first() {
     return failures.peek();
-  }
-
-  private synchronized List<UndeliveredRow> rows() {
-    return failures.stream().flatMap(failure -> failure.undeliveredRows().stream()).toList();
   }
 }

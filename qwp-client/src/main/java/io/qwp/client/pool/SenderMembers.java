@@ -1,7 +1,9 @@
 package io.qwp.client.pool;
 
+import io.qwp.client.config.InitialConnect;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.ingress.internal.SenderSession;
 import io.qwp.client.journal.OrphanDrainer;
 import java.util.function.Function;
@@ -19,6 +21,7 @@ public final class SenderMembers implements Members<SenderSession> {
 
   private @Nullable OrphanDrainer drainer;
   private boolean stopped;
+  private volatile boolean hasOpened;
 
   /**
    * Opens nothing yet.
@@ -42,13 +45,10 @@ public final class SenderMembers implements Members<SenderSession> {
       running.claim(senderId(slot));
     }
     try {
-      return sessions
-          .apply(
-              config.toBuilder()
-                  .set(Keys.SENDER_ID, senderId(slot))
-                  .unset(Keys.DRAIN_ORPHANS)
-                  .build())
-          .connectOrClose();
+      SenderSession session =
+          connect(config.toBuilder().set(Keys.SENDER_ID, senderId(slot)).unset(Keys.DRAIN_ORPHANS));
+      hasOpened = true;
+      return session;
     } catch (RuntimeException | Error e) {
       releaseJournal(slot);
       throw e;
@@ -93,6 +93,24 @@ public final class SenderMembers implements Members<SenderSession> {
       drainer.close();
       drainer = null;
     }
+  }
+
+  /** Once a pool with journals has started, an outage neither fails nor blocks a borrower. */
+  private SenderSession connect(QwpConfig.Builder own) {
+    if (hasOpened
+        && config.isSet(Keys.SF_DIR)
+        && config.get(Keys.INITIAL_CONNECT_RETRY) != InitialConnect.ASYNC) {
+      try {
+        own.set(Keys.INITIAL_CONNECT_RETRY, InitialConnect.OFF);
+        return sessions.apply(own.build()).connectOrClose();
+      } catch (ConnectFailedException e) {
+        if (!e.isRetryable()) {
+          throw e;
+        }
+        own.set(Keys.INITIAL_CONNECT_RETRY, InitialConnect.ASYNC);
+      }
+    }
+    return sessions.apply(own.build()).connectOrClose();
   }
 
   private synchronized void releaseJournal(int slot) {

@@ -24,10 +24,11 @@ class ExitITCase {
   void anOutageHoldsTheExitOnlyForTheCloseTimeoutAndIsLogged() throws Exception {
     try (ScriptedServer down = ScriptedServer.start().refuseWith(503)) {
       String url = down.url() + "initial_connect_retry=async;close_flush_timeout_millis=50;";
-      Process producer = ChildJvm.command(64, ForgetfulProducer.class, url, "t", "3").start();
+      Process producer = ChildJvm.command(64, Unfinished.class, url).start();
       try {
         assertThat(new String(producer.getErrorStream().readAllBytes(), UTF_8))
-            .contains("The JVM exits with flushed rows undelivered");
+            .contains(
+                "The JVM exits with flushed rows undelivered", "holds 2 rows that only flush()");
       } finally {
         producer.destroyForcibly();
       }
@@ -73,6 +74,16 @@ class ExitITCase {
           loader.loadClass(Application.class.getName()).getConstructor().newInstance();
       ((Consumer<String>) application).accept(url);
       return new WeakReference<>(loader);
+    }
+  }
+
+  static final class Unfinished {
+    public static void main(String[] args) {
+      QwpSender sender = QwpSender.fromConfig(args[0] + "auto_flush_interval=off;");
+      sender.table("t").longColumn("id", 0).atNow();
+      sender.flush();
+      sender.table("t").longColumn("id", 1).atNow();
+      sender.table("t").longColumn("id", 2).atNow();
     }
   }
 }

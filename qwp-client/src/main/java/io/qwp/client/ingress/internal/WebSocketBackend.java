@@ -30,6 +30,7 @@ public final class WebSocketBackend implements SenderBackend {
     this.session = session;
     this.onClose = onClose;
     rows.restartSymbols(session.symbols());
+    session.countUnflushedRowsWith(() -> rows.rowCount() + rows.sentRows());
     encoder = new FrameEncoder(config.get(Keys.DELTA_SYMBOLS), config.get(Keys.GORILLA));
     publisher = new BatchPublisher(config, session, rows, encoder);
     mode =
