@@ -1,8 +1,6 @@
 package io.qwp.client.table.lookup;
 
-import io.qwp.client.table.scan.Relation;
-import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.scan.Filter;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.Sql;
 import java.time.Duration;
@@ -23,6 +21,7 @@ final class AsOfJoin {
 
   private static final int TIME_DIGITS = 19;
   private static final int OFFSET_DIGITS = 10;
+  private static final String ZEROS = "0".repeat(TIME_DIGITS);
 
   /** The aggregate makes the server decode each bind once, and not again for each substring. */
   private static final String DECODED_BINDS =
@@ -56,7 +55,9 @@ final class AsOfJoin {
         matched.add(isNotNull(keys.get(i).name()));
       }
     }
-    // A covering index can give NULL for its columns, and the server ignores hints that do not fit.
+    // A covering index can give NULL for its columns. The hint asof_dense would be faster for
+    // probes
+    // that lie close together, but in 9.3.4 it misses rows when a cached plan runs again.
     return "SELECT /*+ no_covering asof_index(p q) */ p.%s, q.* FROM ((SELECT %s FROM %s CROSS JOIN long_sequence(%d) LIMIT $3) TIMESTAMP(t)) p ASOF JOIN %s q%s%s WHERE %s"
         .formatted(
             PROBE,
@@ -95,15 +96,15 @@ final class AsOfJoin {
 
   private static void append(StringBuilder numbers, long value, int digits) {
     String text = Long.toString(value);
-    numbers.append("0".repeat(digits - text.length())).append(text);
+    numbers.append(ZEROS, text.length(), digits).append(text);
   }
 
   private static String candidates(AsOfSpec spec) {
-    Relation table = spec.scan().relation();
-    List<String> columns = table.columns().stream().map(Column::name).toList();
-    String rows = spec.scan().select(columns).toString();
-    boolean all = rows.equals(Scan.of(table).select(columns).toString());
-    return all ? Sql.identifier(table.name()) : "(" + rows + ")";
+    String table = Sql.identifier(spec.scan().relation().name());
+    Filter filter = spec.scan().filter();
+    return filter.passesAll()
+        ? table
+        : "(SELECT * FROM %s WHERE %s)".formatted(table, filter.sql());
   }
 
   /** Rounded up, since it only shortens the server's search. The reader applies the exact one. */

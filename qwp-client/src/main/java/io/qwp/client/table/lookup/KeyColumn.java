@@ -40,6 +40,9 @@ final class KeyColumn implements Serializable {
 
   /** The value's text, or empty if the column cannot hold the value. */
   Optional<String> text(Object value) {
+    if (column.type().isText() && value instanceof String text && hasNoSurrogate(text)) {
+      return Optional.of(text);
+    }
     Filter equal =
         Filter.of(new Condition.Comparison(name(), Condition.Operator.EQUAL, value), table);
     if (!equal.exact()) {
@@ -66,6 +69,16 @@ final class KeyColumn implements Serializable {
       return text;
     }
     return "cast(%s AS %s)".formatted(timeDigits() > 0 ? "cast(" + text + " AS LONG)" : text, type);
+  }
+
+  /** Such text always travels unchanged in a bind. */
+  private static boolean hasNoSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private String plain(BigDecimal number) {

@@ -87,10 +87,17 @@ class AsOfReaderITCase {
         .forEach(row -> expected.add(row.get(0) instanceof Number id ? id.intValue() : null));
 
     Duration age = tolerance == null ? null : Duration.of(tolerance, unit);
-    assertThat(find(new AsOfSpec(scan(), keys, age, Duration.ZERO), probes))
+    AsOfSpec spec = new AsOfSpec(scan(), keys, age, Duration.ZERO);
+    assertThat(find(spec, probes))
         .isEqualTo(expected)
         .filteredOn(id -> id != null)
         .hasSizeGreaterThan(50);
+    // The server reuses its plan, which must remember nothing of earlier probes.
+    AsOfReader reader = new AsOfReader(spec, client);
+    for (int from = 0; from < 200; from += 5) {
+      assertThat(reader.<Integer>find(probes.subList(from, from + 5), b -> b.column(0)::getInt))
+          .isEqualTo(expected.subList(from, from + 5));
+    }
   }
 
   @Test
