@@ -21,6 +21,17 @@ public final class FlinkCaller {
     return isOnStack(frame -> isIn(frame, "PushFilterIntoTableSourceScanRule"));
   }
 
+  /** An aggregate is offered to a scan, although a step that computes columns lies between them. */
+  public static boolean isAggregatingAcrossACalc() {
+    return isOnStack(frame -> frame.getClassName().endsWith("CalcIntoScanRule"));
+  }
+
+  /** A job is put together only to be shown. */
+  public static boolean isExplaining() {
+    return isOnStack(
+        frame -> isIn(frame, ENVIRONMENT) && frame.getMethodName().startsWith("explain"));
+  }
+
   /** A table is dropped, created or described as a step of {@code CREATE TABLE AS} or of RTAS. */
   public static boolean isCreatingTableAs() {
     return isOnStack(frame -> isIn(frame, ENVIRONMENT, "getModifyOperation"));

@@ -4,22 +4,30 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.table.schema.NameList;
+import java.time.ZoneId;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
 /** The options that say which server and table, for reading and writing alike. */
 @PublicEvolving
 public final class QwpOptions {
   public static final ConfigOption<String> URL =
-      text("url", "A QWP connect string such as ws::addr=localhost:9000; or ws://localhost:9000.");
+      text(
+          "url",
+          "A QWP connect string such as ws::addr=localhost:9000; or ws://localhost:9000. By default, that in the environment variable QDB_CLIENT_CONF.");
 
   public static final ConfigOption<String> USERNAME = text("username", "The user for Basic login.");
 
-  public static final ConfigOption<String> PASSWORD = text("password", "The user's password.");
+  public static final ConfigOption<String> PASSWORD =
+      text(
+          "password",
+          "The user's password, or a reference such as ${env:QWP_PASSWORD} or ${file:NAME}.");
 
   public static final ConfigOption<String> TOKEN =
       text("token", "A Bearer token, in place of a user and password.");
@@ -35,16 +43,17 @@ public final class QwpOptions {
   /** The connect string with the credentials added, or an {@link IllegalArgumentException}. */
   public static QwpConfig connection(ReadableConfig options) {
     try {
-      QwpConfig.Builder config = QwpConfig.builder(options.get(URL));
+      QwpConfig.Builder config = QwpConfig.builderOrEnv(options.getOptional(URL).orElse(null));
       options.getOptional(USERNAME).ifPresent(user -> config.set(Keys.USERNAME, user.strip()));
       options.getOptional(PASSWORD).ifPresent(password -> config.set(Keys.PASSWORD, password));
       options.getOptional(TOKEN).ifPresent(token -> config.set(Keys.TOKEN, token.strip()));
       return config.build();
     } catch (QwpException e) {
-      throw new IllegalArgumentException(
-          "Option '%s' or the credentials beside it are not valid: %s"
-              .formatted(URL.key(), e.getMessage()),
-          e);
+      String what =
+          options.getOptional(URL).isPresent()
+              ? "Option 'url' or the credentials beside it are not valid: "
+              : "Add 'url' = 'ws::addr=HOST:9000;', with QuestDB's HTTP port, since ";
+      throw new IllegalArgumentException(what + e.getMessage(), e);
     }
   }
 
@@ -57,6 +66,15 @@ public final class QwpOptions {
 
   public static Optional<String> timestampColumn(ReadableConfig options) {
     return options.getOptional(TIMESTAMP_COLUMN).map(NameList::parseOne);
+  }
+
+  /** The zone in which the session reads and computes timestamps that have none. */
+  @Internal
+  public static ZoneId sessionZone(DynamicTableFactory.Context context) {
+    String zone = context.getConfiguration().get(TableConfigOptions.LOCAL_TIME_ZONE);
+    return zone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
+        ? ZoneId.systemDefault()
+        : ZoneId.of(zone);
   }
 
   private static ConfigOption<String> text(String key, String description) {

@@ -287,7 +287,6 @@ public final class QwpSinkBuilder<T> {
           "Say what the elements are, with setType, setRowType or setSerializer.");
     }
 
-    Preconditions.checkArgument(options.contains(QwpOptions.URL), "Name the server with setUrl.");
     SinkInput<T> input =
         new SinkInput<>(
             serializer,

@@ -2,25 +2,28 @@ package io.qwp.flink.source;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.Ddl;
-import io.qwp.client.table.schema.TableDefinition;
-import io.qwp.client.table.schema.TableLayout;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.schema.Tables;
-import io.qwp.flink.common.FlinkTypes;
+import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.catalog.CatalogSettings;
 import io.qwp.flink.source.catalog.CatalogTableFactory;
 import io.qwp.flink.source.catalog.CatalogTables;
+import io.qwp.flink.source.catalog.DeclaredTable;
 import io.qwp.flink.source.catalog.QwpCatalogOptions;
-import io.qwp.flink.source.catalog.SchemaResolver;
 import io.qwp.flink.source.catalog.TablesOnlyCatalog;
+import io.qwp.flink.table.CatalogDefaults;
+import io.qwp.flink.table.sink.TableCreation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.ObjectPath;
@@ -34,8 +37,8 @@ import org.apache.flink.table.factories.Factory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables and views of a QuestDB server, ready to read and write without any DDL. It stores
- * nothing of its own. Any thread may call it.
+ * The tables and views of a QuestDB server, ready to read and write without any DDL. Any thread may
+ * call it.
  *
  * <pre>{@code
  * CREATE CATALOG qdb WITH ('type' = 'qwp', 'url' = 'ws::addr=localhost:9000;');
@@ -44,14 +47,37 @@ import org.jspecify.annotations.Nullable;
 @PublicEvolving
 public final class QwpCatalog extends TablesOnlyCatalog {
   private final Map<String, String> options;
-  private final SchemaResolver resolver = new SchemaResolver();
-  private @Nullable CatalogSettings settings;
-  private @Nullable QwpQueryClient client;
+  private final ReadableConfig session;
 
-  /** Takes the options of {@code CREATE CATALOG}, without {@code type}. */
+  /**
+   * For {@code CREATE TABLE AS} and {@code REPLACE TABLE AS}, Flink drops, creates and describes
+   * the table before it has planned the query. The catalog only notes those steps here, and leaves
+   * the work to the sink, so that a statement that is refused or fails destroys nothing.
+   */
+  private static final ThreadLocal<Boolean> REPLACING = new ThreadLocal<>();
+
+  private static final ThreadLocal<ResolvedCatalogTable> PENDING = new ThreadLocal<>();
+  private @Nullable Opened opened;
+
+  private record Opened(
+      QwpQueryClient client,
+      CatalogDefaults defaults,
+      CatalogTables tables,
+      CatalogTableFactory factory) {}
+
+  /** Takes the options of {@code CREATE CATALOG}, without {@code type}, for a streaming session. */
   public QwpCatalog(String name, Map<String, String> options) {
+    this(name, options, new Configuration().set(TableConfigOptions.LOCAL_TIME_ZONE, "UTC"));
+  }
+
+  /**
+   * Also takes {@code TableEnvironment.getConfig()}, for the runtime mode and the time zone. A
+   * catalog with a rowtime column needs that in batch mode.
+   */
+  public QwpCatalog(String name, Map<String, String> options, ReadableConfig session) {
     super(name, Configuration.fromMap(options).get(QwpCatalogOptions.DATABASE).strip());
     this.options = Map.copyOf(options);
+    this.session = session;
   }
 
   /**
@@ -64,30 +90,36 @@ public final class QwpCatalog extends TablesOnlyCatalog {
 
   @Override
   public synchronized void close() {
-    resolver.release();
-    if (client != null) {
-      client.close();
-      client = null;
+    if (opened != null) {
+      opened.defaults().close();
+      opened.client().close();
+      opened = null;
     }
   }
 
   @Override
   public Optional<Factory> getFactory() {
-    return Optional.of(factory());
+    return Optional.of(opened().factory());
   }
 
   @Override
   public List<String> listTables(String database) throws DatabaseNotExistException {
     checkDatabase(database);
-    return call(server -> new Tables(server).list()).stream().map(Tables.Entry::name).toList();
+    return call(server -> new Tables(server).list()).stream()
+        .map(Tables.Entry::name)
+        .filter(table -> !TableSchema.isInternal(table))
+        .toList();
   }
 
   @Override
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-    return CatalogTables.describe(
-        find(path).orElseThrow(() -> new TableNotExistException(name(), path)),
-        settings().rowtime(),
-        resolver);
+    ResolvedCatalogTable created = PENDING.get();
+    if (created != null) {
+      PENDING.remove();
+      return created;
+    }
+    TableSchema table = find(path).orElseThrow(() -> new TableNotExistException(name(), path));
+    return opened().tables().describe(call(server -> DeclaredTable.read(server, table)));
   }
 
   @Override
@@ -98,20 +130,23 @@ public final class QwpCatalog extends TablesOnlyCatalog {
   @Override
   public void createTable(ObjectPath path, CatalogBaseTable table, boolean ignoreIfExists)
       throws TableAlreadyExistException, DatabaseNotExistException {
+    boolean replaces = REPLACING.get() != null;
+    REPLACING.remove();
     checkDatabase(path.getDatabaseName());
     if (!(table instanceof ResolvedCatalogTable resolved)) {
       throw unsupported("views written in Flink SQL; create a TEMPORARY one");
     }
-    CatalogTables.checkStorable(resolved);
-    if (!tableExists(path)) {
-      TableDefinition definition =
-          factory()
-              .newTable(
-                  ObjectIdentifier.of(name(), path.getDatabaseName(), path.getObjectName()),
-                  resolved);
-      call(server -> new Tables(server).create(definition));
-    } else if (!ignoreIfExists) {
-      throw new TableAlreadyExistException(name(), path);
+    if (!replaces && tableExists(path)) {
+      if (!ignoreIfExists) {
+        throw new TableAlreadyExistException(name(), path);
+      }
+      return;
+    }
+    TableCreation creation = opened().factory().plan(identifier(path), resolved);
+    if (FlinkCaller.isCreatingTableAs()) {
+      PENDING.set(CatalogTableFactory.pending(resolved, replaces));
+    } else {
+      run(server -> creation.createAs(server, path.getObjectName()));
     }
   }
 
@@ -124,79 +159,88 @@ public final class QwpCatalog extends TablesOnlyCatalog {
   public void alterTable(
       ObjectPath path, CatalogBaseTable table, List<TableChange> changes, boolean ignoreIfNotExists)
       throws TableNotExistException {
-    List<Column> columns = changes.stream().map(this::addedColumn).toList();
-    if (exists(path, ignoreIfNotExists)) {
-      call(
-          server ->
-              new Tables(server).addColumns(path.getObjectName(), columns, TableLayout.DEFAULT));
+    if (changes.stream().anyMatch(TableChange.SetOption.class::isInstance)) {
+      opened().factory().checkOptions(identifier(path), (ResolvedCatalogTable) table);
     }
+    find(path, ignoreIfNotExists)
+        .ifPresent(
+            found -> run(server -> DeclaredTable.read(server, found).alter(server, changes)));
   }
 
   @Override
   public void renameTable(ObjectPath path, String newName, boolean ignoreIfNotExists)
       throws TableNotExistException, TableAlreadyExistException {
-    if (exists(path, ignoreIfNotExists)) {
+    if (find(path, ignoreIfNotExists).isPresent()) {
+      CatalogTableFactory.checkName(newName);
       ObjectPath target = new ObjectPath(path.getDatabaseName(), newName);
       if (tableExists(target)) {
         throw new TableAlreadyExistException(name(), target);
       }
-      call(server -> server.execute(Ddl.renameTable(path.getObjectName(), newName)));
+      run(server -> server.execute(Ddl.renameTable(path.getObjectName(), newName)));
     }
   }
 
   @Override
   public void dropTable(ObjectPath path, boolean ignoreIfNotExists) throws TableNotExistException {
-    if (exists(path, ignoreIfNotExists)) {
-      call(server -> server.execute(Ddl.dropTable(path.getObjectName())));
+    Optional<TableSchema> table = find(path, ignoreIfNotExists);
+    if (table.isEmpty()) {
+      return;
+    }
+    if (table.get().kind() != TableSchema.Kind.TABLE) {
+      throw new ValidationException(
+          "'%s' is a view in QuestDB. Drop it there.".formatted(table.get().name()));
+    }
+    if (FlinkCaller.isCreatingTableAs()) {
+      REPLACING.set(true);
+    } else {
+      run(server -> server.execute(Ddl.dropTable(path.getObjectName())));
     }
   }
 
-  private Column addedColumn(TableChange change) {
-    if (!(change instanceof TableChange.AddColumn add)
-        || !add.getColumn().isPhysical()
-        || add.getPosition() != null) {
-      throw unsupported("any ALTER TABLE but RENAME TO and adding stored columns at the end");
-    }
-    var column = add.getColumn();
-    return FlinkTypes.toQuestDb(column.getDataType().getLogicalType())
-        .map(type -> new Column(column.getName(), type))
-        .orElseThrow(
-            () ->
-                unsupported(
-                    "the type " + column.getDataType() + " of column '" + column.getName() + "'"));
+  private ObjectIdentifier identifier(ObjectPath path) {
+    return ObjectIdentifier.of(name(), path.getDatabaseName(), path.getObjectName());
   }
 
-  private boolean exists(ObjectPath path, boolean optional) throws TableNotExistException {
-    boolean exists = tableExists(path);
-    if (!exists && !optional) {
+  private Optional<TableSchema> find(ObjectPath path, boolean optional)
+      throws TableNotExistException {
+    Optional<TableSchema> table = find(path);
+    if (table.isEmpty() && !optional) {
       throw new TableNotExistException(name(), path);
     }
-    return exists;
+    return table;
   }
 
   private Optional<TableSchema> find(ObjectPath path) {
-    return databaseExists(path.getDatabaseName())
+    return databaseExists(path.getDatabaseName()) && !TableSchema.isInternal(path.getObjectName())
         ? call(server -> new Tables(server).describe(path.getObjectName()))
         : Optional.empty();
   }
 
-  private CatalogTableFactory factory() {
-    return new CatalogTableFactory(settings().tableDefaults());
+  private synchronized Opened opened() {
+    if (opened == null) {
+      CatalogSettings settings = CatalogSettings.parse(options);
+      CatalogDefaults defaults = new CatalogDefaults(settings.tableDefaults());
+      opened =
+          new Opened(
+              QwpQueryClient.fromConfig(settings.config()),
+              defaults,
+              new CatalogTables(settings.rowtime(), defaults, session),
+              new CatalogTableFactory(defaults, session));
+    }
+    return opened;
   }
 
-  private synchronized CatalogSettings settings() {
-    if (settings == null) {
-      settings = CatalogSettings.parse(options);
-    }
-    return settings;
+  private void run(Consumer<QwpQueryClient> action) {
+    call(
+        server -> {
+          action.accept(server);
+          return server;
+        });
   }
 
   private synchronized <T> T call(Function<QwpQueryClient, T> action) {
     try {
-      if (client == null) {
-        client = QwpQueryClient.fromConfig(settings().config());
-      }
-      return action.apply(client);
+      return action.apply(opened().client());
     } catch (QwpException | IllegalArgumentException e) {
       throw new CatalogException("Catalog '" + name() + "': " + e.getMessage(), e);
     }

@@ -1,6 +1,5 @@
 package io.qwp.flink.source;
 
-import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.source.catalog.CatalogSettings;
 import io.qwp.flink.table.QwpDynamicTableFactory;
 import java.util.HashMap;
@@ -23,7 +22,7 @@ public final class QwpCatalogFactory implements CatalogFactory {
 
   @Override
   public Set<ConfigOption<?>> requiredOptions() {
-    return Set.of(QwpOptions.URL);
+    return Set.of();
   }
 
   @Override
@@ -37,6 +36,6 @@ public final class QwpCatalogFactory implements CatalogFactory {
     // here.
     Map<String, String> options = new HashMap<>(context.getOptions());
     options.remove(CommonCatalogOptions.CATALOG_TYPE.key());
-    return new QwpCatalog(context.getName(), options);
+    return new QwpCatalog(context.getName(), options, context.getConfiguration());
   }
 }

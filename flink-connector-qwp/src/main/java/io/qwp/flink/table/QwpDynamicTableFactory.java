@@ -7,7 +7,6 @@ import io.qwp.flink.table.source.QwpTableSourceFactory;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -22,10 +21,6 @@ public final class QwpDynamicTableFactory
     implements DynamicTableSourceFactory, DynamicTableSinkFactory {
   public static final String IDENTIFIER = "qwp";
 
-  private static final Set<String> MASKED_KEYS =
-      Set.of(QwpOptions.PASSWORD.key(), QwpOptions.TOKEN.key());
-  private static final Pattern MAY_HOLD_SECRET = Pattern.compile("(?i)pass|pwd|token|secret|@");
-
   @Override
   public String factoryIdentifier() {
     return IDENTIFIER;
@@ -33,7 +28,7 @@ public final class QwpDynamicTableFactory
 
   @Override
   public Set<ConfigOption<?>> requiredOptions() {
-    return Set.of(QwpOptions.URL);
+    return Set.of();
   }
 
   @Override
@@ -61,7 +56,7 @@ public final class QwpDynamicTableFactory
       Context tidy = tidy(context);
       return QwpTableSinkFactory.create(validated(tidy), tidy);
     } catch (RuntimeException e) {
-      return refuse(context, e);
+      return new RefusedTable(context.getObjectIdentifier(), e);
     }
   }
 
@@ -71,7 +66,7 @@ public final class QwpDynamicTableFactory
       Context tidy = tidy(context);
       return QwpTableSourceFactory.create(validated(tidy), tidy);
     } catch (RuntimeException e) {
-      return refuse(context, e);
+      return new RefusedTable(context.getObjectIdentifier(), e);
     }
   }
 
@@ -82,7 +77,9 @@ public final class QwpDynamicTableFactory
   }
 
   private Context tidy(Context context) {
-    Map<String, String> typed = context.getCatalogTable().getOptions();
+    Map<String, String> typed =
+        CatalogDefaults.resolve(
+            context.getCatalogTable().getOptions(), context.getEnrichmentOptions());
     TypedOptions.check(typed, optionalOptions());
     return new FactoryUtil.DefaultDynamicTableContext(
         context.getObjectIdentifier(),
@@ -97,16 +94,5 @@ public final class QwpDynamicTableFactory
     FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
     helper.validate();
     return helper;
-  }
-
-  private static RefusedTable refuse(Context context, RuntimeException failure) {
-    // A misspelt key hides nothing, so every option that Flink would print in full counts.
-    if (context.getCatalogTable().getOptions().entrySet().stream()
-        .filter(option -> !MASKED_KEYS.contains(option.getKey()))
-        .noneMatch(
-            option -> MAY_HOLD_SECRET.matcher(option.getKey() + '=' + option.getValue()).find())) {
-      throw failure;
-    }
-    return new RefusedTable(context.getObjectIdentifier().asSummaryString(), failure);
   }
 }

@@ -2,19 +2,32 @@ package io.qwp.flink.table;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
+import org.apache.flink.table.connector.sink.abilities.SupportsRowLevelDelete;
+import org.apache.flink.table.connector.sink.abilities.SupportsTruncate;
 import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Throws a factory's failure at the planner's first question. When the factory itself throws, Flink
  * prints every option, and with them any secret inside the URL or under a misspelt key.
  */
-record RefusedTable(String table, RuntimeException cause)
-    implements ScanTableSource, DynamicTableSink, SupportsWritingMetadata {
+@Internal
+public record RefusedTable(ObjectIdentifier table, RuntimeException cause)
+    implements ScanTableSource,
+        DynamicTableSink,
+        SupportsWritingMetadata,
+        SupportsOverwrite,
+        SupportsTruncate,
+        SupportsRowLevelDelete {
 
   @Override
   public ChangelogMode getChangelogMode() {
@@ -47,6 +60,21 @@ record RefusedTable(String table, RuntimeException cause)
   }
 
   @Override
+  public void applyOverwrite(boolean overwrite) {
+    throw refusal();
+  }
+
+  @Override
+  public void executeTruncation() {
+    throw refusal();
+  }
+
+  @Override
+  public RowLevelDeleteInfo applyRowLevelDelete(@Nullable RowLevelModificationScanContext context) {
+    throw refusal();
+  }
+
+  @Override
   public RefusedTable copy() {
     return this;
   }
@@ -57,6 +85,8 @@ record RefusedTable(String table, RuntimeException cause)
   }
 
   private ValidationException refusal() {
-    return new ValidationException("Unable to use table '" + table + "'.", cause);
+    return new ValidationException(
+        "Unable to use table '%s': %s".formatted(table.asSummaryString(), cause.getMessage()),
+        cause);
   }
 }

@@ -2,7 +2,9 @@ package io.qwp.flink.table;
 
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.source.QwpSourceOptions;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -55,11 +57,7 @@ public final class TypedOptions {
   /** Refuses the mistakes for which Flink's own validation would offer no way out. */
   public static void check(Map<String, String> typed, Set<ConfigOption<?>> known) {
     refuseReplaced(typed, known);
-    if (!typed.containsKey(QwpOptions.URL.key())) {
-      throw new ValidationException(
-          "Option 'url' is missing. Add 'url' = 'ws::addr=HOST:9000;', with QuestDB's HTTP port. If this"
-              + " is a table of the QuestDB catalog in a compiled plan, declare it as a TEMPORARY table instead.");
-    }
+    refuseMisspelt(typed, known);
     String millis = typed.getOrDefault(QwpSourceOptions.STARTUP_MILLIS.key(), "0");
     if (!millis.strip().matches("[+-]?\\d+")) {
       throw new ValidationException(
@@ -89,6 +87,20 @@ public final class TypedOptions {
     }
   }
 
+  /** Flink would list every option, and leave the user to spot the difference. */
+  private static void refuseMisspelt(Map<String, String> typed, Set<ConfigOption<?>> known) {
+    List<String> keys = known.stream().map(ConfigOption::key).toList();
+    List<String> hints = new ArrayList<>();
+    for (String key : new TreeSet<>(typed.keySet())) {
+      keys.stream()
+          .filter(right -> !keys.contains(key) && letters(right).equalsIgnoreCase(letters(key)))
+          .forEach(right -> hints.add("Option '%s' is spelt '%s'.".formatted(key, right)));
+    }
+    if (!hints.isEmpty()) {
+      throw new ValidationException(String.join("\n", hints));
+    }
+  }
+
   private static String spelling(String typed, Class<?> words) {
     return Stream.of(words.getEnumConstants())
         .map(Object::toString)
@@ -98,6 +110,6 @@ public final class TypedOptions {
   }
 
   private static String letters(String word) {
-    return word.replaceAll("[-_\\s]", "");
+    return word.replaceAll("[-_.\\s]", "");
   }
 }

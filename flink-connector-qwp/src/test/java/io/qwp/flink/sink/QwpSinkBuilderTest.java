@@ -44,7 +44,7 @@ class QwpSinkBuilderTest {
   @Test
   void whatIsMissingIsNamed() {
     assertRefused(QwpSink.builder().setUrl(URL).setTable("t"), "setType");
-    assertRefused(QwpSink.<Trade>builder().setType(Trade.class).setTable("t"), "setUrl");
+    assertRefused(QwpSink.<Trade>builder().setType(Trade.class).setTable("t"), "QDB_CLIENT_CONF");
     assertRefused(QwpSink.<Trade>builder().setType(Trade.class).setUrl(URL), "table");
   }
 

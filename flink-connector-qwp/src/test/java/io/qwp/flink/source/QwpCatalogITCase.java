@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.qwp.flink.testing.SharedCluster;
+import io.qwp.testkit.Environment;
 import io.qwp.testkit.QwpServer;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.CompiledPlan;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.catalog.Catalog;
@@ -61,7 +63,8 @@ class QwpCatalogITCase {
     assertThat(schema.getColumnDataTypes())
         .map(Object::toString)
         .containsExactly("STRING", "TIMESTAMP_LTZ(9)", "TIMESTAMP_LTZ(6) NOT NULL");
-    assertThat(schema.getPrimaryKey().orElseThrow().getColumns()).containsExactly("k", "ts");
+    assertThat(rows(tables, "SHOW CREATE TABLE " + table).toString())
+        .contains("PRIMARY KEY (`k`, `ts`)");
     assertThat(
             rows(
                 tables,
@@ -117,7 +120,8 @@ class QwpCatalogITCase {
     tables.executeSql("CREATE TEMPORARY TABLE nowhere (n BIGINT) WITH ('connector' = 'blackhole')");
 
     assertThat(rows(tables, query)).containsExactly(Row.of(17L));
-    assertThat(tables.from("timed.qdb." + table).getResolvedSchema().getPrimaryKey()).isPresent();
+    assertThat(rows(tables, "SHOW CREATE TABLE timed.qdb." + table).toString())
+        .contains("PRIMARY KEY");
     assertThat(tables.compilePlanSql("INSERT INTO nowhere " + query).asJsonString())
         .contains("SOURCE_WATERMARK");
   }
@@ -132,18 +136,23 @@ class QwpCatalogITCase {
                 + " (n INT, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts)");
       }
 
-      tables.executeSql(
+      String catalog =
           "CREATE CATALOG guarded WITH ('type' = 'qwp', 'url' = '%s', 'username' = 'ann', 'password' = 'hunter2')"
-              .formatted(guarded.url()));
+              .formatted(guarded.url());
+      tables.executeSql(catalog);
 
       String plan =
           tables
               .compilePlanSql("INSERT INTO guarded.qdb.b SELECT * FROM guarded.qdb.a")
               .asJsonString();
 
+      guarded.execute("INSERT INTO a VALUES (1, 0)");
+      tables.executeSql("DROP CATALOG guarded");
+      tables.executeSql(catalog);
+      tables.executePlan(PlanReference.fromJsonString(plan)).await();
+
       assertThat(plan).doesNotContain("hunter2");
-      assertThatThrownBy(() -> tables.executePlan(PlanReference.fromJsonString(plan)))
-          .hasStackTraceContaining("declare it as a TEMPORARY table");
+      assertThat(guarded.count("b")).isEqualTo(1);
       assertThatThrownBy(
               () ->
                   tables.explainSql(
@@ -151,6 +160,40 @@ class QwpCatalogITCase {
                           + guarded.url()
                           + "') */"))
           .hasStackTraceContaining("401");
+    }
+  }
+
+  @Test
+  void aSecretThatIsReferredToOrInTheEnvironmentIsNeverShown() throws Exception {
+    try (QwpServer guarded = QwpServer.start(settings -> settings.basicAuth("ann", "hunter2"));
+        Environment unused =
+            Environment.with(
+                Map.of(
+                    "QWP_PASSWORD",
+                    "hunter2",
+                    "QDB_CLIENT_CONF",
+                    guarded.url() + "username=ann;password=hunter2;"))) {
+      String login =
+          "'url' = '%s', 'username' = 'ann', 'password' = '${env:QWP_PASSWORD}'"
+              .formatted(guarded.url());
+      tables.useCatalog("default_catalog");
+      tables.executeSql("CREATE CATALOG referred WITH ('type' = 'qwp', " + login + ")");
+      tables.executeSql("CREATE CATALOG ambient WITH ('type' = 'qwp')");
+      tables.executeSql("CREATE TABLE a (n INT) WITH ('connector' = 'qwp', " + login + ")");
+      tables.executeSql("CREATE TABLE b (n INT) WITH ('connector' = 'qwp')");
+      tables.executeSql("INSERT INTO a VALUES 1").await();
+      CompiledPlan plan = tables.compilePlanSql("INSERT INTO b SELECT * FROM a");
+      plan.execute().await();
+
+      assertThat(rows(tables, "SELECT n FROM referred.qdb.b UNION ALL SELECT n FROM ambient.qdb.b"))
+          .containsExactly(Row.of(1), Row.of(1));
+      assertThat(
+              plan.asJsonString()
+                  + rows(tables, "SHOW CREATE CATALOG referred")
+                  + rows(tables, "SHOW CREATE TABLE a")
+                  + rows(tables, "SHOW CREATE TABLE ambient.qdb.b"))
+          .contains("${env:QWP_PASSWORD}")
+          .doesNotContain("hunter2");
     }
   }
 
@@ -249,9 +292,10 @@ class QwpCatalogITCase {
           CREATE TABLE $new (a INT) WITH ('connector' = 'datagen')    | connector 'datagen'
           CREATE TABLE $new (a INT) WITH ('scan.mode' = 'continuous') | cannot store the option 'scan.mode'
           CREATE TABLE $new (a INT) PARTITIONED BY (a)                | partitions only by time
+          CREATE TABLE $new (a INT, A INT)                            | letter case
           CREATE TABLE $old (a INT)                                   | already exists
           CREATE VIEW $new AS SELECT 1                                | create a TEMPORARY one
-          ALTER TABLE $old DROP a                                     | does not support any ALTER TABLE but
+          ALTER TABLE $old DROP a                                     | can only rename a table
           """)
   void refusesWhatItCouldNotKeep(String statement, String message) {
     SERVER.execute("CREATE TABLE " + table + " (a INT, b INT)");

@@ -36,6 +36,9 @@ class QwpDynamicTableFactoryTest {
           'url' = 'ws://127.0.0.1:9', 'timestamp.field.name' = 'ts'    | use 'timestamp-column'
           'url' = 'ws://127.0.0.1:9', 'scan.partition.column' = 'ts'   | splits are planned
           'url' = 'ws://127.0.0.1:9', 'sink.symbol-colums' = 'n'       | sink.symbol-columns
+          'URL' = 'ws://127.0.0.1:9'                                   | Option 'URL' is spelt 'url'
+          'url' = 'ws://127.0.0.1:9', 'Sink.Bad_Rows' = 'skip'         | is spelt 'sink.bad-rows'
+          'table-name' = 't'                                           | QDB_CLIENT_CONF is not set
           'url' = 'http::addr=127.0.0.1:9;'                            | ws::
           'url' = 'jdbc:postgresql://127.0.0.1:8812/qdb'               | ws::
           """)
@@ -52,6 +55,7 @@ class QwpDynamicTableFactoryTest {
           'url' = 'ws::addr=127.0.0.1:9;user=a;pass=hunter2', 'tsl' = 'on'   | INSERT INTO t VALUES (1) | tsl
           'url' = 'ws::addr=127.0.0.1:9;token=hunter2', 'tsl' = 'on'         | SELECT * FROM t          | tsl
           'url' = 'jdbc:postgresql://127.0.0.1/qdb?password=hunter2'         | SELECT * FROM t          | ws::
+          'url' = 'ws::addr=127.0.0.1:9;pasword=hunter2'                     | INSERT OVERWRITE t VALUES (1) | pasword
           'URL' = 'ws::addr=127.0.0.1:9;token=hunter2'                       | INSERT INTO t VALUES (1) | url
           'url' = 'ws://127.0.0.1:9', 'user' = 'a', 'pwd' = 'hunter2'        | SELECT * FROM t          | pwd
           'url' = 'ws://127.0.0.1:9', 'password' = 'hunter2'                 | INSERT INTO t VALUES (1) | username

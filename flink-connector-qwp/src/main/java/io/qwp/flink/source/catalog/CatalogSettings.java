@@ -32,7 +32,11 @@ public record CatalogSettings(
   public static Set<ConfigOption<?>> optionalOptions() {
     Set<ConfigOption<?>> options = new HashSet<>(new QwpDynamicTableFactory().optionalOptions());
     options.removeAll(
-        Set.of(QwpOptions.TABLE_NAME, QwpOptions.TIMESTAMP_COLUMN, QwpSourceOptions.QUERY));
+        Set.of(
+            QwpOptions.TABLE_NAME,
+            QwpOptions.TIMESTAMP_COLUMN,
+            QwpSourceOptions.QUERY,
+            QwpSourceOptions.LOOKUP_AS_OF_COLUMN));
     options.addAll(
         Set.of(
             QwpCatalogOptions.DATABASE,

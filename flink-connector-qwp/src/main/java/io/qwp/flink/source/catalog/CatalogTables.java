@@ -1,120 +1,122 @@
 package io.qwp.flink.source.catalog;
 
-import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableSchema;
-import io.qwp.flink.common.FlinkTypes;
-import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.common.FlinkCaller;
+import io.qwp.flink.sink.QwpSinkOptions;
+import io.qwp.flink.table.CatalogDefaults;
 import io.qwp.flink.table.QwpDynamicTableFactory;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.Schema;
-import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.factories.FactoryUtil;
-import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
-/** What a QuestDB table looks like to Flink, and what of a Flink table QuestDB can keep. */
+/** Puts a table's declaration into the form that Flink needs at the place where it asks. */
 @Internal
 public final class CatalogTables {
-  private static final Set<String> OPTIONS_OF_A_NEW_TABLE =
-      Set.of(FactoryUtil.CONNECTOR.key(), QwpOptions.TIMESTAMP_COLUMN.key());
+  private final @Nullable String rowtime;
+  private final CatalogDefaults defaults;
+  private final ReadableConfig session;
+  private final SchemaResolver resolver = new SchemaResolver();
 
-  private CatalogTables() {}
+  /** Takes the name of the computed column with the watermark, if tables get one. */
+  public CatalogTables(@Nullable String rowtime, CatalogDefaults defaults, ReadableConfig session) {
+    this.rowtime = rowtime;
+    this.defaults = defaults;
+    this.session = session;
+  }
 
   /**
-   * Describes a table. One with a key is returned resolved, since Flink itself resolves no key that
-   * may hold NULL.
-   *
-   * @param rowtime names a computed column with the watermark. Flink allows none on the designated
-   *     timestamp itself, which is finer than a millisecond.
+   * Flink resolves no key that may hold NULL, as QuestDB's may. The planner copes with one, and
+   * must know of the NULLs to answer rightly, so it gets a schema that is resolved already. A copy
+   * made with {@code LIKE} gets the key as NOT NULL, and a handle of the Table API gets no key.
    */
-  public static CatalogTable describe(
-      TableSchema table, @Nullable String rowtime, SchemaResolver resolver) {
-    List<String> key = isKeyed(table) ? table.dedupKeys() : List.of();
+  public CatalogTable describe(DeclaredTable declared) {
+    Declaration declaration = declared.declaration();
+    List<String> key = declaration.key();
+    boolean nullableKey =
+        declaration.columns().stream().anyMatch(c -> key.contains(c.getName()) && isNullable(c));
+    Optional<Rowtime> time = rowtimeOf(declared);
+    if (nullableKey && FlinkCaller.isOpeningATableApiHandle()) {
+      return table(declared, schema(declaration.columns(), List.of(), time));
+    }
+    CatalogTable table = table(declared, schema(declaration.columns(), key, time));
+    boolean streaming = session.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
+    boolean dimension = time.isPresent() && streaming && FlinkCaller.isPlanningASnapshot();
+    if (!nullableKey && !dimension) {
+      return table;
+    }
+    List<Column> columns = new ArrayList<>(declaration.columns());
     UniqueConstraint primaryKey =
         key.isEmpty() ? null : UniqueConstraint.primaryKey("PK_" + String.join("_", key), key);
-    List<Column> columns =
-        table.visibleColumns().stream().map(column -> physical(column, table)).toList();
-    if (rowtime == null || table.timestampColumn() == null) {
-      return resolved(new ResolvedSchema(columns, List.of(), primaryKey));
+    if (time.isEmpty()) {
+      return new ResolvedCatalogTable(table, new ResolvedSchema(columns, List.of(), primaryKey));
     }
-    String free = rowtime;
-    while (table.column(free).isPresent()) {
-      free = "_" + free;
+    if (dimension) {
+      // Flink plans no lookup join on a table with a watermark.
+      columns.add(time.get().withoutWatermark());
+      return new ResolvedCatalogTable(table, new ResolvedSchema(columns, List.of(), primaryKey));
     }
-    String timestamp = table.timestampColumn().replace("`", "``");
-    Schema.Builder schema =
-        Schema.newBuilder()
-            .fromResolvedSchema(ResolvedSchema.of(columns))
-            .columnByExpression(free, "CAST(`" + timestamp + "` AS TIMESTAMP_LTZ(3))")
-            .watermark(free, "SOURCE_WATERMARK()");
-    if (primaryKey == null) {
-      return unresolved(schema);
-    }
-    ResolvedSchema parsed = resolver.resolve(schema.build());
-    List<Column> withRowtime = new ArrayList<>(columns);
-    withRowtime.add(parsed.getColumn(free).orElseThrow());
-    return resolved(new ResolvedSchema(withRowtime, parsed.getWatermarkSpecs(), primaryKey));
-  }
-
-  private static CatalogTable resolved(ResolvedSchema schema) {
+    ResolvedSchema parsed = resolver.resolve(schema(columns, List.of(), time));
+    var computed = (Column.ComputedColumn) parsed.getColumn(time.get().name()).orElseThrow();
+    columns.add(
+        streaming ? computed : Column.computed(computed.getName(), computed.getExpression()));
     return new ResolvedCatalogTable(
-        unresolved(Schema.newBuilder().fromResolvedSchema(schema)), schema);
+        table, new ResolvedSchema(columns, parsed.getWatermarkSpecs(), primaryKey));
   }
 
-  private static Column physical(io.qwp.client.table.schema.Column column, TableSchema table) {
-    DataType type = FlinkTypes.toFlink(column.type());
-    boolean neverNull = column.name().equals(table.timestampColumn()) && isKeyed(table);
-    return Column.physical(column.name(), neverNull ? type.notNull() : type);
-  }
-
-  /** Keys that include the row id only make writes repeatable. */
-  private static boolean isKeyed(TableSchema table) {
-    return !table.dedupKeys().isEmpty() && !Sql.containsName(table.dedupKeys(), TableSchema.ROW_ID);
-  }
-
-  private static CatalogTable unresolved(Schema.Builder schema) {
-    return CatalogTable.newBuilder()
-        .schema(schema.build())
-        .options(Map.of(FactoryUtil.CONNECTOR.key(), QwpDynamicTableFactory.IDENTIFIER))
-        .build();
-  }
-
-  /** Refuses the parts of a definition that the next description would silently lack. */
-  public static void checkStorable(ResolvedCatalogTable table) {
-    ResolvedSchema schema = table.getResolvedSchema();
-    if (!schema.getWatermarkSpecs().isEmpty()
-        || !schema.getColumns().stream().allMatch(column -> column.isPhysical())) {
-      throw notStorable("a watermark, or a computed or metadata column");
-    }
-    if (table.isPartitioned()) {
-      throw new ValidationException(
-          "QuestDB partitions only by time. Use the option 'sink.partition-by' in place of PARTITIONED BY.");
-    }
-    String connector =
-        table
-            .getOptions()
-            .getOrDefault(FactoryUtil.CONNECTOR.key(), QwpDynamicTableFactory.IDENTIFIER);
-    if (!connector.equals(QwpDynamicTableFactory.IDENTIFIER)) {
-      throw notStorable("a table of the connector '" + connector + "'");
-    }
-    for (String option : table.getOptions().keySet()) {
-      if (!option.startsWith("sink.") && !OPTIONS_OF_A_NEW_TABLE.contains(option)) {
-        throw notStorable("the option '" + option + "'");
+  /** Only a declared column that shows the designated timestamp as it is stored can be followed. */
+  private Optional<Rowtime> rowtimeOf(DeclaredTable declared) {
+    TableSchema table = declared.stored();
+    List<Column> columns = declared.declaration().columns();
+    String zone = QwpSinkOptions.TIME_ZONE.key();
+    boolean zoned =
+        declared.declaration().options().containsKey(zone) || defaults.toMap().containsKey(zone);
+    for (Column column : columns) {
+      LogicalType type = column.getDataType().getLogicalType();
+      boolean asStored =
+          type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)
+              || (type.is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE) && !zoned);
+      if (rowtime != null && asStored && column.getName().equals(table.timestampColumn())) {
+        return Optional.of(Rowtime.of(rowtime, columns, column));
       }
     }
+    return Optional.empty();
   }
 
-  private static ValidationException notStorable(String what) {
-    return new ValidationException(
-        "QuestDB cannot store " + what + ". Use CREATE TEMPORARY TABLE for that.");
+  private CatalogTable table(DeclaredTable declared, Schema schema) {
+    Map<String, String> options = new HashMap<>(declared.declaration().options());
+    options.put(FactoryUtil.CONNECTOR.key(), QwpDynamicTableFactory.IDENTIFIER);
+    options.put(CatalogDefaults.REFERENCE, defaults.referenceTo(declared.stored().name()));
+    return CatalogTable.newBuilder().schema(schema).options(options).build();
+  }
+
+  private static Schema schema(List<Column> columns, List<String> key, Optional<Rowtime> time) {
+    Schema.Builder schema = Schema.newBuilder();
+    for (Column column : columns) {
+      String name = column.getName();
+      schema.column(
+          name, key.contains(name) ? column.getDataType().notNull() : column.getDataType());
+    }
+    time.ifPresent(rowtime -> rowtime.addTo(schema));
+    return key.isEmpty() ? schema.build() : schema.primaryKey(key).build();
+  }
+
+  private static boolean isNullable(Column column) {
+    return column.getDataType().getLogicalType().isNullable();
   }
 }

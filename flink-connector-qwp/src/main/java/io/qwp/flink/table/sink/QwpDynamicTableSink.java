@@ -1,11 +1,24 @@
 package io.qwp.flink.table.sink;
 
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Scheme;
+import io.qwp.client.table.scan.ScanClients;
+import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.staging.StagingArea;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.flink.common.QwpOptions;
+import io.qwp.flink.sink.Changelog;
 import io.qwp.flink.sink.QwpSink;
 import io.qwp.flink.sink.QwpSinkBuilder;
+import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.sink.internal.ChangeFilter;
+import io.qwp.flink.table.sink.StagedWrite.Purpose;
+import io.qwp.flink.table.source.StoredForms;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -18,17 +31,19 @@ import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.ChangelogMode;
-import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
+import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link QwpSink} as the planner sees it. */
-final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMetadata {
+final class QwpDynamicTableSink extends DeletingSink
+    implements SupportsWritingMetadata, SupportsOverwrite {
   /** The metadata column that names each row's table. */
   private static final String TABLE_KEY = "table";
 
@@ -38,9 +53,11 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   private final ResolvedSchema schema;
   private final ZoneId sessionZone;
   private boolean routes;
+  private boolean overwrites;
 
   QwpDynamicTableSink(
       Configuration options, ResolvedSchema schema, ZoneId sessionZone, boolean routes) {
+    super(options, sessionZone);
     this.sessionZone = sessionZone;
     this.options = options;
     this.schema = schema;
@@ -66,11 +83,83 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   }
 
   @Override
-  @SuppressWarnings("deprecation") // Flink 1.20 has no other way to learn the target columns.
   public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-    List<String> omitted = context.getTargetColumns().map(this::omittedBy).orElse(List.of());
-    return SinkV2Provider.of(
-        build(omitted), options.getOptional(FactoryUtil.SINK_PARALLELISM).orElse(null));
+    if (!overwrites) {
+      return provider(directSink(context));
+    }
+    QwpDynamicTableSink pinned = withTimestampOfTarget();
+    TableCreation ifMissing = new TableCreation(pinned.newTable(), null);
+    return provider(pinned.stagedSink(stage(Purpose.OVERWRITE, ifMissing), context));
+  }
+
+  /** An existing table decides among several times, but a staging table does not exist yet. */
+  private QwpDynamicTableSink withTimestampOfTarget() {
+    Configuration pinned = new Configuration(options);
+    try (QwpQueryClient client = ScanClients.create(connection())) {
+      new Tables(client)
+          .describe(options.get(QwpOptions.TABLE_NAME))
+          .map(TableSchema::timestampColumn)
+          .filter(name -> Sql.containsName(rowType().getFieldNames(), name))
+          .filter(name -> !options.contains(QwpOptions.TIMESTAMP_COLUMN))
+          .ifPresent(name -> pinned.set(QwpOptions.TIMESTAMP_COLUMN, name));
+    }
+    return new QwpDynamicTableSink(pinned, schema, sessionZone, routes);
+  }
+
+  @Override
+  public void applyOverwrite(boolean overwrite) {
+    overwrites = overwrite;
+  }
+
+  SinkRuntimeProvider provider(QwpSink<RowData> sink) {
+    return SinkV2Provider.of(sink, options.getOptional(FactoryUtil.SINK_PARALLELISM).orElse(null));
+  }
+
+  QwpSink<RowData> directSink(Context context) {
+    List<String> omitted = omittedIn(context);
+    if (!omitted.isEmpty() && schema.getPrimaryKey().isPresent()) {
+      throw refusal(
+          ("the column list leaves out %s. QuestDB replaces a key's whole row, so that would erase"
+                  + " their values. List every column, with NULL for one that is to be empty; to"
+                  + " keep a value, join the table and select it.")
+              .formatted(omitted),
+          null);
+    }
+    return build(omitted);
+  }
+
+  /** Each call makes a staging area of its own, as every run of a compiled plan needs one. */
+  StagedWrite stage(Purpose purpose, TableCreation target) {
+    QwpConfig connection = connection();
+    if (routes || connection.scheme() == Scheme.UDP || connection.isSet(Keys.SF_DIR)) {
+      throw refusal(
+          "its rows cannot be replaced as a whole with a 'table' metadata column, udp:: or sf_dir.",
+          null);
+    }
+    return new StagedWrite(
+        purpose,
+        target,
+        connection,
+        options.get(QwpSinkOptions.COMMIT_TIMEOUT),
+        StagingArea.create());
+  }
+
+  QwpSink<RowData> stagedSink(StagedWrite write, Context context) {
+    Configuration staging = new Configuration(options);
+    staging.set(QwpOptions.TABLE_NAME, write.stagingTable());
+    QwpSink<RowData> sink = build(staging, omittedIn(context));
+    sink.onTopology(written -> StagingTopology.addTo(written, write));
+    return sink;
+  }
+
+  @Override
+  boolean comparesStoredValues(ResolvedExpression filter) {
+    return options.get(QwpSinkOptions.CHANGELOG_MODE) != Changelog.HISTORY
+        && StoredForms.of(options, schema).isPlain(filter);
+  }
+
+  QwpConfig connection() {
+    return QwpOptions.connection(options);
   }
 
   @Override
@@ -84,8 +173,10 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   }
 
   @Override
-  public DynamicTableSink copy() {
-    return new QwpDynamicTableSink(options, schema, sessionZone, routes);
+  public QwpDynamicTableSink copy() {
+    QwpDynamicTableSink copy = new QwpDynamicTableSink(options, schema, sessionZone, routes);
+    copy.overwrites = overwrites;
+    return copy;
   }
 
   @Override
@@ -96,6 +187,7 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof QwpDynamicTableSink that
+        && overwrites == that.overwrites
         && options.equals(that.options)
         && schema.equals(that.schema)
         && sessionZone.equals(that.sessionZone)
@@ -108,10 +200,14 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   }
 
   private QwpSink<RowData> build(List<String> omitted) {
+    return build(options, omitted);
+  }
+
+  private QwpSink<RowData> build(Configuration settings, List<String> omitted) {
     try {
       QwpSinkBuilder<RowData> builder =
           QwpSink.<RowData>builder()
-              .setOptions(options)
+              .setOptions(settings)
               .setSchema(schema)
               .setSessionZone(sessionZone)
               .setOmittedColumns(omitted);
@@ -129,7 +225,9 @@ final class QwpDynamicTableSink implements DynamicTableSink, SupportsWritingMeta
   }
 
   /** The physical columns that an INSERT's column list leaves out. */
-  private List<String> omittedBy(int[][] targets) {
+  @SuppressWarnings("deprecation") // Flink 1.20 has no other way to learn the target columns.
+  private List<String> omittedIn(Context context) {
+    int[][] targets = context.getTargetColumns().orElse(new int[0][]);
     List<String> columns = schema.getColumnNames();
     Set<String> named =
         Arrays.stream(targets).map(path -> columns.get(path[0])).collect(Collectors.toSet());

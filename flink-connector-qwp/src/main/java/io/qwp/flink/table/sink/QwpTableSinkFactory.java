@@ -3,13 +3,11 @@ package io.qwp.flink.table.sink;
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;
-import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
@@ -61,13 +59,9 @@ public final class QwpTableSinkFactory {
     Configuration options = Configuration.fromMap(helper.getOptions().toMap());
     options.set(QwpOptions.TABLE_NAME, QwpOptions.tableName(options, context));
     return new QwpDynamicTableSink(
-        options, context.getCatalogTable().getResolvedSchema(), sessionZone(context), false);
-  }
-
-  private static ZoneId sessionZone(DynamicTableFactory.Context context) {
-    String zone = context.getConfiguration().get(TableConfigOptions.LOCAL_TIME_ZONE);
-    return zone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
-        ? ZoneId.systemDefault()
-        : ZoneId.of(zone);
+        options,
+        context.getCatalogTable().getResolvedSchema(),
+        QwpOptions.sessionZone(context),
+        false);
   }
 }

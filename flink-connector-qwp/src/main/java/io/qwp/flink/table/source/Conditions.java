@@ -5,6 +5,7 @@ import io.qwp.client.table.scan.Condition.Operator;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.FieldReferenceExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
@@ -25,7 +27,8 @@ import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** Turns Flink's expressions into conditions. What has no certain equivalent stays opaque. */
-final class Conditions {
+@Internal
+public final class Conditions {
   private static final Condition OPAQUE = new Condition.Opaque();
   private static final Map<FunctionDefinition, Operator> OPERATORS =
       Map.of(
@@ -42,9 +45,13 @@ final class Conditions {
           LogicalTypeRoot.INTEGER,
           LogicalTypeRoot.BIGINT);
 
-  private Conditions() {}
+  private final ZoneId sessionZone;
 
-  static Condition of(ResolvedExpression expression) {
+  public Conditions(ZoneId sessionZone) {
+    this.sessionZone = sessionZone;
+  }
+
+  public Condition of(ResolvedExpression expression) {
     if (expression instanceof FieldReferenceExpression flag) {
       return new Condition.Comparison(flag.getName(), Operator.EQUAL, true);
     }
@@ -59,9 +66,9 @@ final class Conditions {
           .or(() -> comparison(operands.get(1), operator.mirrored(), operands.get(0)))
           .orElse(OPAQUE);
     } else if (function == BuiltInFunctionDefinitions.AND) {
-      return new Condition.And(operands.stream().map(Conditions::of).toList());
+      return new Condition.And(operands.stream().map(this::of).toList());
     } else if (function == BuiltInFunctionDefinitions.OR) {
-      return new Condition.Or(operands.stream().map(Conditions::of).toList());
+      return new Condition.Or(operands.stream().map(this::of).toList());
     } else if (function == BuiltInFunctionDefinitions.NOT) {
       return new Condition.Not(of(operands.get(0)));
     } else if (function == BuiltInFunctionDefinitions.IS_NULL) {
@@ -117,7 +124,7 @@ final class Conditions {
         .orElse(OPAQUE);
   }
 
-  private static Optional<Condition> comparison(
+  private Optional<Condition> comparison(
       ResolvedExpression left, Operator operator, ResolvedExpression right) {
     if (!(right instanceof ValueLiteralExpression literal)) {
       return Optional.empty();
@@ -125,8 +132,27 @@ final class Conditions {
     return column(left)
         .flatMap(
             name ->
-                value(literal, typeOf(left))
+                inSessionZone(literal, operator, typeOf(left))
+                    .or(() -> value(literal, typeOf(left)))
                     .map(value -> new Condition.Comparison(name, operator, value)));
+  }
+
+  /**
+   * A TIMESTAMP literal that bounds an instant. Flink converts one side or the other, which comes
+   * to the same unless the clocks skip or repeat that time.
+   */
+  private Optional<Object> inSessionZone(
+      ValueLiteralExpression literal, Operator operator, LogicalType other) {
+    if (operator == Operator.EQUAL
+        || operator == Operator.NOT_EQUAL
+        || !other.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)
+        || !typeOf(literal).is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)) {
+      return Optional.empty();
+    }
+    return literal
+        .getValueAs(LocalDateTime.class)
+        .filter(time -> sessionZone.getRules().getValidOffsets(time).size() == 1)
+        .map(time -> time.atZone(sessionZone).toInstant());
   }
 
   /** The literal as Flink would compare it with a value of that type. */

@@ -1,5 +1,6 @@
 package io.qwp.flink.table.source;
 
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.Arrays;
 import java.util.Collections;
@@ -52,7 +53,7 @@ final class LookupJoins {
   private LookupJoins() {}
 
   static Dimension dimension(
-      DynamicTableFactory.Context context, ReadSpec read, ReadableConfig options) {
+      DynamicTableFactory.Context context, ReadSpec read, StoredForm form, ReadableConfig options) {
     Map<Join, List<Object>> planned =
         BY_SESSION.computeIfAbsent(
             context.getConfiguration(), session -> new ConcurrentHashMap<>());
@@ -61,6 +62,7 @@ final class LookupJoins {
         List.of(
             read.config().toString(),
             read.scan().toString(),
+            form,
             options.get(QwpSourceOptions.LOOKUP_NEWEST),
             options.getOptional(QwpSourceOptions.LOOKUP_AS_OF_TOLERANCE),
             options.get(QwpSourceOptions.LOOKUP_AS_OF_MAX_WAIT));

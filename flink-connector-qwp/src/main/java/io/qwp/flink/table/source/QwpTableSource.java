@@ -59,6 +59,7 @@ final class QwpTableSource
         SupportsSourceWatermark,
         SupportsStatisticReport {
   private final ReadableConfig options;
+  private final Conditions conditions;
   private final LookupJoins.Dimension dimension;
   private final StoredForm form;
   private ReadSpec spec;
@@ -72,8 +73,10 @@ final class QwpTableSource
       RowType type,
       StoredForm form,
       ReadableConfig options,
+      Conditions conditions,
       LookupJoins.Dimension dimension) {
     this.form = form;
+    this.conditions = conditions;
     this.dimension = dimension;
     this.spec = spec;
     this.type = type;
@@ -130,8 +133,7 @@ final class QwpTableSource
       return Result.of(List.of(), expressions);
     }
     // The planner does not see what a lookup source has taken. It would merge joins that differ
-    // only
-    // there (FLINK-36808), and miss keys that are constants.
+    // only there (FLINK-36808), and miss keys that are constants.
     boolean scan = FlinkCaller.isFilteringAScan();
     List<Filter> filters = new ArrayList<>();
     List<ResolvedExpression> accepted = new ArrayList<>();
@@ -141,7 +143,7 @@ final class QwpTableSource
         remaining.add(expression);
         continue;
       }
-      Filter filter = Filter.of(Conditions.of(expression), spec.scan().relation());
+      Filter filter = Filter.of(conditions.of(expression), spec.scan().relation());
       filters.add(filter);
       if (filter.exact() || !filter.passesAll()) {
         accepted.add(expression);
@@ -173,6 +175,14 @@ final class QwpTableSource
         || groupingSets.size() != 1
         || aggregates.size() < calls.size()
         || !type.getFields().stream().allMatch(form::isPlain)) {
+      return false;
+    }
+    // For a COUNT, the planner drops what the query computes from the columns: it would have us
+    // group by n in place of n / 10. Only a count of all rows is the same either way.
+    boolean countsAllRows =
+        groupingSets.get(0).length == 0
+            && calls.stream().allMatch(call -> call.getArgs().isEmpty());
+    if (!countsAllRows && FlinkCaller.isAggregatingAcrossACalc()) {
       return false;
     }
     List<String> keys = names(Arrays.stream(groupingSets.get(0)));
@@ -215,7 +225,7 @@ final class QwpTableSource
 
   @Override
   public DynamicTableSource copy() {
-    QwpTableSource copy = new QwpTableSource(spec, type, form, options, dimension);
+    QwpTableSource copy = new QwpTableSource(spec, type, form, options, conditions, dimension);
     copy.hidesFilters = hidesFilters;
     copy.sums = sums;
     copy.watermarks = watermarks;

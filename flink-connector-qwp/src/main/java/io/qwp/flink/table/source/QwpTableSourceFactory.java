@@ -111,9 +111,10 @@ public final class QwpTableSourceFactory {
     ReadSpec spec =
         table.withScan(validated(() -> form.hideDeleted(form.select(table.scan(), type))));
     Upserts.checkKeyIsDeclared(spec, context);
-    LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, options);
+    LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, form, options);
     return type.equals(declared)
-        ? new QwpTableSource(spec, type, form, options, dimension)
+        ? new QwpTableSource(
+            spec, type, form, options, new Conditions(QwpOptions.sessionZone(context)), dimension)
         : new AsOfTableSource(spec.asBounded(), declared, form, options, dimension);
   }
 

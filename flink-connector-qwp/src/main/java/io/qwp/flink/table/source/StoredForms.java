@@ -14,6 +14,7 @@ import io.qwp.flink.sink.Deletes;
 import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.source.mapper.StoredForm;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ResolvedSchema;
@@ -21,10 +22,11 @@ import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Reads from a table's options how the sink stores its rows. */
-final class StoredForms {
+@Internal
+public final class StoredForms {
   private StoredForms() {}
 
-  static StoredForm of(ReadableConfig options, ResolvedSchema schema) {
+  public static StoredForm of(ReadableConfig options, ResolvedSchema schema) {
     try {
       List<FlatField> fields =
           FlatRowType.of((RowType) schema.toPhysicalRowDataType().getLogicalType())

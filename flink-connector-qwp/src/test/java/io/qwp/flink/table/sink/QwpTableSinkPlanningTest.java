@@ -41,7 +41,7 @@ class QwpTableSinkPlanningTest {
                 explain(
                     "o " + raw + ", r ROW<`a-b` INT, x INT, l ARRAY<" + raw + ">>, r_x INT",
                     "",
-                    "SELECT * FROM input"))
+                    "SELECT * FROM t"))
         .hasStackTraceContaining("4 columns cannot be stored")
         .hasStackTraceContaining("Column 'o' is RAW")
         .hasStackTraceContaining("Cast its RAW")

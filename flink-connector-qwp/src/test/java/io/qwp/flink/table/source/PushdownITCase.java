@@ -162,6 +162,17 @@ class PushdownITCase {
   }
 
   @Test
+  void countsOfComputedValuesStayInFlink() {
+    declareSamples();
+
+    assertSameRows(
+        List.of(
+            "SELECT COUNT(*) FROM $t GROUP BY MOD(id, 3)",
+            "SELECT COUNT(*) FROM $t GROUP BY COALESCE(sy, 'a')",
+            "SELECT COUNT(NULLIF(id, 1)) FROM $t"));
+  }
+
+  @Test
   void explainShowsWhatWasPushedAndTheRowsInRange() {
     String table = create("id LONG, s SYMBOL, d DOUBLE, ts TIMESTAMP");
     SERVER.execute(

@@ -37,6 +37,15 @@ public final class Ddl {
     return "DROP TABLE " + Sql.identifier(table);
   }
 
+  public static String truncateTable(String table) {
+    return "TRUNCATE TABLE " + Sql.identifier(table);
+  }
+
+  /** Drops the partitions whose first timestamp meets the condition. */
+  public static String dropPartitions(String table, String condition) {
+    return alter(table) + " DROP PARTITION WHERE " + condition;
+  }
+
   private static String alter(String table) {
     return "ALTER TABLE " + Sql.identifier(table);
   }

@@ -49,6 +49,24 @@ public record TableDefinition(
     }
   }
 
+  /** The same table under another name. */
+  public TableDefinition named(String other) {
+    return new TableDefinition(other, columns, timestampColumn, dedupKeys, layout);
+  }
+
+  /** The table as the server would describe it, but for its id. */
+  public TableSchema asCreated() {
+    return new TableSchema(
+        name,
+        0,
+        TableSchema.Kind.TABLE,
+        true,
+        columns,
+        timestampColumn,
+        dedupKeys,
+        layout.partitionBy().name());
+  }
+
   private static IllegalArgumentException invalid(String table, String reason) {
     return new IllegalArgumentException("Cannot create table '" + table + "': " + reason + ".");
   }

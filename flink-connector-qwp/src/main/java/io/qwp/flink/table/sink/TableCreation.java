@@ -1,0 +1,31 @@
+package io.qwp.flink.table.sink;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.client.table.schema.TableNotes;
+import io.qwp.client.table.schema.Tables;
+import java.io.Serializable;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table to create.
+ *
+ * @param note what the catalog must remember of its declaration, if anything
+ */
+@Internal
+public record TableCreation(TableDefinition definition, @Nullable String note)
+    implements Serializable {
+
+  /** Creates the table under this name, unless it exists. */
+  public void createAs(QwpQueryClient client, String name) {
+    Tables tables = new Tables(client);
+    if (note == null) {
+      tables.create(definition.named(name));
+      return;
+    }
+    TableNotes notes = new TableNotes(client);
+    notes.prepare();
+    notes.put(tables.create(definition.named(name)), note);
+  }
+}
