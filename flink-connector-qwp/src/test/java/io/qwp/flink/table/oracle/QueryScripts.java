@@ -1,0 +1,238 @@
+package io.qwp.flink.table.oracle;
+
+import io.qwp.testkit.QwpServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes queries over a {@link Dataset}, and statements that store their answers. */
+final class QueryScripts {
+  private static final List<String> CACHES =
+      List.of(
+          "'lookup.cache' = 'NONE'",
+          "'lookup.cache' = 'PARTIAL', 'lookup.partial-cache.max-rows' = '3'",
+          "'lookup.cache' = 'FULL', 'lookup.full-cache.periodic-reload.interval' = '1 h'");
+
+  private final Dice dice;
+  private final Dataset data;
+  private final List<String> statements = new ArrayList<>();
+
+  QueryScripts(Dice dice, Dataset data) {
+    this.dice = dice;
+    this.data = data;
+    statements.add(
+        "CREATE TEMPORARY VIEW orders AS SELECT id, k, n, big, d, tier, ts, PROCTIME() seen FROM "
+            + data.orders());
+  }
+
+  Script query() {
+    String union = String.join(" UNION ALL ", siblings(1 + dice.below(3)));
+    statements.add(
+        dice.oneIn(4)
+            ? "SELECT s, COUNT(*), COUNT(v), MIN(v), SUM(id) FROM (%s) GROUP BY s".formatted(union)
+            : union);
+    return new Script(statements, List.of());
+  }
+
+  Script statementSet() {
+    List<String> tables = new ArrayList<>();
+    StringBuilder set = new StringBuilder("EXECUTE STATEMENT SET BEGIN ");
+    for (String branch : siblings(2)) {
+      String table = sink("id INT, s STRING, v BIGINT", "");
+      tables.add(table);
+      set.append(
+          "INSERT %s %s %s; ".formatted(dice.of("INTO", "INTO", "OVERWRITE"), table, branch));
+    }
+    statements.add(set + "END");
+    return new Script(statements, tables);
+  }
+
+  /** An updating query into a table with a key, which may or may not be the query's own. */
+  Script keyedSink() {
+    String input =
+        "(SELECT id, COALESCE(s, '?') s, COALESCE(v, 0) v FROM (%s))".formatted(branch());
+    String epoch = "TO_TIMESTAMP_LTZ(0, 3)";
+    String ranked =
+        "(SELECT *, ROW_NUMBER() OVER (PARTITION BY s ORDER BY v DESC, id) place FROM (SELECT DISTINCT * FROM %s))"
+            .formatted(input);
+    String query =
+        dice.of(
+            "SELECT s, 0, SUM(v), %s FROM %s GROUP BY s".formatted(epoch, input),
+            "SELECT s, 0, COUNT(*), %s FROM %s GROUP BY s HAVING COUNT(*) %s"
+                .formatted(epoch, input, dice.of("> 1", "< 3")),
+            "SELECT 'n', n, COUNT(*), %s FROM (SELECT COUNT(*) n FROM %s GROUP BY s) GROUP BY n"
+                .formatted(epoch, input),
+            "SELECT s, place, v, %s FROM %s WHERE place <= 2".formatted(epoch, ranked),
+            "SELECT s, v * 100 + id, v, %s FROM %s WHERE place <= 2".formatted(epoch, ranked));
+    String table =
+        sink(
+            "s STRING, slot BIGINT, v BIGINT, ts TIMESTAMP_LTZ(3), PRIMARY KEY (s, slot%s) NOT ENFORCED"
+                .formatted(dice.of("", ", ts")),
+            " <<WITH ('sink.deletes' = 'tombstone')>>");
+    statements.add("INSERT INTO %s %s".formatted(table, query));
+    return new Script(statements, List.of(table));
+  }
+
+  private String sink(String columns, String options) {
+    String table = QwpServer.uniqueTable("oracle");
+    statements.add("CREATE TABLE %s (%s)%s".formatted(table, columns, options));
+    return table;
+  }
+
+  /** Queries that are often alike but for a filter or a hint, as the planner may merge those. */
+  private List<String> siblings(int count) {
+    Lookup first = lookup();
+    return Stream.generate(() -> dice.oneIn(4) ? branch() : view(join(first.varied(this))))
+        .limit(count)
+        .toList();
+  }
+
+  /** A query for the columns {@code id}, {@code s} and {@code v}. */
+  private String branch() {
+    if (dice.oneIn(3)) {
+      String table = dice.of(data.orders(), data.keyed());
+      String rows = "%s t WHERE %s".formatted(table, dice.oneIn(3) ? "TRUE" : filter("t"));
+      String group = dice.of("tier", "k", "COALESCE(k, 'a')", "SUBSTRING(tier, 9)");
+      String count = dice.of("*", "k", "NULLIF(n, 1)");
+      String other = dice.of("MAX(big)", "SUM(big + 1)", "COUNT(*)", "COUNT(big)");
+      return view(
+          dice.oneIn(3)
+              ? "SELECT id, k s, big v FROM " + rows
+              : "SELECT CAST(COUNT(%s) AS INT) id, %s s, %s v FROM %s GROUP BY %2$s"
+                  .formatted(count, group, other, rows));
+    }
+    return view(join(lookup()));
+  }
+
+  private String view(String query) {
+    if (!dice.oneIn(4)) {
+      return query;
+    }
+    String view = "view" + statements.size();
+    statements.add("CREATE TEMPORARY VIEW %s AS %s".formatted(view, query));
+    return "SELECT * FROM " + view;
+  }
+
+  /** One lookup join, in the parts that siblings keep or change. */
+  private record Lookup(
+      String kind, String table, String key, String hints, boolean newest, String filter) {
+    Lookup varied(QueryScripts scripts) {
+      Dice dice = scripts.dice;
+      return new Lookup(
+          kind,
+          table,
+          key,
+          dice.oneIn(4) ? scripts.hints() : hints,
+          dice.oneIn(10) ? !newest && key.equals("$.k = o.k") : newest,
+          dice.oneIn(5) ? filter : scripts.lookupFilter(newest || key.equals("$.k = o.k")));
+    }
+  }
+
+  private Lookup lookup() {
+    boolean newest = dice.oneIn(6);
+    String key =
+        newest
+            ? "$.k = o.k"
+            : dice.of(
+                "$.k = o.k",
+                "$.n = o.n",
+                "$.id = o.n",
+                "$.k = o.k AND $.n = o.n",
+                "$.big = CAST(o.n AS BIGINT)",
+                "$.n = CAST(o.big AS INT)",
+                "$.k = LOWER(o.k)",
+                "$.d = o.d",
+                "$.ts = o.ts",
+                "$.k = 'a'",
+                "$.n = 2 AND $.tier = o.tier");
+    return new Lookup(
+        dice.of("JOIN", "JOIN", "LEFT JOIN"),
+        dice.of(data.dimension(), data.keyed()),
+        key,
+        hints(),
+        newest,
+        lookupFilter(key.equals("$.k = o.k")));
+  }
+
+  private String join(Lookup lookup) {
+    boolean filterInJoin = dice.oneIn(3);
+    String second = dice.oneIn(5) ? joinClause(lookup.varied(this), "e", true) : "";
+    String where =
+        Stream.of(
+                filterInJoin ? "TRUE" : lookup.filter().replace("$", "d"),
+                dice.oneIn(4) ? dice.of("o.n = 2", "o.k = 'a'", filter("o")) : "TRUE")
+            .collect(Collectors.joining(") AND (", "(", ")"));
+    return "SELECT o.id, d.k s, %s v FROM orders o %s %s WHERE %s"
+        .formatted(
+            second.isEmpty() ? "d.big" : "d.big + e.id",
+            joinClause(lookup, "d", filterInJoin),
+            second,
+            where);
+  }
+
+  private String joinClause(Lookup lookup, String alias, boolean withFilter) {
+    String table =
+        "<<%s /*+ OPTIONS(%s, 'lookup.newest-row' = '%s') */||%s>>"
+            .formatted(
+                lookup.table(),
+                lookup.hints(),
+                lookup.newest(),
+                lookup.newest() ? Dataset.newestOf(lookup.table()) : lookup.table());
+    return "%s %s FOR SYSTEM_TIME AS OF o.seen AS $ ON %s AND (%s)"
+        .formatted(lookup.kind(), table, lookup.key(), withFilter ? lookup.filter() : "TRUE")
+        .replace("$", alias);
+  }
+
+  private String hints() {
+    return "%s, 'lookup.async' = '%s'".formatted(dice.of(CACHES), dice.oneIn(2));
+  }
+
+  /** An equality with a constant joins the key, which by design changes which row is the newest. */
+  private String lookupFilter(boolean mayBeNewest) {
+    return mayBeNewest ? inequality("$") : filter("$");
+  }
+
+  private String filter(String table) {
+    return switch (dice.below(5)) {
+      case 0 -> inequality(table);
+      case 1 -> "%s %s %s".formatted(equality(table), dice.of("AND", "OR"), inequality(table));
+      case 2 -> "NOT (%s)".formatted(inequality(table));
+      default -> equality(table);
+    };
+  }
+
+  private String equality(String table) {
+    return dice.of(
+            "$.tier = 'gold'",
+            "$.tier = 'basic'",
+            "$.k = 'it''s'",
+            "$.k = ''",
+            "$.n = 1",
+            "$.big = 2",
+            "$.big = 4294967297",
+            "$.d = 1e0",
+            "$.d = 2.5",
+            "CAST($.n AS BIGINT) = 3",
+            "$.ts = TO_TIMESTAMP_LTZ(1704074400000, 3)")
+        .replace("$", table);
+  }
+
+  private String inequality(String table) {
+    return dice.of(
+            "$.tier <> 'gold'",
+            "$.tier IS NULL",
+            "$.k IS NULL",
+            "$.k IS NOT NULL",
+            "$.k IN ('a', 'b', 'it''s')",
+            "$.tier LIKE 'g%'",
+            "$.n > 1",
+            "$.n NOT IN (0, 3)",
+            "$.big BETWEEN 2 AND 3",
+            "$.d > 1e0",
+            "MOD($.id, 2) > 0",
+            "$.ts > TO_TIMESTAMP_LTZ(1704088800000, 3)",
+            "$.ts < TIMESTAMP '2024-01-01 09:00:00'")
+        .replace("$", table);
+  }
+}
