@@ -10,6 +10,7 @@ import io.qwp.flink.source.catalog.CatalogSettings;
 import io.qwp.flink.source.catalog.CatalogTableFactory;
 import io.qwp.flink.source.catalog.CatalogTables;
 import io.qwp.flink.source.catalog.DeclaredTable;
+import io.qwp.flink.source.catalog.PendingTables;
 import io.qwp.flink.source.catalog.QwpCatalogOptions;
 import io.qwp.flink.source.catalog.TablesOnlyCatalog;
 import io.qwp.flink.table.CatalogDefaults;
@@ -49,14 +50,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
   private final Map<String, String> options;
   private final ReadableConfig session;
 
-  /**
-   * For {@code CREATE TABLE AS} and {@code REPLACE TABLE AS}, Flink drops, creates and describes
-   * the table before it has planned the query. The catalog only notes those steps here, and leaves
-   * the work to the sink, so that a statement that is refused or fails destroys nothing.
-   */
-  private static final ThreadLocal<Boolean> REPLACING = new ThreadLocal<>();
-
-  private static final ThreadLocal<ResolvedCatalogTable> PENDING = new ThreadLocal<>();
+  private final PendingTables pending = new PendingTables();
   private @Nullable Opened opened;
 
   private record Opened(
@@ -113,10 +107,9 @@ public final class QwpCatalog extends TablesOnlyCatalog {
 
   @Override
   public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-    ResolvedCatalogTable created = PENDING.get();
-    if (created != null) {
-      PENDING.remove();
-      return created;
+    Optional<ResolvedCatalogTable> created = pending.takeCreated(path);
+    if (created.isPresent()) {
+      return created.get();
     }
     TableSchema table = find(path).orElseThrow(() -> new TableNotExistException(name(), path));
     return opened().tables().describe(call(server -> DeclaredTable.read(server, table)));
@@ -130,8 +123,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
   @Override
   public void createTable(ObjectPath path, CatalogBaseTable table, boolean ignoreIfExists)
       throws TableAlreadyExistException, DatabaseNotExistException {
-    boolean replaces = REPLACING.get() != null;
-    REPLACING.remove();
+    boolean replaces = pending.takeDropped(path);
     checkDatabase(path.getDatabaseName());
     if (!(table instanceof ResolvedCatalogTable resolved)) {
       throw unsupported("views written in Flink SQL; create a TEMPORARY one");
@@ -144,7 +136,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
     }
     TableCreation creation = opened().factory().plan(identifier(path), resolved);
     if (FlinkCaller.isCreatingTableAs()) {
-      PENDING.set(CatalogTableFactory.pending(resolved, replaces));
+      pending.noteCreated(path, CatalogTableFactory.pending(resolved, replaces));
     } else {
       run(server -> creation.createAs(server, path.getObjectName()));
     }
@@ -191,7 +183,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
           "'%s' is a view in QuestDB. Drop it there.".formatted(table.get().name()));
     }
     if (FlinkCaller.isCreatingTableAs()) {
-      REPLACING.set(true);
+      pending.noteDropped(path);
     } else {
       run(server -> server.execute(Ddl.dropTable(path.getObjectName())));
     }

@@ -8,6 +8,6 @@ public final class TableNotFoundException extends QwpException {
     super(
         "Table '"
             + table
-            + "' does not exist in QuestDB. Check the name and the server's address, or create the table.");
+            + "' does not exist in QuestDB, or this user has no grant on it. Check the name and the server's address, or create the table.");
   }
 }

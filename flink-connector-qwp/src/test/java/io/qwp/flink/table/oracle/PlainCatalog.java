@@ -36,6 +36,12 @@ final class PlainCatalog extends GenericInMemoryCatalog {
     TABLES.remove(path.getObjectName());
   }
 
+  /** Otherwise Flink 1.20 takes a table with no connector for a managed one. */
+  @SuppressWarnings({"MissingOverride", "deprecation"}) // Flink 2 has no such method.
+  public boolean supportsManagedTable() {
+    return false;
+  }
+
   @Override
   public Optional<Factory> getFactory() {
     return Optional.of(new PlainFactory());
