@@ -34,11 +34,16 @@ def schema_message(row_class: type) -> bytes:
     return bytes(schemas.named_tuple_to_schema(row_class).SerializeToString())
 
 
-def as_instance(row: tuple[Any, ...], row_class: type) -> object:
+def as_instances(rows: beam.PCollection, row_class: type) -> beam.PCollection:
     """Beam decodes a row as a named tuple of its own making."""
+    instances = beam.Map(lambda row: _as_instance(row, row_class)).with_output_types(row_class)
+    return rows | "As instances" >> instances
+
+
+def _as_instance(row: tuple[Any, ...], row_class: type) -> object:
     return row_class(
         *(
-            value if nested is None or value is None else as_instance(value, nested)
+            value if nested is None or value is None else _as_instance(value, nested)
             for value, nested in zip(row, _nested_classes(row_class), strict=True)
         )
     )

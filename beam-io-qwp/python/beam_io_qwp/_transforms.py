@@ -119,10 +119,7 @@ class ReadFromQuestDB(_QuestDBTransform):
                 "QuestDB's times to milliseconds. Pass time_format='text'."
             )
         rows = super().expand(source)
-        if self._row_class is None:
-            return rows
-        instances = beam.Map(_rows.as_instance, self._row_class)
-        return rows | "As instances" >> instances.with_output_types(self._row_class)
+        return rows if self._row_class is None else _rows.as_instances(rows, self._row_class)
 
 
 class WriteToQuestDB(_QuestDBTransform):
