@@ -2,6 +2,7 @@ package io.qwp.beam;
 
 import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.types.FieldReader;
+import io.qwp.beam.internal.types.Nullability;
 import io.qwp.beam.internal.types.SqlTimes;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.ReadRequest;
@@ -81,7 +82,7 @@ final class ReadSettings extends Settings {
             field ->
                 usedFields.isEmpty()
                     || usedFields.contains(field.getName())
-                    || !field.getType().getNullable())
+                    || !Nullability.allowsNull(field.getType()))
         .map(Schema.Field::getName)
         .toList();
   }

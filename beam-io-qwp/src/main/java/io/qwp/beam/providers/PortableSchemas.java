@@ -3,6 +3,7 @@ package io.qwp.beam.providers;
 import static java.util.Objects.requireNonNull;
 
 import io.qwp.beam.internal.types.FieldReader;
+import io.qwp.beam.internal.types.Nullability;
 import io.qwp.beam.internal.types.TimeType;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.ColumnTypeList;
@@ -65,7 +66,7 @@ final class PortableSchemas {
             field ->
                 field.withType(
                     portable(field.getType(), timestamps)
-                        .withNullable(field.getType().getNullable())))
+                        .withNullable(Nullability.allowsNull(field.getType()))))
         .collect(Schema.toSchema());
   }
 

@@ -110,7 +110,7 @@ final class AvroRows<T> implements SerializableFunction<T, Row> {
   }
 
   private static @Nullable Object sample(FieldType type) {
-    if (type.getNullable()) {
+    if (Nullability.allowsNull(type)) {
       return null;
     } else if (type.getLogicalType() instanceof EnumerationType names) {
       return names.valueOf(names.getValues().get(0));

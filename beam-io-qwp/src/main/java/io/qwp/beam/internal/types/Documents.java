@@ -78,7 +78,7 @@ final class Documents {
   private static @Nullable Object fromJson(@Nullable FieldType declared, @Nullable Object json) {
     FieldType type = requireNonNull(declared);
     if (json == null) {
-      if (!type.getNullable()) {
+      if (!Nullability.allowsNull(type)) {
         throw new IllegalArgumentException("its JSON has null where the field allows none");
       }
       return null;

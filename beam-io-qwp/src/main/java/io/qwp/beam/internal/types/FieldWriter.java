@@ -38,8 +38,8 @@ record FieldWriter(ColumnType newColumn, Putter putter) {
           new FieldWriter(
               ColumnType.BOOLEAN, (row, field, value) -> row.putBoolean(field, (boolean) value));
       // BYTE and SHORT have no NULL.
-      case BYTE -> integers(type.getNullable() ? ColumnType.INT : ColumnType.BYTE);
-      case INT16 -> integers(type.getNullable() ? ColumnType.INT : ColumnType.SHORT);
+      case BYTE -> integers(Nullability.allowsNull(type) ? ColumnType.INT : ColumnType.BYTE);
+      case INT16 -> integers(Nullability.allowsNull(type) ? ColumnType.INT : ColumnType.SHORT);
       case INT32 -> integers(ColumnType.INT);
       case INT64 -> integers(ColumnType.LONG);
       case FLOAT -> floats(ColumnType.FLOAT);
@@ -73,7 +73,7 @@ record FieldWriter(ColumnType newColumn, Putter putter) {
       return decimals(
           ColumnType.decimal(precision > 0 ? precision : ANY_DECIMAL.precision(), scale));
     }
-    FieldWriter base = of(logical.getBaseType().withNullable(type.getNullable()));
+    FieldWriter base = of(logical.getBaseType().withNullable(Nullability.allowsNull(type)));
     return base == null
         ? null
         : new FieldWriter(

@@ -72,7 +72,7 @@ public final class FlatSchema {
     FieldType type = field.getType();
     Schema nested = type.getRowSchema();
     if (nested != null) {
-      builder.beginRow(name, type.getNullable());
+      builder.beginRow(name, Nullability.allowsNull(type));
       Node[] children = add(nested, builder);
       return new Branch(children, builder.endRow());
     }

@@ -32,7 +32,7 @@ public final class NestedLists {
 
   public static boolean allowsNullElements(FieldType type) {
     FieldType inner = type.getCollectionElementType();
-    return inner == null ? type.getNullable() : allowsNullElements(inner);
+    return inner == null ? Nullability.allowsNull(type) : allowsNullElements(inner);
   }
 
   public static void put(RowWriter row, int field, Object nested, int dimensions) {

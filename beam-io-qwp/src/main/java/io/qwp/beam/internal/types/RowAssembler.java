@@ -99,7 +99,7 @@ public final class RowAssembler {
     Schema nested = requireNonNull(field.getType().getRowSchema());
     Value[] children = new Value[nested.getFieldCount()];
     Arrays.setAll(children, i -> valueOf(nested.getField(i), branch.children()[i], first));
-    if (!field.getType().getNullable()) {
+    if (!Nullability.allowsNull(field.getType())) {
       return (views, row) -> read(nested, children, views, row);
     }
     int marker = branch.nulls().nullMarker();
@@ -128,7 +128,7 @@ public final class RowAssembler {
 
   private Value leaf(Field field, int index) {
     FieldReader reader = FieldReader.of(field, columns.get(index), cutsTimes);
-    boolean nullable = field.getType().getNullable();
+    boolean nullable = Nullability.allowsNull(field.getType());
     return (views, row) -> {
       try {
         if (!views[index].isNull(row)) {

@@ -22,7 +22,8 @@ public final class SqlTimes {
         .map(
             field ->
                 isFine(field)
-                    ? field.withType(FieldType.DATETIME.withNullable(field.getType().getNullable()))
+                    ? field.withType(
+                        FieldType.DATETIME.withNullable(Nullability.allowsNull(field.getType())))
                     : field)
         .collect(Schema.toSchema());
   }
