@@ -49,6 +49,13 @@ final class TableResolver {
     Column timestamp = table.timestamp().orElseThrow();
     int timestampField = TimeMatch.fieldFor(table, spec);
     checkKeys(table, timestamp, timestampField);
+    if (!shape.keyFields().isEmpty() && tables.keepsFirstRow(table)) {
+      throw mismatch(
+          table.name(),
+          "it has DEDUP SKIP KEYS, which keep a key's first row and would discard every update. To"
+              + " add only new keys, declare the rows without a primary key. To replace rows, run "
+              + Ddl.enableDedup(table.name(), table.dedupKeys()));
+    }
     List<Column> missing = new ArrayList<>();
     mapFields(table, timestampField, missing);
     if (spec.exactlyOnce() && table.dedupKeys().isEmpty() && table.column(ROW_ID).isEmpty()) {
