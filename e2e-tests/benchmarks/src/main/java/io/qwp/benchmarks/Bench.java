@@ -26,7 +26,7 @@ public final class Bench {
   private static final List<BenchCase> HEADLINE =
       List.of(
           FlinkWrites.CASE,
-          FlinkReads.CASE,
+          FlinkReads.CASE, FlinkWrites.REUSE, FlinkReads.REUSE,
           ClientWrites.CASE,
           ClientReads.CASE,
           BeamCases.WRITE,

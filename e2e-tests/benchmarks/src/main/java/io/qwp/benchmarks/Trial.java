@@ -76,10 +76,7 @@ public final class Trial {
 
   /** Creates them as an exactly-once writer would for rows with no key, to keep that untimed. */
   public void createTablesWithRowIds() {
-    List<String> keys = new ArrayList<>(List.of(Shape.TIMESTAMP, "_qwp_id"));
-    keys.addAll(shape.symbolColumns());
-    keys.addAll(shape.numberColumns());
-    create(shape.questDbColumns() + ", _qwp_id LONG", keys);
+    create(shape.questDbColumns() + ", _qwp_id LONG", List.of());
   }
 
   public void ensureIndex(String column) {

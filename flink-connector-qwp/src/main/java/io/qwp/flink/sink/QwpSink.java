@@ -1,5 +1,7 @@
 package io.qwp.flink.sink;
 
+import io.qwp.flink.sink.internal.UncopiedInput;
+
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.PreparedLog;
 import io.qwp.flink.common.QwpLineage;
@@ -84,7 +86,7 @@ public final class QwpSink<T>
   public DataStream<T> addPreWriteTopology(DataStream<T> input) {
     job = JobSettings.of(input.getExecutionEnvironment(), settings.spec().exactlyOnce());
     settings.spec().checkTimestamp();
-    return ChangeStamper.addTo(KeyPartitioning.apply(input, this, settings.spec()), this, settings);
+    return UncopiedInput.of(ChangeStamper.addTo(KeyPartitioning.apply(input, this, settings.spec()), this, settings));
   }
 
   @Internal

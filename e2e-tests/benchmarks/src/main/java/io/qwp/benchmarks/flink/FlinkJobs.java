@@ -1,5 +1,9 @@
 package io.qwp.benchmarks.flink;
 
+import io.qwp.benchmarks.BenchCase;
+import io.qwp.benchmarks.Contender;
+import io.qwp.benchmarks.Shape;
+
 import io.qwp.benchmarks.Trial;
 import io.qwp.examples.LocalFlink;
 import java.io.IOException;
@@ -18,13 +22,14 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs jobs at parallelism 1, with object reuse and a checkpoint every second. They share a
+ * Runs jobs at parallelism 1, with Flink's defaults and a checkpoint every second. They share a
  * cluster, since starting one keeps the compiler busy for seconds.
  */
 public final class FlinkJobs {
   static final String COPY = "INSERT INTO target SELECT * FROM origin";
 
   private static @Nullable Session session;
+ private static boolean objectReuse;
 
   private record Session(LocalFlink flink, MiniCluster cluster) {}
 
@@ -55,12 +60,36 @@ public final class FlinkJobs {
     }
   }
 
+  /** The case against its fastest peer, with object reuse turned on for both. */
+  static BenchCase withObjectReuse(BenchCase original) {
+    Contender peer = original.peers().get(0);
+    return new BenchCase(
+        original.name() + "-reuse",
+        original.kind(),
+        Shape.HEADLINE,
+        original.tradesRows(),
+        original.cpuRows(),
+        Contender.ours(reusing(original.ours().job())),
+        List.of(new Contender(peer.name(), reusing(peer.job()))));
+  }
+
+  private static Contender.Job reusing(Contender.Job job) {
+    return trial -> {
+      objectReuse = true;
+      try {
+        job.run(trial);
+      } finally {
+        objectReuse = false;
+      }
+    };
+  }
+
   static StreamExecutionEnvironment newEnvironment() throws Exception {
     return new StreamExecutionEnvironment(
         session()
             .flink()
             .configuration()
-            .set(PipelineOptions.OBJECT_REUSE, true)
+            .set(PipelineOptions.OBJECT_REUSE, objectReuse)
             .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1)));
   }
 

@@ -28,7 +28,9 @@ public final class FlinkReads {
                   "JDBC source",
                   trial -> FlinkJobs.run(copy(trial, FlinkJobs.jdbc(trial) + JDBC_CURSOR)))));
 
-  public static final List<BenchCase> VARIANTS =
+  public static final BenchCase REUSE = FlinkJobs.withObjectReuse(CASE);
+
+ public static final List<BenchCase> VARIANTS =
       List.of(
           CASE.variant("tail", FlinkReads::tail),
           lookups("flink-lookup", 160_000, ""),

@@ -25,7 +25,9 @@ public final class FlinkWrites {
               new Contender("ILP/HTTP sink", FlinkWrites::ilpHttp),
               new Contender("JDBC sink", FlinkWrites::jdbc).onlyFor(Shape.HEADLINE)));
 
-  public static final List<BenchCase> VARIANTS =
+  public static final BenchCase REUSE = FlinkJobs.withObjectReuse(CASE);
+
+ public static final List<BenchCase> VARIANTS =
       List.of(
           versus(
               "flink-sink-binary",
@@ -52,7 +54,7 @@ public final class FlinkWrites {
         List.of(peer));
   }
 
-  /** The defaults, into a table that deduplicates. */
+  /** The defaults, which are exactly-once. */
   static String qwpTarget(Trial trial) {
     Shape shape = trial.shape();
     String key =

@@ -1,6 +1,6 @@
 package io.qwp.examples.demo;
 
-import io.qwp.client.table.scan.TimeText;
+import io.qwp.client.table.value.TimeParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -116,7 +116,7 @@ final class TradesCsv {
   private Instant timestamp() {
     String text = Objects.toString(text("timestamp"), "");
     try {
-      return TimeText.parse(text);
+      return TimeParser.parseInstant(text);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("timestamp " + e.getMessage() + ".", e);
     }

@@ -36,6 +36,7 @@ web.refresh-interval: 50 ms
 pekko.startup-timeout: 3 min
 pekko.ask.timeout: 1 min
 
+table.local-time-zone: UTC
 execution.target: remote
 execution.checkpointing.interval: 500 ms
 # After a regional failover, Flink's next checkpoint can wait until its timeout for an event that

@@ -66,7 +66,7 @@ public final class ChangeFilter<T> {
   private long round;
 
   ChangeFilter(SinkSettings<T> settings, WriterInitContext context, Consumer<T> out) {
-    this(settings, context.getProcessingTimeService(), context::createInputSerializer, out);
+    this(settings, context.getProcessingTimeService(), () -> UncopiedInput.copier(context), out);
   }
 
   ChangeFilter(

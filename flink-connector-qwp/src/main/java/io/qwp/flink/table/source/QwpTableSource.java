@@ -1,5 +1,10 @@
 package io.qwp.flink.table.source;
 
+import io.qwp.flink.source.mapper.BatchMapper;
+import io.qwp.flink.source.mapper.BinaryRowMapper;
+import org.apache.flink.table.connector.source.LookupTableSource.LookupContext;
+import org.apache.flink.table.connector.source.LookupTableSource.LookupRuntimeProvider;
+
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.Aggregate;
 import io.qwp.client.table.scan.Filter;
@@ -59,6 +64,7 @@ final class QwpTableSource
         SupportsSourceWatermark,
         SupportsStatisticReport {
   private final ReadableConfig options;
+ private final boolean rowsAreCopied;
   private final Conditions conditions;
   private final LookupJoins.Dimension dimension;
   private final StoredForm form;
@@ -74,7 +80,9 @@ final class QwpTableSource
       StoredForm form,
       ReadableConfig options,
       Conditions conditions,
-      LookupJoins.Dimension dimension) {
+      LookupJoins.Dimension dimension,
+ boolean rowsAreCopied) {
+ this.rowsAreCopied = rowsAreCopied;
     this.form = form;
     this.conditions = conditions;
     this.dimension = dimension;
@@ -90,9 +98,9 @@ final class QwpTableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+    BatchMapper<RowData> rows = new RowDataMapper(spec.scan(), type, sums, form);
     QwpSource<RowData> source =
-        new QwpSource<>(
-            spec, new RowDataMapper(spec.scan(), type, sums, form), InternalTypeInfo.of(type));
+        new QwpSource<>(spec, rowsAreCopied ? new BinaryRowMapper(rows, type) : rows, InternalTypeInfo.of(type));
     Integer parallelism = options.getOptional(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
     return watermarks == null
         ? SourceProvider.of(source, parallelism)
@@ -225,7 +233,7 @@ final class QwpTableSource
 
   @Override
   public DynamicTableSource copy() {
-    QwpTableSource copy = new QwpTableSource(spec, type, form, options, conditions, dimension);
+    QwpTableSource copy = new QwpTableSource(spec, type, form, options, conditions, dimension, rowsAreCopied);
     copy.hidesFilters = hidesFilters;
     copy.sums = sums;
     copy.watermarks = watermarks;

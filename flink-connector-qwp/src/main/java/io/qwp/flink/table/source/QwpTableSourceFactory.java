@@ -1,5 +1,9 @@
 package io.qwp.flink.table.source;
 
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+
 import static io.qwp.flink.table.source.QwpSourceOptions.CHANGELOG_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.CLOCK_SKEW;
 import static io.qwp.flink.table.source.QwpSourceOptions.FILTER_POLICY;
@@ -114,8 +118,13 @@ public final class QwpTableSourceFactory {
     LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, form, options);
     return type.equals(declared)
         ? new QwpTableSource(
-            spec, type, form, options, new Conditions(QwpOptions.sessionZone(context)), dimension)
+            spec, type, form, options, new Conditions(QwpOptions.sessionZone(context)), dimension, copiesRows(context.getConfiguration()))
         : new AsOfTableSource(spec.asBounded(), declared, form, options, dimension);
+  }
+
+  /** Whether Flink copies rows between chained operators. Its batch planner turns that off. */
+  private static boolean copiesRows(ReadableConfig job) {
+    return !job.get(PipelineOptions.OBJECT_REUSE) && job.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
   }
 
   private static <T> T validated(Supplier<T> step) {

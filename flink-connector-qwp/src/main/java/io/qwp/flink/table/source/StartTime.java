@@ -4,7 +4,7 @@ import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MILLIS;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_TIME;
 
-import io.qwp.client.table.scan.TimeText;
+import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.types.Timestamps;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
 import java.time.Instant;
@@ -48,7 +48,7 @@ final class StartTime {
 
   private static Instant ofText(String text) {
     try {
-      return TimeText.parse(text);
+      return TimeParser.parseInstant(text);
     } catch (IllegalArgumentException e) {
       throw new ValidationException(
           "Option '%s' is not valid: %s. Milliseconds go in '%s'."

@@ -1,4 +1,4 @@
-package io.qwp.client.table.scan;
+package io.qwp.client.table.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TimeTextTest {
+class InstantTextTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -23,12 +23,12 @@ class TimeTextTest {
         "2027-01-01 19:00:00-05"
       })
   void theUsualSpellingsGiveOneInstant(String text) {
-    assertThat(TimeText.parse(text)).isEqualTo(Instant.parse("2027-01-02T00:00:00Z"));
+    assertThat(TimeParser.parseInstant(text)).isEqualTo(Instant.parse("2027-01-02T00:00:00Z"));
   }
 
   @Test
   void nanosecondsAreKept() {
-    assertThat(TimeText.parse("1970-01-01 00:00:01.000000002"))
+    assertThat(TimeParser.parseInstant("1970-01-01 00:00:01.000000002"))
         .isEqualTo(Instant.ofEpochSecond(1, 2));
   }
 
@@ -45,7 +45,7 @@ class TimeTextTest {
       })
   void anUnclearTimeIsRefused(String text) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> TimeText.parse(text))
+        .isThrownBy(() -> TimeParser.parseInstant(text))
         .withMessageContaining("'" + text + "' is not a time");
   }
 }
