@@ -1,8 +1,8 @@
 package io.qwp.beam.providers;
 
 import io.qwp.client.error.QwpConfigException;
-import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.value.TimeParser;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -47,7 +47,9 @@ record Option<T>(Field field, BiFunction<T, String, T> setter) {
 
   static <T> Option<T> time(String name, String description, BiFunction<T, Instant, T> setter) {
     return text(
-        name, description, (transform, text) -> setter.apply(transform, TimeParser.parseInstant(text)));
+        name,
+        description,
+        (transform, text) -> setter.apply(transform, TimeParser.parseInstant(text)));
   }
 
   static <T> Option<T> flag(String name, String description, UnaryOperator<T> setter) {

@@ -26,7 +26,9 @@ public final class Bench {
   private static final List<BenchCase> HEADLINE =
       List.of(
           FlinkWrites.CASE,
-          FlinkReads.CASE, FlinkWrites.REUSE, FlinkReads.REUSE,
+          FlinkReads.CASE,
+          FlinkWrites.REUSE,
+          FlinkReads.REUSE,
           ClientWrites.CASE,
           ClientReads.CASE,
           BeamCases.WRITE,

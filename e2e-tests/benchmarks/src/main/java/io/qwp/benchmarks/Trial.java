@@ -2,7 +2,6 @@ package io.qwp.benchmarks;
 
 import io.qwp.testkit.HttpSql;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

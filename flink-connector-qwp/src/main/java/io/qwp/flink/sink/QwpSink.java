@@ -1,7 +1,5 @@
 package io.qwp.flink.sink;
 
-import io.qwp.flink.sink.internal.UncopiedInput;
-
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.PreparedLog;
 import io.qwp.flink.common.QwpLineage;
@@ -15,6 +13,7 @@ import io.qwp.flink.sink.internal.QwpWriter;
 import io.qwp.flink.sink.internal.SinkBase;
 import io.qwp.flink.sink.internal.SinkSettings;
 import io.qwp.flink.sink.internal.SinkWriters;
+import io.qwp.flink.sink.internal.UncopiedInput;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -86,7 +85,8 @@ public final class QwpSink<T>
   public DataStream<T> addPreWriteTopology(DataStream<T> input) {
     job = JobSettings.of(input.getExecutionEnvironment(), settings.spec().exactlyOnce());
     settings.spec().checkTimestamp();
-    return UncopiedInput.of(ChangeStamper.addTo(KeyPartitioning.apply(input, this, settings.spec()), this, settings));
+    return UncopiedInput.of(
+        ChangeStamper.addTo(KeyPartitioning.apply(input, this, settings.spec()), this, settings));
   }
 
   @Internal

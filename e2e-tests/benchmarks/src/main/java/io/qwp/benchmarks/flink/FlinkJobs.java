@@ -3,7 +3,6 @@ package io.qwp.benchmarks.flink;
 import io.qwp.benchmarks.BenchCase;
 import io.qwp.benchmarks.Contender;
 import io.qwp.benchmarks.Shape;
-
 import io.qwp.benchmarks.Trial;
 import io.qwp.examples.LocalFlink;
 import java.io.IOException;
@@ -29,7 +28,7 @@ public final class FlinkJobs {
   static final String COPY = "INSERT INTO target SELECT * FROM origin";
 
   private static @Nullable Session session;
- private static boolean objectReuse;
+  private static boolean objectReuse;
 
   private record Session(LocalFlink flink, MiniCluster cluster) {}
 

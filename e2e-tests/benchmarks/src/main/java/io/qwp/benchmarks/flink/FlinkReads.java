@@ -30,7 +30,7 @@ public final class FlinkReads {
 
   public static final BenchCase REUSE = FlinkJobs.withObjectReuse(CASE);
 
- public static final List<BenchCase> VARIANTS =
+  public static final List<BenchCase> VARIANTS =
       List.of(
           CASE.variant("tail", FlinkReads::tail),
           lookups("flink-lookup", 160_000, ""),

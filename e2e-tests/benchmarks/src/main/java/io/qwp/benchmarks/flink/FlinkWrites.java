@@ -27,7 +27,7 @@ public final class FlinkWrites {
 
   public static final BenchCase REUSE = FlinkJobs.withObjectReuse(CASE);
 
- public static final List<BenchCase> VARIANTS =
+  public static final List<BenchCase> VARIANTS =
       List.of(
           versus(
               "flink-sink-binary",

@@ -1,12 +1,9 @@
 package io.qwp.flink.sink.internal;
 
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.annotation.Internal;
-import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-
-import org.apache.flink.api.common.serialization.SerializerConfig;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 
 /**
@@ -22,7 +19,8 @@ public final class UncopiedInput {
   /** The same stream, through a step that has a type of its own and adds no operator. */
   @SuppressWarnings("NullAway") // With no partitioner, the edge keeps the one that it would have.
   public static <T> DataStream<T> of(DataStream<T> input) {
-    PartitionTransformation<T> edge = new PartitionTransformation<>(input.getTransformation(), null);
+    PartitionTransformation<T> edge =
+        new PartitionTransformation<>(input.getTransformation(), null);
     edge.setOutputType(new UncopiedType<>(input.getType()));
     return new DataStream<>(input.getExecutionEnvironment(), edge);
   }

@@ -1,12 +1,11 @@
 package io.qwp.flink.sink.internal;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
 
 /** The serializer of an {@link UncopiedInput}. It reads and writes the delegate's bytes. */
 final class UncopiedSerializer<T> extends TypeSerializer<T> {

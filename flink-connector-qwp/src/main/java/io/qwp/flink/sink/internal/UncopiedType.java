@@ -1,10 +1,9 @@
 package io.qwp.flink.sink.internal;
 
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-
-import org.apache.flink.api.common.serialization.SerializerConfig;
+import org.jspecify.annotations.Nullable;
 
 /** The type of an {@link UncopiedInput}. */
 final class UncopiedType<T> extends TypeInformationBase<T> {

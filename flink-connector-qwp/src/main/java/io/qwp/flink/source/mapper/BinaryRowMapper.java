@@ -1,26 +1,25 @@
 package io.qwp.flink.source.mapper;
 
-import java.util.Arrays;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.table.types.logical.DecimalType;
-import java.util.function.IntFunction;
-import org.apache.flink.annotation.Internal;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.jspecify.annotations.Nullable;
 import io.qwp.client.codec.ResultBatch;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
+import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-
-import org.apache.flink.table.runtime.typeutils.InternalSerializers;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.data.writer.BinaryRowWriter;
 import org.apache.flink.table.data.writer.BinaryWriter;
+import org.apache.flink.table.runtime.typeutils.InternalSerializers;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives another mapper's rows in Flink's binary form. Without object reuse, Flink copies each row
@@ -62,7 +61,8 @@ public final class BinaryRowMapper implements BatchMapper<RowData> {
     Packer(RowType type) {
       types = type.getChildren().toArray(LogicalType[]::new);
       roots = Stream.of(types).map(LogicalType::getTypeRoot).toArray(LogicalTypeRoot[]::new);
-      serializers = Stream.of(types).map(InternalSerializers::create).toArray(TypeSerializer<?>[]::new);
+      serializers =
+          Stream.of(types).map(InternalSerializers::create).toArray(TypeSerializer<?>[]::new);
       getters = new RowData.FieldGetter[types.length];
       Arrays.setAll(getters, i -> RowData.createFieldGetter(types[i], i));
       row = new BinaryRowData(types.length);
@@ -92,7 +92,8 @@ public final class BinaryRowMapper implements BatchMapper<RowData> {
 
     /** As Flink's own code does, this leaves room for a wide value that is later set in place. */
     private void writeNull(int i) {
-      if (types[i] instanceof DecimalType decimal && !DecimalData.isCompact(decimal.getPrecision())) {
+      if (types[i] instanceof DecimalType decimal
+          && !DecimalData.isCompact(decimal.getPrecision())) {
         writer.writeDecimal(i, null, decimal.getPrecision());
       } else if (types[i].is(LogicalTypeFamily.TIMESTAMP)
           && !TimestampData.isCompact(LogicalTypeChecks.getPrecision(types[i]))) {

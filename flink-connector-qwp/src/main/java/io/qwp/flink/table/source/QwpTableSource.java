@@ -1,10 +1,5 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.flink.source.mapper.BatchMapper;
-import io.qwp.flink.source.mapper.BinaryRowMapper;
-import org.apache.flink.table.connector.source.LookupTableSource.LookupContext;
-import org.apache.flink.table.connector.source.LookupTableSource.LookupRuntimeProvider;
-
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.Aggregate;
 import io.qwp.client.table.scan.Filter;
@@ -13,6 +8,8 @@ import io.qwp.client.table.scan.RowCounter;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.QwpSource;
+import io.qwp.flink.source.mapper.BatchMapper;
+import io.qwp.flink.source.mapper.BinaryRowMapper;
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
@@ -30,6 +27,8 @@ import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.LookupTableSource;
+import org.apache.flink.table.connector.source.LookupTableSource.LookupContext;
+import org.apache.flink.table.connector.source.LookupTableSource.LookupRuntimeProvider;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
@@ -64,7 +63,7 @@ final class QwpTableSource
         SupportsSourceWatermark,
         SupportsStatisticReport {
   private final ReadableConfig options;
- private final boolean rowsAreCopied;
+  private final boolean rowsAreCopied;
   private final Conditions conditions;
   private final LookupJoins.Dimension dimension;
   private final StoredForm form;
@@ -81,8 +80,8 @@ final class QwpTableSource
       ReadableConfig options,
       Conditions conditions,
       LookupJoins.Dimension dimension,
- boolean rowsAreCopied) {
- this.rowsAreCopied = rowsAreCopied;
+      boolean rowsAreCopied) {
+    this.rowsAreCopied = rowsAreCopied;
     this.form = form;
     this.conditions = conditions;
     this.dimension = dimension;
@@ -100,7 +99,10 @@ final class QwpTableSource
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     BatchMapper<RowData> rows = new RowDataMapper(spec.scan(), type, sums, form);
     QwpSource<RowData> source =
-        new QwpSource<>(spec, rowsAreCopied ? new BinaryRowMapper(rows, type) : rows, InternalTypeInfo.of(type));
+        new QwpSource<>(
+            spec,
+            rowsAreCopied ? new BinaryRowMapper(rows, type) : rows,
+            InternalTypeInfo.of(type));
     Integer parallelism = options.getOptional(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
     return watermarks == null
         ? SourceProvider.of(source, parallelism)
@@ -233,7 +235,8 @@ final class QwpTableSource
 
   @Override
   public DynamicTableSource copy() {
-    QwpTableSource copy = new QwpTableSource(spec, type, form, options, conditions, dimension, rowsAreCopied);
+    QwpTableSource copy =
+        new QwpTableSource(spec, type, form, options, conditions, dimension, rowsAreCopied);
     copy.hidesFilters = hidesFilters;
     copy.sums = sums;
     copy.watermarks = watermarks;

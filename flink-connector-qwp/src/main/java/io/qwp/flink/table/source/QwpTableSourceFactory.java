@@ -1,9 +1,5 @@
 package io.qwp.flink.table.source;
 
-import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-
 import static io.qwp.flink.table.source.QwpSourceOptions.CHANGELOG_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.CLOCK_SKEW;
 import static io.qwp.flink.table.source.QwpSourceOptions.FILTER_POLICY;
@@ -37,7 +33,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
@@ -118,13 +117,20 @@ public final class QwpTableSourceFactory {
     LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, form, options);
     return type.equals(declared)
         ? new QwpTableSource(
-            spec, type, form, options, new Conditions(QwpOptions.sessionZone(context)), dimension, copiesRows(context.getConfiguration()))
+            spec,
+            type,
+            form,
+            options,
+            new Conditions(QwpOptions.sessionZone(context)),
+            dimension,
+            copiesRows(context.getConfiguration()))
         : new AsOfTableSource(spec.asBounded(), declared, form, options, dimension);
   }
 
   /** Whether Flink copies rows between chained operators. Its batch planner turns that off. */
   private static boolean copiesRows(ReadableConfig job) {
-    return !job.get(PipelineOptions.OBJECT_REUSE) && job.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
+    return !job.get(PipelineOptions.OBJECT_REUSE)
+        && job.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
   }
 
   private static <T> T validated(Supplier<T> step) {
