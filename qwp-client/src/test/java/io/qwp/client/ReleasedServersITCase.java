@@ -13,6 +13,8 @@ import io.qwp.client.transport.Connector;
 import io.qwp.server.settings.Profile;
 import io.qwp.testkit.QwpServer;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
@@ -42,6 +44,25 @@ class ReleasedServersITCase {
 
         await().atMost(PATIENCE).until(() -> !silent.isOpen());
       }
+    }
+  }
+
+  @Test
+  void answersThatAnotherSessionGarbledAreNotBelieved() {
+    String row = "SELECT '%s' property_path, '%s' value";
+    String idle = row.formatted("http.net.connection.timeout", "5m");
+    String withCap = idle + " UNION ALL " + row.formatted("qwp.max.uncommitted.rows", "%s");
+    Iterator<String> answers =
+        List.of(
+                idle,
+                withCap.formatted(2),
+                withCap.formatted(500),
+                withCap.formatted(500),
+                withCap.formatted(500))
+            .iterator();
+    try (QwpQueryClient client = QwpQueryClient.fromConfig(QwpServer.shared().url())) {
+      assertThat(ServerParameters.read(ignored -> client.query(answers.next())).rowCap())
+          .hasValue(500);
     }
   }
 
