@@ -141,6 +141,11 @@ def test_a_time_that_its_field_cannot_hold_fails_clearly(server: Server, every_t
         _ = pipeline | ReadFromQuestDB("every_type", url=server.url, schema=Nanos)
 
 
+def test_a_column_that_python_cannot_name_asks_for_an_alias(server: Server) -> None:
+    with pytest.raises(ValueError, match="Give that column an alias"):
+        _ = beam.Pipeline() | ReadFromQuestDB(query="SELECT count() FROM tables()", url=server.url)
+
+
 def test_a_field_that_python_would_pickle_is_refused(server: Server) -> None:
     with pytest.raises(Exception, match="Timestamp in place of datetime"), beam.Pipeline() as p:
         rows = p | beam.Create([Dated(datetime(2026, 1, 5))]).with_output_types(Dated)

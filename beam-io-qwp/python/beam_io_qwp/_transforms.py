@@ -22,7 +22,7 @@ class _QuestDBTransform(beam.PTransform):
         self._service = service
         self._options = {key: value for key, value in options.items() if value is not None}
 
-    def expand(self, source: beam.pvalue.PValue) -> beam.PCollection:
+    def _in_java(self, source: beam.pvalue.PValue) -> beam.PCollection:
         return source | SchemaAwareExternalTransform(
             self._identifier,
             self._service or _bundled_service(),
@@ -111,14 +111,19 @@ class ReadFromQuestDB(_QuestDBTransform):
             },
         )
 
-    def expand(self, source: beam.pvalue.PValue) -> beam.PCollection:
+    def expand(self, source: beam.pvalue.PBegin) -> beam.PCollection:
         keeps_micros = isinstance(LogicalType.from_typing(Timestamp), MicrosInstant)
         if self._options["time_format"] == "timestamp" and not keeps_micros:
             raise ValueError(
                 "This program has registered MillisInstant for Timestamp, which would cut "
                 "QuestDB's times to milliseconds. Pass time_format='text'."
             )
-        rows = super().expand(source)
+        try:
+            rows = self._in_java(source)
+        except ValueError as error:
+            if "field names" not in str(error).lower():
+                raise
+            raise ValueError(f"{error}. Give that column an alias in a query.") from error
         return rows if self._row_class is None else _rows.as_instances(rows, self._row_class)
 
 
@@ -195,7 +200,7 @@ class WriteToQuestDB(_QuestDBTransform):
         )
 
     def expand(self, source: beam.PCollection) -> beam.PCollection:
-        return super().expand(_rows.for_java(source))
+        return self._in_java(_rows.for_java(source))
 
 
 def _bundled_service() -> JavaJarExpansionService:

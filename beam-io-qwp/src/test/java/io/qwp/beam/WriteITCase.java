@@ -238,6 +238,26 @@ class WriteITCase {
   }
 
   @Test
+  void aTimeAsTextNeverGivesWayToTheClockUnasked() {
+    Schema schema = Schema.builder().addStringField("Time").build();
+    List<Row> rows = List.of(row(schema, START.toString()));
+    String existing = tickTable(server, 1);
+
+    for (String target : List.of(table, existing)) {
+      assertThatThrownBy(() -> write(write.to(target), rows))
+          .hasMessageContainingAll("field 'Time'", "withTimestampColumn()", "now()");
+    }
+    assertThat(server.tableExists(table)).isFalse();
+    write(write.to(existing).withTimestampColumn("now()"), rows);
+    write(write.withTimestampColumn("time"), rows);
+    write(write, rows);
+
+    assertThat(server.count(existing)).isEqualTo(2);
+    assertThat(server.rows(table, "SELECT DISTINCT time, count() FROM " + table))
+        .containsExactly(List.of("2026-01-05T09:00:00.000000000Z", 2L));
+  }
+
+  @Test
   void theKeysOfAMapBecomeColumnsUpToTheLimit() {
     Schema schema = Schema.builder().addMapField("tags", FieldType.STRING, FieldType.INT64).build();
     write(

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -34,7 +33,7 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private static final long EARLIEST_MILLIS = BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis();
   private static final long LATEST_MILLIS = GlobalWindow.INSTANCE.maxTimestamp().getMillis();
 
-  private final Schema schema;
+  private final WritePlan plan;
   private final SerializableFunction<T, Row> toRow;
   private final @Nullable TableSelector<T> destinations;
 
@@ -42,6 +41,7 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   private final long fixedMillis;
 
   private transient RowCodec codec;
+  private transient @Nullable ClockGuard clockGuard;
   private transient RowStamps stamps;
   private transient Map<BoundedWindow, Packet> packets;
   private transient long heldBytes;
@@ -98,7 +98,7 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   @SuppressWarnings("NullAway.Init") // The runner calls setUp.
   private PackFn(
       WritePlan plan, SerializableFunction<T, Row> toRow, @Nullable TableSelector<T> destinations) {
-    this.schema = plan.schema();
+    this.plan = plan;
     this.fixedMillis =
         plan.bounded() && plan.needsFixedClock() ? System.currentTimeMillis() : PackedRow.NO_TIME;
     this.toRow = toRow;
@@ -107,7 +107,8 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
 
   @Setup
   public void setUp() {
-    codec = new RowCodec(schema);
+    codec = new RowCodec(plan.schema());
+    clockGuard = ClockGuard.of(plan);
     stamps = new RowStamps();
     packets = new LinkedHashMap<>();
     key = stamps.id();
@@ -116,6 +117,10 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   final void pack(ProcessContext context, BoundedWindow window) {
     T element = context.element();
     String table = destinations == null ? null : destinations.tableOf(element);
+    long eventMillis = eventMillis(context);
+    if (eventMillis == PackedRow.NO_TIME && clockGuard != null) {
+      clockGuard.check(table);
+    }
     Packet packet = packetFor(window);
     if (context.timestamp().getMillis() < packet.earliest.getMillis()) {
       packet.earliest = context.timestamp();
@@ -125,7 +130,7 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
         packet.bytes,
         stamps.id(),
         stamps.micros(true),
-        eventMillis(context),
+        eventMillis == PackedRow.NO_TIME ? fixedMillis : eventMillis,
         table,
         codec,
         toRow.apply(element));
@@ -153,7 +158,7 @@ abstract class PackFn<T> extends DoFn<T, KV<Long, byte[]>> {
   /** A source gives Beam's earliest time to what has none, and a global aggregate its latest. */
   private long eventMillis(ProcessContext context) {
     long millis = context.timestamp().getMillis();
-    return millis > EARLIEST_MILLIS && millis < LATEST_MILLIS ? millis : fixedMillis;
+    return millis > EARLIEST_MILLIS && millis < LATEST_MILLIS ? millis : PackedRow.NO_TIME;
   }
 
   private Packet packetFor(BoundedWindow window) {

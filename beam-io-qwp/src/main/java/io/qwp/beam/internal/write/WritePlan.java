@@ -40,8 +40,7 @@ record WritePlan(WriteSettings settings, Schema schema, boolean bounded) impleme
   boolean needsFixedClock() {
     return settings.primaryKey.isEmpty()
         && hasOwnIds()
-        && (toSpec(bad -> {}).shape().time().source() == TimeChoice.Source.CLOCK
-            || settings.lossyValues.contains(LossyKind.NULL_TIMESTAMP));
+        && (hasNoTimeField() || settings.lossyValues.contains(LossyKind.NULL_TIMESTAMP));
   }
 
   /**
@@ -51,6 +50,11 @@ record WritePlan(WriteSettings settings, Schema schema, boolean bounded) impleme
   boolean mayHaveCheckpointedRows() {
     return settings.exactlyOnce
         && (settings.primaryKey.isEmpty() || !settings.lossyValues.isEmpty());
+  }
+
+  /** Whether the rows get their event time or the clock, unless an existing table names a field. */
+  boolean hasNoTimeField() {
+    return toSpec(bad -> {}).shape().time().source() == TimeChoice.Source.CLOCK;
   }
 
   boolean hasDeadLetters() {

@@ -1,0 +1,83 @@
+package io.qwp.beam.internal.write;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.Names;
+import io.qwp.client.table.scan.ScanClients;
+import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.Tables;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.schemas.Schema.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses the worker's clock for rows that seem to have a time as text or as a number, as those
+ * from CSV, JSON and YAML do. Only a worker can tell, since it depends on the element's event time.
+ */
+final class ClockGuard {
+  private static final Pattern TIME_NAME =
+      Pattern.compile("(?i)ts|time|timestamp|date_?time|event_?time");
+
+  private final WriteSettings settings;
+  private final Schema schema;
+  private final Field suspect;
+  private final Set<String> checkedTables = new HashSet<>();
+
+  private ClockGuard(WritePlan plan, Field suspect) {
+    this.settings = plan.settings();
+    this.schema = plan.schema();
+    this.suspect = suspect;
+  }
+
+  /** Null if there is nothing to guard against. */
+  static @Nullable ClockGuard of(WritePlan plan) {
+    return plan.schema().getFields().stream()
+        .filter(field -> TIME_NAME.matcher(field.getName()).matches())
+        .filter(field -> plan.settings().timestampColumn == null && plan.hasNoTimeField())
+        .findFirst()
+        .map(field -> new ClockGuard(plan, field))
+        .orElse(null);
+  }
+
+  /**
+   * Call it for a row with no event time, before its table is created.
+   *
+   * @param chosen the row's table, or null for the default one
+   */
+  void check(@Nullable String chosen) {
+    String table = chosen != null ? chosen : settings.table;
+    if (table != null && !checkedTables.contains(table)) {
+      if (isLegal(table.strip()) && !takesItsTimeFromAField(table.strip())) {
+        throw new IllegalArgumentException(
+            ("The rows for table '%s' would get the worker's clock, although their field '%s' (%s)"
+                    + " looks like a time. Name it in withTimestampColumn() (timestamp_column), with"
+                    + " a unit if it is a number, or name 'now()' there to ask for the clock.")
+                .formatted(table, suspect.getName(), suspect.getType().getTypeName()));
+      }
+      checkedTables.add(table);
+    }
+  }
+
+  /** The writer makes a bad row of any other name. */
+  private static boolean isLegal(String table) {
+    try {
+      Names.checkTable(table);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  private boolean takesItsTimeFromAField(String table) {
+    try (QwpQueryClient client = ScanClients.create(settings.connection())) {
+      return new Tables(client)
+          .describe(table)
+          .map(TableSchema::timestampColumn)
+          .filter(column -> Sql.containsName(schema.getFieldNames(), column))
+          .isPresent();
+    }
+  }
+}
