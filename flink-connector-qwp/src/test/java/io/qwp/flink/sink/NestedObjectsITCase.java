@@ -37,6 +37,8 @@ class NestedObjectsITCase {
       List<Item> items,
       Map<String, Set<Long>> tags) {}
 
+  record Parsed(Map<String, Object> any, Map<String, Long> counts) {}
+
   record Unfit(Date when, Inner inner) {}
 
   record Inner(URI link) {}
@@ -106,6 +108,19 @@ class NestedObjectsITCase {
     assertThat(server.rows(table, "SELECT ms, body_m_a, body_m_b FROM " + table))
         .containsExactly(Arrays.asList("2023-11-14T22:13:20.000000Z", 1.0, null));
     assertThat(SinkCluster.metric(job, "lossyValues.nan")).isEqualTo(1);
+  }
+
+  @Test
+  void aWholeNumberInAnUntypedMapLeavesRoomForAFraction() throws Exception {
+    StreamExecutionEnvironment env = SinkCluster.env("pipeline.object-reuse", "true");
+    env.fromSequence(0, 1)
+        .map(id -> new Parsed(id == 0 ? Map.of("n", 1) : Map.of("n", 2.5), Map.of("n", id)))
+        .sinkTo(
+            this.<Parsed>sink().setType(Parsed.class).setExpandColumns("any", "counts").build());
+    env.execute();
+
+    assertThat(server.rows(table, "SELECT any_n, counts_n FROM " + table + " ORDER BY 2"))
+        .containsExactly(List.of(1.0, 0L), List.of(2.5, 1L));
   }
 
   @Test

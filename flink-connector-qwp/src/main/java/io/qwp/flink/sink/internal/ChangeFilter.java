@@ -39,7 +39,8 @@ public final class ChangeFilter<T> {
               WriteSpecs.name(QwpSinkOptions.DELETES),
               WriteSpecs.name(QwpSinkOptions.CHANGELOG_MODE));
 
-  private static final String NO_KEY = "Updates need a primary key, to find the row to replace.";
+  private static final String NO_KEY =
+      "Updates need a primary key, to find the row to replace. Declare PRIMARY KEY (...) NOT ENFORCED, or call setPrimaryKey.";
 
   private static final int MAX_HELD = 10_000;
 
@@ -105,6 +106,12 @@ public final class ChangeFilter<T> {
       }
       mode.addContainedKind(RowKind.UPDATE_AFTER);
     }
+    // An update from a database may change the key, and only its retraction names the old one.
+    if (requested.contains(RowKind.DELETE)
+        && requested.contains(RowKind.UPDATE_BEFORE)
+        && options.get(QwpSinkOptions.DELETES) != Deletes.IGNORE) {
+      mode.addContainedKind(RowKind.UPDATE_BEFORE);
+    }
     return mode.build();
   }
 
@@ -133,8 +140,10 @@ public final class ChangeFilter<T> {
     if (kind == RowKind.UPDATE_AFTER && !hasKey) {
       throw new IllegalStateException("The sink got an update. " + NO_KEY);
     }
-    if (!held.isEmpty()) {
-      held.remove(keys.apply(element));
+    Held<T> retraction = held.isEmpty() ? null : held.remove(keys.apply(element));
+    if (retraction != null && history != null && kind == RowKind.INSERT) {
+      // A new row has taken a key that another has left.
+      delete(retraction);
     }
     emit(element, micros);
   }

@@ -46,7 +46,11 @@ abstract class ChangeSerializer<T> implements RowSerializer<T> {
   @Override
   public final void serialize(T element, RowWriter row) {
     values.serialize(element, row);
-    putChange(ChangeFilter.kindOf(element), firstAdded, row);
+    RowKind kind = ChangeFilter.kindOf(element);
+    putChange(kind, firstAdded, row);
+    if (ChangeFilter.removes(kind)) {
+      row.markDeleted();
+    }
   }
 
   /** Adds whether the change is a delete. */

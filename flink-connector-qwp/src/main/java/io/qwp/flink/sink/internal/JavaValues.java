@@ -58,8 +58,6 @@ final class JavaValues implements Serializable {
 
   private final ArrayFlattener arrays = new ArrayFlattener();
 
-  private transient @Nullable ObjectDocuments documents;
-
   /** Whether QuestDB has a column for the type. */
   static boolean isScalar(Class<?> type) {
     return columnFor(type) != null;
@@ -82,13 +80,6 @@ final class JavaValues implements Serializable {
       return ColumnType.doubleArray(dimensions(type));
     }
     return type.isEnum() ? ColumnType.SYMBOL : COLUMNS.get(type);
-  }
-
-  void putDocument(int field, Object value, RowWriter out) {
-    if (documents == null) {
-      documents = new ObjectDocuments();
-    }
-    out.putDocument(field, value, documents);
   }
 
   void put(int field, Object value, RowWriter out) {

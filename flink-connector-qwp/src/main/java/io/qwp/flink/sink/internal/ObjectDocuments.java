@@ -14,6 +14,22 @@ import org.apache.flink.types.Row;
 final class ObjectDocuments extends JavaDocuments {
   private final Map<Class<?>, List<Field>> fieldsByClass = new HashMap<>();
 
+  private final boolean untyped;
+
+  /** An untyped map, such as {@code Map<String, Object>}, has its numbers treated as JSON's. */
+  ObjectDocuments(boolean untyped) {
+    this.untyped = untyped;
+  }
+
+  @Override
+  protected void putInteger(long value, DocumentWriter out) {
+    if (untyped) {
+      out.putWholeNumber(value);
+    } else {
+      out.putLong(value);
+    }
+  }
+
   @Override
   protected void walkOther(Object value, DocumentWriter out) {
     if (value instanceof Row row) {

@@ -8,11 +8,16 @@ import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.internal.DataFields;
 import java.io.Serializable;
 import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.java.typeutils.MapTypeInfo;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +36,25 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
     final String name;
     int field = -1;
     boolean isDocument;
+    boolean isUntyped;
     Member[] members = {};
     @Nullable NestedRow nested;
 
     /** Found by name on each worker, as another JVM may list the fields in another order. */
     private transient @Nullable Field reflected;
 
+    private transient @Nullable ObjectDocuments documents;
+
     Member(@Nullable Class<?> owner, String name) {
       this.owner = owner;
       this.name = name;
+    }
+
+    ObjectDocuments documents() {
+      if (documents == null) {
+        documents = new ObjectDocuments(isUntyped);
+      }
+      return documents;
     }
 
     Field reflected(Class<?> type) {
@@ -83,6 +98,9 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
     for (String name : row.getFieldNames()) {
       TypeInformation<?> type = row.getTypeAt(members.size());
       Member member = new Member(null, name);
+      member.isUntyped =
+          !(type instanceof MapTypeInfo<?, ?> map)
+              || isAnyValue(map.getValueTypeInfo().getTypeClass());
       if (type instanceof RowTypeInfo inner) {
         fields.beginRow(name, true);
         member.members = membersOf(inner, fields);
@@ -101,11 +119,19 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
     outer.push(type);
     for (Field field : DataFields.of(type)) {
       Member member = new Member(type, field.getName());
+      member.isUntyped =
+          !(field.getGenericType() instanceof ParameterizedType generic)
+              || Arrays.stream(generic.getActualTypeArguments())
+                  .anyMatch(ObjectSerializer::isAnyValue);
       describe(member, field.getType(), fields, outer);
       members.add(member);
     }
     outer.pop();
     return members.toArray(Member[]::new);
+  }
+
+  private static boolean isAnyValue(Type type) {
+    return type.equals(Object.class) || type.equals(Number.class) || type instanceof WildcardType;
   }
 
   private static void describe(
@@ -184,7 +210,7 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
         out.putEmptyRow(nested);
       }
     } else if (member.isDocument) {
-      values.putDocument(member.field, value, out);
+      out.putDocument(member.field, value, member.documents());
     } else {
       values.put(member.field, value, out);
     }

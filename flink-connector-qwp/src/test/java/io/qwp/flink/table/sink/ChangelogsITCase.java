@@ -66,6 +66,33 @@ class ChangelogsITCase extends SqlJobs {
         .containsExactly(List.of("A", 3.0), List.of("B", 5.0));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"sink.deletes=tombstone", "sink.changelog-mode=history"})
+  void anUpdateOfTheKeyAndADeleteOfOnlyAKeyBothRemoveARow(String mode) throws Exception {
+    declare("id INT, active BOOLEAN, PRIMARY KEY (id) NOT ENFORCED", mode);
+    List<Row> changes =
+        List.of(
+            Row.ofKind(INSERT, 2, true),
+            Row.ofKind(INSERT, 4, true),
+            Row.ofKind(UPDATE_BEFORE, 2, true),
+            Row.ofKind(UPDATE_AFTER, 20, true),
+            Row.ofKind(DELETE, 4, null));
+
+    tables
+        .fromChangelogStream(
+            environment.fromData(
+                changes, Types.ROW_NAMED(new String[] {"id", "active"}, Types.INT, Types.BOOLEAN)),
+            Schema.newBuilder()
+                .column("id", "INT NOT NULL")
+                .column("active", "BOOLEAN")
+                .primaryKey("id")
+                .build())
+        .executeInsert("t")
+        .await();
+
+    assertThat(select("SELECT * FROM t")).containsExactly(Row.of(20, true));
+  }
+
   @Test
   void aHistoryKeepsEveryChangeInOrder() throws Exception {
     declare(CUSTOMERS, "sink.changelog-mode=history", "sink.parallelism=2");

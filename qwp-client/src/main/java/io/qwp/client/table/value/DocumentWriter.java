@@ -28,6 +28,11 @@ public interface DocumentWriter {
 
   void putLong(long value);
 
+  /** An integer where a fraction may come next time, as among the values of parsed JSON. */
+  default void putWholeNumber(long value) {
+    putLong(value);
+  }
+
   void putFloat(float value);
 
   void putDouble(double value);

@@ -63,17 +63,21 @@ public class JavaDocuments implements DocumentWalker<Object> {
     throw new IllegalArgumentException("a " + value.getClass().getTypeName() + " has no JSON form");
   }
 
+  protected void putInteger(long value, DocumentWriter out) {
+    out.putLong(value);
+  }
+
   private String keyText(@Nullable Object key) {
     boolean isPlain = key instanceof String || key instanceof Long || key instanceof Integer;
     return isPlain ? String.valueOf(key) : Json.keyText(key, this);
   }
 
-  private static void putNumber(Number number, DocumentWriter out) {
+  private void putNumber(Number number, DocumentWriter out) {
     if (number instanceof Long
         || number instanceof Integer
         || number instanceof Short
         || number instanceof Byte) {
-      out.putLong(number.longValue());
+      putInteger(number.longValue(), out);
     } else if (number instanceof Float) {
       out.putFloat(number.floatValue());
     } else if (number instanceof BigDecimal decimal) {

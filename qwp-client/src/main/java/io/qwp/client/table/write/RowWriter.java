@@ -82,6 +82,9 @@ public interface RowWriter {
   /** Says that a nested row is not NULL, although each of its fields is. */
   default void putEmptyRow(NestedRow row) {}
 
+  /** Says that the row stands for a deleted key, so that any other field may be NULL. */
+  default void markDeleted() {}
+
   /** Makes this a bad row, because the field's value has no form in QuestDB. */
   void reject(int field, Object value, String reason);
 }

@@ -3,6 +3,7 @@ package io.qwp.client.table.write.internal;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.value.DocumentWalker;
+import io.qwp.client.table.value.FlatField;
 import io.qwp.client.table.value.JsonWriter;
 import io.qwp.client.table.value.NestedRow;
 import io.qwp.client.table.write.RowSerializer;
@@ -28,8 +29,15 @@ final class BoxingRowWriter implements RowWriter {
   }
 
   static <T> Map<String, @Nullable Object> valuesOf(
-      T element, RowSerializer<T> serializer, List<Column> fields) {
-    BoxingRowWriter row = new BoxingRowWriter(fields);
+      T element, RowSerializer<T> serializer, RowShape shape) {
+    BoxingRowWriter row = new BoxingRowWriter(shape.fields());
+    // The element has no value of its own for these.
+    for (int field = 0; field < shape.fields().size(); field++) {
+      FlatField flat = shape.flatFields().get(field);
+      if (flat.form() == FlatField.Form.NULL_MARKER || field == shape.expandedTimestampField()) {
+        row.values.remove(flat.name());
+      }
+    }
     serializer.serialize(element, row);
     return row.values;
   }

@@ -185,13 +185,21 @@ final class Expander implements JsonReader.Listener {
 
   /** JSON writes 20.0 as 20, so a whole number gets a DOUBLE column if that can hold it. */
   @Override
+  public void putWholeNumber(long value) {
+    if (arrayDepth > 0) {
+      array.putLong(value);
+      return;
+    }
+    boolean exact = value >= -MAX_EXACT_DOUBLE && value <= MAX_EXACT_DOUBLE;
+    putLong(cell(exact ? ColumnType.DOUBLE : ColumnType.LONG), value);
+  }
+
+  @Override
   public void putNumber(JsonReader number) {
     if (arrayDepth > 0) {
       array.putNumber(number);
     } else if (number.isLong()) {
-      long value = number.longValue();
-      boolean exact = value >= -MAX_EXACT_DOUBLE && value <= MAX_EXACT_DOUBLE;
-      putLong(cell(exact ? ColumnType.DOUBLE : ColumnType.LONG), value);
+      putWholeNumber(number.longValue());
     } else if (number.isInteger()) {
       putDecimal(cell(HUGE_INTEGER), number.decimalValue());
     } else {

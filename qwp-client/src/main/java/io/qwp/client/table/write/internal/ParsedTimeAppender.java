@@ -1,5 +1,6 @@
 package io.qwp.client.table.write.internal;
 
+import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.table.value.EpochUnit;
 import io.qwp.client.table.value.TimeParser;
 import io.qwp.client.table.value.ZoneOffsets;
@@ -108,9 +109,9 @@ final class ParsedTimeAppender extends TimeAppender {
   private EpochUnit unit() {
     if (unit == null) {
       throw new IllegalArgumentException(
-          "a number is a time only in %s, with %s"
-              .formatted(
-                  spec.nameOf(Setting.TIMESTAMP_COLUMN), spec.nameOf(Setting.TIMESTAMP_UNIT)));
+          buffer.name().equals(TableBuffer.DESIGNATED_TIMESTAMP)
+              ? "it is a number, so say what it counts with " + spec.nameOf(Setting.TIMESTAMP_UNIT)
+              : "only the designated timestamp can be a number");
     }
     return unit;
   }

@@ -257,7 +257,7 @@ public final class RowEncoder<T> {
     if (spec.badRows() == BadRowPolicy.FAIL) {
       throw badRows.failure(table, refusal);
     }
-    String json = RowJson.of(BoxingRowWriter.valuesOf(element, serializer, spec.shape().fields()));
+    String json = RowJson.of(BoxingRowWriter.valuesOf(element, serializer, spec.shape()));
     report(new BadRow(table, String.valueOf(refusal.getMessage()), json));
   }
 

@@ -55,6 +55,7 @@ final class TableAppender implements RowWriter {
   private Target target;
 
   private @Nullable JsonWriter json;
+  private boolean openRowIsDeleted;
   private long keptBytes;
 
   TableAppender(
@@ -173,7 +174,7 @@ final class TableAppender implements RowWriter {
   void complete() {
     boolean needsClock = timestampField < 0;
     for (int field : requiredFields) {
-      if (!appenders[field].buffer.isSet()) {
+      if (!appenders[field].buffer.isSet() && (field == timestampField || !openRowIsDeleted)) {
         if (field == timestampField && needsOwnTime) {
           throw refusal(
               field, "NULL", new IllegalArgumentException("it is part of the table's dedup keys"));
@@ -209,6 +210,7 @@ final class TableAppender implements RowWriter {
   /** Ends the open row, and returns by how many bytes the buffer has grown with it. */
   long keepRow() {
     buffer.commitRow();
+    openRowIsDeleted = false;
     losses.keepRow();
     long before = keptBytes;
     return measure() - before;
@@ -227,6 +229,7 @@ final class TableAppender implements RowWriter {
 
   void cancelRow() {
     buffer.cancelRow();
+    openRowIsDeleted = false;
     losses.cancelRow();
     expanded.cancelRow();
   }
@@ -376,6 +379,11 @@ final class TableAppender implements RowWriter {
         appender.putBoolean(value);
       }
     }
+  }
+
+  @Override
+  public void markDeleted() {
+    openRowIsDeleted = true;
   }
 
   @Override
