@@ -20,7 +20,7 @@ import java.util.Objects;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of {@link QwpIO.Write}. */
+/** The settings of a write. */
 public final class WriteSettings extends Settings {
   private static final long serialVersionUID = 1L;
 
