@@ -23,6 +23,7 @@ jobs:
             25
             17
           cache: maven
+      - uses: mamba-org/setup-micromamba@v2
       - run: QWP_TEST_OTHER_JDK=$JAVA_HOME_25_X64 .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4

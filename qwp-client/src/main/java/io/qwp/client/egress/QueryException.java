@@ -3,11 +3,16 @@ package io.qwp.client.egress;
 import io.qwp.client.codec.ServerMessage.QueryError;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.ServerStatus;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A query that did not reach its end. */
 public class QueryException extends QwpException {
   private static final long serialVersionUID = 1L;
+
+  private static final Pattern BUSY =
+      Pattern.compile(
+          "(?i)resource group|admission|queue|timed? ?out|cold storage|memory limit|try again");
 
   /** What ended the query. */
   public enum Reason {
@@ -81,6 +86,23 @@ public class QueryException extends QwpException {
   /** The server's own words, or the empty string. */
   public String serverMessage() {
     return serverMessage;
+  }
+
+  /**
+   * Whether work that failed so is worth repeating later. Beyond what {@link #isRetryable} covers,
+   * QuestDB Enterprise refuses a query, even within its result, while a resource group's queue is
+   * full or cold storage is slow. The status that it sends then is not documented, so the text
+   * counts too.
+   */
+  public static boolean isTransient(QwpException failure) {
+    if (failure instanceof QueryException query && query.reason == Reason.REJECTED) {
+      return switch (query.status) {
+        case UNKNOWN -> true;
+        case INTERNAL_ERROR, LIMIT_EXCEEDED -> BUSY.matcher(query.serverMessage).find();
+        default -> false;
+      };
+    }
+    return failure.isRetryable();
   }
 
   @Override

@@ -4,16 +4,12 @@ import io.qwp.client.egress.QueryException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.TableNotFoundException;
 import io.qwp.client.transport.Backoff;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides whether a read goes on after a failure. Any progress renews its patience. */
 final class Retries {
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
-  private static final Pattern BUSY =
-      Pattern.compile(
-          "(?i)resource group|admission|queue|timed? ?out|cold storage|memory limit|try again");
 
   private final Relation relation;
   private final ScanListener listener;
@@ -32,7 +28,7 @@ final class Retries {
 
   /** Returns after a pause if the failure is worth another try, and throws it otherwise. */
   void onFailure(QwpException failure) {
-    if (!failure.isRetryable() && !mayPass(failure)) {
+    if (!QueryException.isTransient(failure)) {
       throw explained(failure);
     }
     if (!backoff.pause()) {
@@ -58,19 +54,5 @@ final class Retries {
             && text.contains("table does not exist [table=" + relation.name() + "]")
         ? new TableNotFoundException(relation.name())
         : failure;
-  }
-
-  /**
-   * Enterprise refuses a query, even within its result, while a resource group's queue is full or
-   * cold storage is slow. The status that it sends then is not documented, so the text counts too.
-   */
-  private static boolean mayPass(QwpException failure) {
-    return failure instanceof QueryException query
-        && query.reason() == QueryException.Reason.REJECTED
-        && switch (query.status()) {
-          case UNKNOWN -> true;
-          case INTERNAL_ERROR, LIMIT_EXCEEDED -> BUSY.matcher(query.serverMessage()).find();
-          default -> false;
-        };
   }
 }

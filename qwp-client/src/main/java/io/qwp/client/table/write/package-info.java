@@ -1,4 +1,4 @@
-/** Writes an engine's rows to tables, so that every commit can be repeated safely. */
+/** Writes an engine's rows to tables, each row once. */
 @NullMarked
 package io.qwp.client.table.write;
 

@@ -5,6 +5,7 @@ import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.DurableAck;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.egress.ServerParameters;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
@@ -15,12 +16,14 @@ import io.qwp.client.table.schema.Tables;
 import io.qwp.client.table.write.WriteListener;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.client.table.write.internal.ledger.Database;
+import io.qwp.client.table.write.internal.ledger.ServerClock;
 import io.qwp.client.table.write.internal.ledger.SqlDatabase;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
 import io.qwp.client.transport.Daemons;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -29,6 +32,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** QuestDB over the network: the primary among a connect string's addresses. */
 public final class RemoteServer implements Server {
@@ -49,6 +53,9 @@ public final class RemoteServer implements Server {
       Executors.newSingleThreadScheduledExecutor(
           task -> Daemons.newThread("qwp-write-keepalive", task));
   private volatile boolean askForDurableAcks;
+  private volatile @Nullable RowCap rowCap;
+
+  private record RowCap(ServerClock at, OptionalLong rows) {}
 
   /** Opens nothing yet. */
   public RemoteServer(WriteSpec<?> spec) {
@@ -97,11 +104,22 @@ public final class RemoteServer implements Server {
 
   /**
    * A released server commits at its row cap without telling it in the handshake. A restart can
-   * lower the cap, so each connection asks.
+   * lower the cap, so each connection looks for one.
    */
   private void learnRowCap(IngressConnection connection) {
     if (!connection.knowsRowCap()) {
-      query(SqlDatabase::parameters).ifPresent(p -> p.rowCap().ifPresent(connection::learnRowCap));
+      ServerClock now = database.clock();
+      RowCap known = rowCap;
+      if (known == null || now.restartedSince(known.at)) {
+        known =
+            new RowCap(
+                now,
+                query(SqlDatabase::parameters)
+                    .map(ServerParameters::rowCap)
+                    .orElse(OptionalLong.empty()));
+        rowCap = known;
+      }
+      known.rows.ifPresent(connection::learnRowCap);
     }
   }
 
@@ -123,6 +141,7 @@ public final class RemoteServer implements Server {
 
   @Override
   public void forgetCapabilities() {
+    rowCap = null;
     askForDurableAcks = !config.isSet(Keys.REQUEST_DURABLE_ACK);
   }
 

@@ -1,5 +1,6 @@
 package io.qwp.client.table.write.internal;
 
+import io.qwp.client.egress.QueryException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
@@ -45,7 +46,7 @@ final class Retry {
       try {
         return attempt.get();
       } catch (QwpException e) {
-        if (!e.isRetryable()) {
+        if (!QueryException.isTransient(e)) {
           throw e;
         }
         if (failures > 1 && Integer.bitCount(failures) == 1) {

@@ -198,7 +198,9 @@ public final class SqlDatabase implements Database {
     try {
       new Tables(client).addOnce(LedgerTable.CREATE);
     } catch (QueryException e) {
-      throw e.reason() == QueryException.Reason.REJECTED ? denied(e) : e;
+      throw e.reason() == QueryException.Reason.REJECTED && !QueryException.isTransient(e)
+          ? denied(e)
+          : e;
     }
     return work.apply(client);
   }
