@@ -3,11 +3,11 @@ package io.qwp.flink.table.oracle;
 import io.qwp.testkit.QwpServer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes queries over a {@link Dataset}, and statements that store their answers. */
 final class QueryScripts {
+  private static final String BY_K = "$.k = o.k";
   private static final List<String> CACHES =
       List.of(
           "'lookup.cache' = 'NONE'",
@@ -26,8 +26,19 @@ final class QueryScripts {
             + data.orders());
   }
 
-  Script query() {
-    String union = String.join(" UNION ALL ", siblings(1 + dice.below(3)));
+  /**
+   * A union of lookup joins that are alike but for a filter or a hint, as the planner may merge.
+   */
+  Script lookups() {
+    return query(siblings(2 + dice.below(2)));
+  }
+
+  Script scansAndLookups() {
+    return query(List.of(scan(), scan(), view(join(lookup()))));
+  }
+
+  private Script query(List<String> branches) {
+    String union = String.join(" UNION ALL ", branches);
     statements.add(
         dice.oneIn(4)
             ? "SELECT s, COUNT(*), COUNT(v), MIN(v), SUM(id) FROM (%s) GROUP BY s".formatted(union)
@@ -51,7 +62,8 @@ final class QueryScripts {
   /** An updating query into a table with a key, which may or may not be the query's own. */
   Script keyedSink() {
     String input =
-        "(SELECT id, COALESCE(s, '?') s, COALESCE(v, 0) v FROM (%s))".formatted(branch());
+        "(SELECT id, COALESCE(s, '?') s, COALESCE(v, 0) v FROM (%s))"
+            .formatted(dice.oneIn(3) ? scan() : join(lookup()));
     String epoch = "TO_TIMESTAMP_LTZ(0, 3)";
     String ranked =
         "(SELECT *, ROW_NUMBER() OVER (PARTITION BY s ORDER BY v DESC, id) place FROM (SELECT DISTINCT * FROM %s))"
@@ -80,29 +92,23 @@ final class QueryScripts {
     return table;
   }
 
-  /** Queries that are often alike but for a filter or a hint, as the planner may merge those. */
   private List<String> siblings(int count) {
     Lookup first = lookup();
-    return Stream.generate(() -> dice.oneIn(4) ? branch() : view(join(first.varied(this))))
-        .limit(count)
-        .toList();
+    return Stream.generate(() -> view(join(varied(first)))).limit(count).toList();
   }
 
-  /** A query for the columns {@code id}, {@code s} and {@code v}. */
-  private String branch() {
-    if (dice.oneIn(3)) {
-      String table = dice.of(data.orders(), data.keyed());
-      String rows = "%s t WHERE %s".formatted(table, dice.oneIn(3) ? "TRUE" : filter("t"));
-      String group = dice.of("tier", "k", "COALESCE(k, 'a')", "SUBSTRING(tier, 9)");
-      String count = dice.of("*", "k", "NULLIF(n, 1)");
-      String other = dice.of("MAX(big)", "SUM(big + 1)", "COUNT(*)", "COUNT(big)");
-      return view(
-          dice.oneIn(3)
-              ? "SELECT id, k s, big v FROM " + rows
-              : "SELECT CAST(COUNT(%s) AS INT) id, %s s, %s v FROM %s GROUP BY %2$s"
-                  .formatted(count, group, other, rows));
-    }
-    return view(join(lookup()));
+  /** Like {@link #join}, a query for the columns {@code id}, {@code s} and {@code v}. */
+  private String scan() {
+    String table = dice.of(data.orders(), data.keyed());
+    String rows = "%s t WHERE %s".formatted(table, dice.oneIn(3) ? "TRUE" : filter("t"));
+    String group = dice.of("tier", "k", "COALESCE(k, 'a')", "SUBSTRING(tier, 9)");
+    String count = dice.of("*", "k", "NULLIF(n, 1)");
+    String other = dice.of("MAX(big)", "SUM(big + 1)", "COUNT(*)", "COUNT(big)");
+    return view(
+        dice.oneIn(3)
+            ? "SELECT id, k s, big v FROM " + rows
+            : "SELECT CAST(COUNT(%s) AS INT) id, %s s, %s v FROM %s GROUP BY %2$s"
+                .formatted(count, group, other, rows));
   }
 
   private String view(String query) {
@@ -114,28 +120,38 @@ final class QueryScripts {
     return "SELECT * FROM " + view;
   }
 
-  /** One lookup join, in the parts that siblings keep or change. */
+  /** One lookup join, in the parts that siblings keep, and then those that they may change. */
   private record Lookup(
-      String kind, String table, String key, String hints, boolean newest, String filter) {
-    Lookup varied(QueryScripts scripts) {
-      Dice dice = scripts.dice;
-      return new Lookup(
-          kind,
-          table,
-          key,
-          dice.oneIn(4) ? scripts.hints() : hints,
-          dice.oneIn(10) ? !newest && key.equals("$.k = o.k") : newest,
-          dice.oneIn(5) ? filter : scripts.lookupFilter(newest || key.equals("$.k = o.k")));
-    }
+      String kind,
+      String table,
+      String key,
+      boolean filterInJoin,
+      String probes,
+      String hints,
+      boolean newest,
+      String filter) {}
+
+  /** The new filter is often on the same column, so that nothing else in the plan differs. */
+  private Lookup varied(Lookup first) {
+    boolean byK = first.key().equals(BY_K);
+    return new Lookup(
+        first.kind(),
+        first.table(),
+        first.key(),
+        first.filterInJoin(),
+        first.probes(),
+        dice.oneIn(4) ? hints() : first.hints(),
+        byK && dice.oneIn(10) ? !first.newest() : first.newest(),
+        dice.oneIn(2) ? "$.id > " + dice.below(14) : lookupFilter(byK));
   }
 
   private Lookup lookup() {
     boolean newest = dice.oneIn(6);
     String key =
         newest
-            ? "$.k = o.k"
+            ? BY_K
             : dice.of(
-                "$.k = o.k",
+                BY_K,
                 "$.n = o.n",
                 "$.id = o.n",
                 "$.k = o.k AND $.n = o.n",
@@ -150,25 +166,22 @@ final class QueryScripts {
         dice.of("JOIN", "JOIN", "LEFT JOIN"),
         dice.of(data.dimension(), data.keyed()),
         key,
+        dice.oneIn(3),
+        dice.oneIn(2) ? dice.of("o.n = 2", "o.k = 'a'", filter("o")) : "TRUE",
         hints(),
         newest,
-        lookupFilter(key.equals("$.k = o.k")));
+        lookupFilter(key.equals(BY_K)));
   }
 
   private String join(Lookup lookup) {
-    boolean filterInJoin = dice.oneIn(3);
-    String second = dice.oneIn(5) ? joinClause(lookup.varied(this), "e", true) : "";
-    String where =
-        Stream.of(
-                filterInJoin ? "TRUE" : lookup.filter().replace("$", "d"),
-                dice.oneIn(4) ? dice.of("o.n = 2", "o.k = 'a'", filter("o")) : "TRUE")
-            .collect(Collectors.joining(") AND (", "(", ")"));
-    return "SELECT o.id, d.k s, %s v FROM orders o %s %s WHERE %s"
+    String second = dice.oneIn(6) ? joinClause(varied(lookup), "e", true) : "";
+    return "SELECT o.id, d.k s, %s v FROM orders o %s %s WHERE (%s) AND (%s)"
         .formatted(
-            second.isEmpty() ? "d.big" : "d.big + e.id",
-            joinClause(lookup, "d", filterInJoin),
+            second.isEmpty() ? "d.big + d.id" : "d.big + e.id",
+            joinClause(lookup, "d", lookup.filterInJoin()),
             second,
-            where);
+            lookup.filterInJoin() ? "TRUE" : lookup.filter().replace("$", "d"),
+            lookup.probes());
   }
 
   private String joinClause(Lookup lookup, String alias, boolean withFilter) {
