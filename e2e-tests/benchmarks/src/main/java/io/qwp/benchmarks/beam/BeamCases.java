@@ -66,7 +66,7 @@ public final class BeamCases {
 
   private BeamCases() {}
 
-  /** The defaults: exactly-once, into a table that the write creates with deduplication. */
+  /** The defaults: exactly-once, through a staging table. */
   private static void qwpWrite(Trial trial, Input input) {
     String[] symbols = trial.shape().createdSymbols().toArray(String[]::new);
     write(
