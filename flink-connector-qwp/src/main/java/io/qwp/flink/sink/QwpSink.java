@@ -141,10 +141,10 @@ public final class QwpSink<T>
     this.beside = beside;
   }
 
-  /** The table that this sink creates if none has the name. */
+  /** The validated options, for the table sink. */
   @Internal
-  public TableDefinition newTable(String name) {
-    return settings.spec().newTable(name);
+  public SinkSettings<T> settings() {
+    return settings;
   }
 
   @Override

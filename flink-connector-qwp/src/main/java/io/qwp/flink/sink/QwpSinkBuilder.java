@@ -296,7 +296,7 @@ public final class QwpSinkBuilder<T> {
             sessionZone,
             primaryKey,
             omittedColumns);
-    return new QwpSink<>(SinkSettings.of(options, input));
+    return new QwpSink<>(SinkOptionParser.settings(options, input));
   }
 
   private <V> QwpSinkBuilder<T> set(ConfigOption<V> option, V value) {

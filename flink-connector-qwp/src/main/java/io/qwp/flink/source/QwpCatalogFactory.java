@@ -1,6 +1,6 @@
 package io.qwp.flink.source;
 
-import io.qwp.flink.source.catalog.CatalogSettings;
+import io.qwp.flink.catalog.CatalogSettings;
 import io.qwp.flink.table.QwpDynamicTableFactory;
 import java.util.HashMap;
 import java.util.Map;

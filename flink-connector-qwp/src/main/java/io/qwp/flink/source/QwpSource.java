@@ -1,5 +1,6 @@
 package io.qwp.flink.source;
 
+import io.qwp.flink.source.internal.SplitSource;
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.source.enumerator.EnumeratorState;
 import io.qwp.flink.source.enumerator.EnumeratorStateSerializer;
@@ -38,72 +39,15 @@ import org.apache.flink.types.Row;
  * @param <T> the type of the records
  */
 @PublicEvolving
-public final class QwpSource<T>
-    implements Source<T, QwpSplit, EnumeratorState>, ResultTypeQueryable<T>, LineageVertexProvider {
+public final class QwpSource<T> extends SplitSource<T> {
   private static final long serialVersionUID = 1L;
 
-  private final ReadSpec spec;
-  private final BatchMapper<T> mapper;
-  private final TypeInformation<T> type;
-
-  /** For the table source. Applications use {@link #builder()}. */
-  @Internal
-  public QwpSource(ReadSpec spec, BatchMapper<T> mapper, TypeInformation<T> type) {
-    // Only these records can say that they are a delete.
-    Class<T> records = type.getTypeClass();
-    this.spec = spec.withDeletes(records == Row.class || RowData.class.isAssignableFrom(records));
-    this.mapper = mapper;
-    this.type = type;
+  QwpSource(ReadSpec spec, BatchMapper<T> mapper, TypeInformation<T> type) {
+    super(spec, mapper, type);
   }
 
+  /** Returns a builder. The method that ends it chooses the type of the records. */
   public static QwpSourceBuilder builder() {
     return new QwpSourceBuilder();
-  }
-
-  @Override
-  public Boundedness getBoundedness() {
-    return spec.isBounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
-  }
-
-  @Override
-  public TypeInformation<T> getProducedType() {
-    return type;
-  }
-
-  @Override
-  public LineageVertex getLineageVertex() {
-    return QwpLineage.source(spec.config(), spec.scan().relation().name(), getBoundedness());
-  }
-
-  @Internal
-  @Override
-  public SourceReader<T, QwpSplit> createReader(SourceReaderContext context) {
-    return new QwpSourceReader<>(context, spec, mapper);
-  }
-
-  @Internal
-  @Override
-  public SplitEnumerator<QwpSplit, EnumeratorState> createEnumerator(
-      SplitEnumeratorContext<QwpSplit> context) {
-    return restoreEnumerator(context, EnumeratorState.INITIAL);
-  }
-
-  @Internal
-  @Override
-  public SplitEnumerator<QwpSplit, EnumeratorState> restoreEnumerator(
-      SplitEnumeratorContext<QwpSplit> context, EnumeratorState state) {
-    return new QwpEnumerator(context, spec, state);
-  }
-
-  @Internal
-  @Override
-  public SimpleVersionedSerializer<QwpSplit> getSplitSerializer() {
-    return new QwpSplitSerializer();
-  }
-
-  @Internal
-  @Override
-  public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
-    return new EnumeratorStateSerializer();
   }
 }

@@ -240,30 +240,15 @@ public final class QwpSourceBuilder {
     return new QwpSource<>(spec(), checkNotNull(mapper), checkNotNull(type));
   }
 
-  /** Resolves the settings against the server, for the table source. */
-  @Internal
-  public ReadSpec spec() {
+  /** Resolves the settings against the server. */
+  ReadSpec spec() {
     ReadRequest request =
         new ReadRequest(
             table, query, timestampColumn, filters, start, end, continuous, latest, tail);
     QwpConfig connection = (config != null ? config : QwpConfig.fromEnv()).with(credentials);
-    ReadRequest.Resolved read;
-    try (QwpQueryClient client = ScanClients.create(connection)) {
-      read = request.resolve(client, columns, List.of());
-    }
-    ReadSpec.Mode mode =
-        latest
-            ? ReadSpec.Mode.LATEST
-            : continuous ? ReadSpec.Mode.CONTINUOUS : ReadSpec.Mode.BOUNDED;
     ReadSpec spec =
-        new ReadSpec(
-            connection,
-            read.scan(),
-            splits,
-            mode,
-            read.tail(),
-            false,
-            parallelHistory ? ReadSpec.OtherReaders.IDLE : ReadSpec.OtherReaders.UNUSED);
+        ReadSpec.resolve(connection, request, columns, splits)
+            .with(parallelHistory ? ReadSpec.OtherReaders.IDLE : ReadSpec.OtherReaders.UNUSED);
     return watermarks ? spec.withWatermarks() : spec;
   }
 

@@ -34,10 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class ChangeFilter<T> {
   private static final String NO_DELETES =
-      "QuestDB cannot delete rows. Set %s to 'tombstone' to mark them or to 'ignore' to keep them, or %s to 'history' to append every change."
-          .formatted(
-              WriteSpecs.name(QwpSinkOptions.DELETES),
-              WriteSpecs.name(QwpSinkOptions.CHANGELOG_MODE));
+      "QuestDB cannot delete rows. Set 'sink.deletes' to 'tombstone' to mark them or to 'ignore' to keep them, or 'sink.changelog-mode' to 'history' to append every change.";
 
   private static final String NO_KEY =
       "Updates need a primary key, to find the row to replace. Declare PRIMARY KEY (...) NOT ENFORCED, or call setPrimaryKey.";
@@ -79,8 +76,8 @@ public final class ChangeFilter<T> {
     this.timers = timers;
     this.copiers = copiers;
     history = settings.spec().serializer() instanceof ChangeSerializer.Changes<T> s ? s : null;
-    failsOnDeletes = failsOnDeletes(settings.deletes(), settings.changelog());
-    ignoresDeletes = settings.deletes() == Deletes.IGNORE;
+    failsOnDeletes = settings.failsOnDeletes();
+    ignoresDeletes = settings.ignoresDeletes();
     hasKey = !settings.spec().shape().identityFields().isEmpty();
     keys = settings.spec().newKeyReader();
   }
@@ -91,11 +88,10 @@ public final class ChangeFilter<T> {
    * @throws IllegalArgumentException if it cannot store those that the query makes
    */
   public static ChangelogMode changelogMode(
-      ReadableConfig options, boolean hasKey, ChangelogMode requested) {
+      SinkSettings<?> settings, boolean hasKey, ChangelogMode requested) {
     ChangelogMode.Builder mode = ChangelogMode.newBuilder().addContainedKind(RowKind.INSERT);
     if (requested.contains(RowKind.DELETE)) {
-      if (failsOnDeletes(
-          options.get(QwpSinkOptions.DELETES), options.get(QwpSinkOptions.CHANGELOG_MODE))) {
+      if (settings.failsOnDeletes()) {
         throw new IllegalArgumentException("the query deletes rows. " + NO_DELETES);
       }
       mode.addContainedKind(RowKind.DELETE);
@@ -109,14 +105,10 @@ public final class ChangeFilter<T> {
     // An update from a database may change the key, and only its retraction names the old one.
     if (requested.contains(RowKind.DELETE)
         && requested.contains(RowKind.UPDATE_BEFORE)
-        && options.get(QwpSinkOptions.DELETES) != Deletes.IGNORE) {
+        && !settings.ignoresDeletes()) {
       mode.addContainedKind(RowKind.UPDATE_BEFORE);
     }
     return mode.build();
-  }
-
-  private static boolean failsOnDeletes(Deletes deletes, Changelog changelog) {
-    return deletes == Deletes.FAIL && changelog != Changelog.HISTORY;
   }
 
   static RowKind kindOf(@Nullable Object element) {

@@ -1,5 +1,6 @@
 package io.qwp.flink.sink.internal;
 
+import org.apache.flink.annotation.Internal;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.value.FlatFields;
@@ -10,7 +11,8 @@ import java.util.List;
 import org.apache.flink.types.RowKind;
 
 /** Adds fields that say what kind of change a row is. */
-abstract class ChangeSerializer<T> implements RowSerializer<T> {
+@Internal
+public abstract class ChangeSerializer<T> implements RowSerializer<T> {
   private static final long serialVersionUID = 1L;
 
   private final RowSerializer<T> values;
@@ -54,10 +56,10 @@ abstract class ChangeSerializer<T> implements RowSerializer<T> {
   }
 
   /** Adds whether the change is a delete. */
-  static final class Tombstones<T> extends ChangeSerializer<T> {
+  public static final class Tombstones<T> extends ChangeSerializer<T> {
     private static final long serialVersionUID = 1L;
 
-    Tombstones(RowSerializer<T> values, String column, String option) {
+    public Tombstones(RowSerializer<T> values, String column, String option) {
       super(values, List.of(new Column(column, ColumnType.BOOLEAN)), "name another with " + option);
     }
 
@@ -68,12 +70,12 @@ abstract class ChangeSerializer<T> implements RowSerializer<T> {
   }
 
   /** Adds the change's kind and time. */
-  static final class Changes<T> extends ChangeSerializer<T> {
+  public static final class Changes<T> extends ChangeSerializer<T> {
     private static final long serialVersionUID = 1L;
 
     private long micros;
 
-    Changes(RowSerializer<T> values) {
+    public Changes(RowSerializer<T> values) {
       super(
           values,
           List.of(

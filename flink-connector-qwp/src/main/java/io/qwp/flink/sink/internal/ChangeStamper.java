@@ -45,7 +45,7 @@ public final class ChangeStamper<T> extends AbstractStreamOperator<T>
   /** Adds the operator if the sink writes a history. The input is partitioned by key. */
   public static <T> DataStream<T> addTo(
       DataStream<T> input, Sink<T> sink, SinkSettings<T> settings) {
-    if (settings.changelog() != Changelog.HISTORY) {
+    if (!settings.isHistory()) {
       return input;
     }
     SingleOutputStreamOperator<T> stamped =

@@ -1,5 +1,6 @@
 package io.qwp.flink.sink.internal;
 
+import org.apache.flink.annotation.Internal;
 import io.qwp.client.table.write.LogStorage;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -19,9 +20,10 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.util.IOUtils;
 
 /** Keeps logs on any of Flink's file systems. */
-final class FlinkLogStorage implements LogStorage {
+@Internal
+public final class FlinkLogStorage implements LogStorage {
 
-  static String normalize(String directory) {
+  public static String normalize(String directory) {
     return new Path(directory.strip()).toString();
   }
 

@@ -85,21 +85,20 @@ public record JobSettings(Mode mode, @Nullable String defaultLogDirectory) imple
         != CheckpointingMode.EXACTLY_ONCE) {
       throw refusal(
           "AT_LEAST_ONCE checkpoints repeat rows after a failure",
-          "Set %s to EXACTLY_ONCE"
-              .formatted(WriteSpecs.name(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE)));
+          "Set '%s' to EXACTLY_ONCE".formatted(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key()));
     }
     if (!env.getConfiguration().get(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH)) {
       throw refusal(
           "without a final checkpoint the last rows are never committed",
-          "Set %s to true"
+          "Set '%s' to true"
               .formatted(
-                  WriteSpecs.name(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH)));
+                  CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH.key()));
     }
   }
 
   private static IllegalStateException refusal(String reason, String wayOut) {
     return new IllegalStateException(
-        "The QWP sink cannot deliver exactly once: %s. %s, or set %s = 'at-least-once'."
-            .formatted(reason, wayOut, WriteSpecs.name(QwpSinkOptions.DELIVERY_GUARANTEE)));
+        "The QWP sink cannot deliver exactly once: %s. %s, or set 'sink.delivery-guarantee' = 'at-least-once'."
+            .formatted(reason, wayOut));
   }
 }

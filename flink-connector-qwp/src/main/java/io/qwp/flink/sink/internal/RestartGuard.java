@@ -56,13 +56,10 @@ final class RestartGuard {
     if (!isFirst) {
       throw new SuppressRestartsException(
           new IllegalStateException(
-              ("The job restarted without a checkpoint, and an earlier attempt may have committed"
+              "The job restarted without a checkpoint, and an earlier attempt may have committed"
                       + " rows that would now be stored twice. Remove them and run the job again. To"
                       + " let it restart, turn on checkpoints, declare a primary key, give a batch"
-                      + " job %s, or set %s = 'at-least-once'.")
-                  .formatted(
-                      WriteSpecs.name(QwpSinkOptions.LOG_DIRECTORY),
-                      WriteSpecs.name(QwpSinkOptions.DELIVERY_GUARANTEE))));
+                      + " job 'sink.transaction-log.dir', or set 'sink.delivery-guarantee' = 'at-least-once'."));
     }
   }
 }

@@ -33,8 +33,8 @@ public record SinkSettings<T>(
     long createdMillis,
     WriteSpec<T> spec,
     DeliveryGuarantee guarantee,
-    Deletes deletes,
-    Changelog changelog,
+    boolean failsOnDeletes,
+    boolean ignoresDeletes,
     FlushTriggers flush,
     LogOptions log,
     @Nullable Duration orphanAge,
@@ -42,43 +42,13 @@ public record SinkSettings<T>(
     implements Serializable {
 
   private static final int DEFAULT_OPEN_TRANSACTIONS_IN_ALL = 32;
-  private static final int MAX_INLINE_BYTES = 1 << 30;
 
   /** When a writer commits between checkpoints. 0 turns a trigger off. */
-  record FlushTriggers(int rows, long bytes, long intervalMillis) implements Serializable {}
+  public record FlushTriggers(int rows, long bytes, long intervalMillis) implements Serializable {}
 
-  /** Throws {@link IllegalArgumentException} naming the option or the column that is wrong. */
-  public static <T> SinkSettings<T> of(ReadableConfig options, SinkInput<T> input) {
-    checkAtLeast(options, QwpSinkOptions.FLUSH_MAX_ROWS, 0);
-    checkAtLeast(options, QwpSinkOptions.MAX_OPEN_TRANSACTIONS, 0);
-    checkAtLeast(options, QwpSinkOptions.FLUSH_INTERVAL, Duration.ZERO);
-    checkAtLeast(options, QwpSinkOptions.COMMIT_TIMEOUT, Duration.ofMillis(1));
-    checkAtLeast(options, QwpSinkOptions.LOG_RETENTION, Duration.ZERO);
-    // Anything younger could be the log of a checkpoint that is in progress.
-    checkAtLeast(options, QwpSinkOptions.LOG_ORPHAN_AGE, Duration.ofHours(1));
-    long inlineBytes = options.get(QwpSinkOptions.LOG_MAX_INLINE_SIZE).getBytes();
-    return new SinkSettings<>(
-        UUID.randomUUID().toString(),
-        System.currentTimeMillis(),
-        WriteSpecs.of(options, input),
-        options.get(QwpSinkOptions.DELIVERY_GUARANTEE),
-        options.get(QwpSinkOptions.DELETES),
-        options.get(QwpSinkOptions.CHANGELOG_MODE),
-        new FlushTriggers(
-            options.get(QwpSinkOptions.FLUSH_MAX_ROWS),
-            options.get(QwpSinkOptions.FLUSH_MAX_BYTES).getBytes(),
-            options.get(QwpSinkOptions.FLUSH_INTERVAL).toMillis()),
-        new LogOptions(
-            options
-                .getOptional(QwpSinkOptions.LOG_DIRECTORY)
-                .filter(directory -> !directory.isBlank())
-                .map(FlinkLogStorage::normalize)
-                .orElse(null),
-            (int) Math.min(inlineBytes, MAX_INLINE_BYTES),
-            options.get(QwpSinkOptions.LOG_RETENTION),
-            options.get(QwpSinkOptions.LOG_IGNORE_MISSING)),
-        options.getOptional(QwpSinkOptions.LOG_ORPHAN_AGE).orElse(null),
-        options.getOptional(QwpSinkOptions.MAX_OPEN_TRANSACTIONS).orElse(null));
+  /** Whether every change is appended, in place of replacing its key's row. */
+  boolean isHistory() {
+    return spec.serializer() instanceof ChangeSerializer.Changes;
   }
 
   /** The log options, with the job's default directory if the user named none. */

@@ -1,5 +1,7 @@
 package io.qwp.flink.source.split;
 
+import io.qwp.client.table.scan.ReadRequest;
+import java.util.List;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.scan.Scan;
@@ -59,6 +61,21 @@ public record ReadSpec(
     }
     if (mode != Mode.BOUNDED) {
       Tail.timeOf(scan);
+    }
+  }
+
+  /**
+   * Asks the server for the table or the query, and checks the request against it.
+   *
+   * @param columns the columns to read, or an empty list for all
+   */
+  public static ReadSpec resolve(
+      QwpConfig config, ReadRequest request, List<String> columns, int splits) {
+    Mode mode =
+        request.latest() ? Mode.LATEST : request.continuous() ? Mode.CONTINUOUS : Mode.BOUNDED;
+    try (QwpQueryClient client = ScanClients.create(config)) {
+      ReadRequest.Resolved read = request.resolve(client, columns, List.of());
+      return new ReadSpec(config, read.scan(), splits, mode, read.tail(), false, OtherReaders.UNUSED);
     }
   }
 

@@ -70,13 +70,13 @@ final class QwpDynamicTableSink extends DeletingSink
   }
 
   TableDefinition newTable() {
-    return build(List.of()).newTable(options.get(QwpOptions.TABLE_NAME));
+    return build(List.of()).settings().spec().newTable(options.get(QwpOptions.TABLE_NAME));
   }
 
   @Override
   public ChangelogMode getChangelogMode(ChangelogMode requested) {
     try {
-      return ChangeFilter.changelogMode(options, schema.getPrimaryKey().isPresent(), requested);
+      return ChangeFilter.changelogMode(build(List.of()).settings(), schema.getPrimaryKey().isPresent(), requested);
     } catch (IllegalArgumentException e) {
       throw refusal(String.valueOf(e.getMessage()), e);
     }

@@ -7,7 +7,7 @@ import io.qwp.client.table.scan.Relation;
 import io.qwp.client.table.scan.RowCounter;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.flink.common.FlinkCaller;
-import io.qwp.flink.source.QwpSource;
+import io.qwp.flink.source.internal.SplitSource;
 import io.qwp.flink.source.mapper.BatchMapper;
 import io.qwp.flink.source.mapper.BinaryRowMapper;
 import io.qwp.flink.source.mapper.RowDataMapper;
@@ -98,8 +98,8 @@ final class QwpTableSource
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     BatchMapper<RowData> rows = new RowDataMapper(spec.scan(), type, sums, form);
-    QwpSource<RowData> source =
-        new QwpSource<>(
+    SplitSource<RowData> source =
+        new SplitSource<>(
             spec,
             rowsAreCopied ? new BinaryRowMapper(rows, type) : rows,
             InternalTypeInfo.of(type));

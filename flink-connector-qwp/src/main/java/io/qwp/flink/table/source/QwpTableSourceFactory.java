@@ -1,5 +1,7 @@
 package io.qwp.flink.table.source;
 
+import io.qwp.client.table.scan.ReadRequest;
+import java.util.List;
 import static io.qwp.flink.table.source.QwpSourceOptions.CHANGELOG_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.CLOCK_SKEW;
 import static io.qwp.flink.table.source.QwpSourceOptions.FILTER_POLICY;
@@ -78,29 +80,6 @@ public final class QwpTableSourceFactory {
     RowType declared = (RowType) context.getPhysicalRowDataType().getLogicalType();
     RowType type = AsOfTableSource.storedFields(declared, options);
     StoredForm stored = StoredForms.of(options, context.getCatalogTable().getResolvedSchema());
-    QwpSourceBuilder builder =
-        QwpSource.builder()
-            .setConfig(QwpOptions.connection(options))
-            .setColumns(stored.columnNames(type).toArray(String[]::new))
-            .setSplits(options.getOptional(SPLITS).orElse(0))
-            .setContinuous(options.get(MODE) == ScanMode.CONTINUOUS)
-            .setStartAtLatest(options.get(STARTUP_MODE) == StartupMode.LATEST)
-            .setLateness(options.get(LATENESS))
-            .setLateRows(options.get(LATE_ROWS))
-            .setKey(Upserts.primaryKey(context).toArray(String[]::new))
-            .setRecentRows(options.get(RECENT_ROWS))
-            .setClockSkew(options.get(CLOCK_SKEW))
-            .setPollInterval(options.get(POLL_INTERVAL));
-    options
-        .getOptional(QUERY)
-        .ifPresentOrElse(
-            builder::setQuery, () -> builder.setTable(QwpOptions.tableName(options, context)));
-    Optional.ofNullable(stored.timeColumn()).ifPresent(builder::setTimestampColumn);
-    options
-        .getOptional(CHANGELOG_MODE)
-        .map(ChangelogMode::parse)
-        .ifPresent(builder::setChangelogMode);
-    StartTime.of(options).ifPresent(builder::setStart);
     Duration idleTimeout =
         options
             .getOptional(FactoryUtil.SOURCE_IDLE_TIMEOUT)
@@ -109,7 +88,15 @@ public final class QwpTableSourceFactory {
                     .getConfiguration()
                     .get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT));
     OtherReaders others = idleTimeout.isZero() ? OtherReaders.FINISH : OtherReaders.UNUSED;
-    ReadSpec table = validated(builder::spec).with(others);
+    ReadSpec table =
+        validated(
+                () ->
+                    ReadSpec.resolve(
+                        QwpOptions.connection(options),
+                        request(options, stored, context),
+                        stored.columnNames(type),
+                        options.getOptional(SPLITS).orElse(0)))
+            .with(others);
     StoredForm form = stored.emittingDeletes(table.isUpsert() && type.equals(declared));
     ReadSpec spec =
         table.withScan(validated(() -> form.hideDeleted(form.select(table.scan(), type))));
@@ -125,6 +112,33 @@ public final class QwpTableSourceFactory {
             dimension,
             copiesRows(context.getConfiguration()))
         : new AsOfTableSource(spec.asBounded(), declared, form, options, dimension);
+  }
+
+  private static ReadRequest request(
+      ReadableConfig options, StoredForm stored, DynamicTableFactory.Context context) {
+    TailSettings tail =
+        TailSettings.DEFAULT
+            .withLateness(options.get(LATENESS))
+            .withLateRows(options.get(LATE_ROWS))
+            .withKey(Upserts.primaryKey(context))
+            .withRecentRows(options.get(RECENT_ROWS))
+            .withClockSkew(options.get(CLOCK_SKEW))
+            .withPollInterval(options.get(POLL_INTERVAL));
+    String query = options.getOptional(QUERY).orElse(null);
+    return new ReadRequest(
+        query == null ? QwpOptions.tableName(options, context) : null,
+        query,
+        stored.timeColumn(),
+        List.of(),
+        StartTime.of(options).orElse(null),
+        null,
+        options.get(MODE) == ScanMode.CONTINUOUS,
+        options.get(STARTUP_MODE) == StartupMode.LATEST,
+        options
+            .getOptional(CHANGELOG_MODE)
+            .map(ChangelogMode::parse)
+            .map(tail::withChangelogMode)
+            .orElse(tail));
   }
 
   /** Whether Flink copies rows between chained operators. Its batch planner turns that off. */

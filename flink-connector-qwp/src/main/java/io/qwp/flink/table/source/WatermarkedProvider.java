@@ -1,6 +1,6 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.flink.source.QwpSource;
+import io.qwp.flink.source.internal.SplitSource;
 import java.util.Optional;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds the source with a watermark strategy, which Flink's plain provider has no place for. */
 record WatermarkedProvider(
-    QwpSource<RowData> source,
+    SplitSource<RowData> source,
     WatermarkStrategy<RowData> watermarks,
     String name,
     @Nullable Integer parallelism)

@@ -260,6 +260,8 @@ class PushdownITCase {
     try (QwpQueryClient client = QwpQueryClient.fromConfig(SERVER.url())) {
       client.execute("INSERT INTO %s VALUES (%s)".formatted(table, String.join("), (", rows)));
     }
+    // The planner pushes no aggregate into a table whose statistics say that it is empty.
+    SERVER.awaitApplied(table);
     String columns =
         COLUMNS.stream()
             .map(c -> c.name() + " " + c.declared())

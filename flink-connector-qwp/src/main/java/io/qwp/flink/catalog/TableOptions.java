@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import static io.qwp.flink.sink.QwpSinkOptions.CHANGELOG_MODE;
 import static io.qwp.flink.sink.QwpSinkOptions.COLUMN_TYPES;

@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import io.qwp.flink.common.FlinkCaller;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import static org.apache.flink.configuration.ConfigOptions.key;
 

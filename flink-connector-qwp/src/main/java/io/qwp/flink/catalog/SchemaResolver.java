@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import io.qwp.flink.table.QwpDynamicTableFactory;
 import org.apache.flink.table.api.EnvironmentSettings;

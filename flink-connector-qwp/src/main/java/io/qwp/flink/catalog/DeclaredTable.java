@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.scan.ViewKeys;

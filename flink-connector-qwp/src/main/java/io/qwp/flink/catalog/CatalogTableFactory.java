@@ -1,4 +1,4 @@
-package io.qwp.flink.source.catalog;
+package io.qwp.flink.catalog;
 
 import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.schema.TableSchema;

@@ -1,5 +1,14 @@
-package io.qwp.flink.sink.internal;
+package io.qwp.flink.sink;
 
+import static io.qwp.flink.common.OptionRanges.checkAtLeast;
+import java.time.Duration;
+import java.util.UUID;
+import io.qwp.client.table.write.LogOptions;
+import io.qwp.flink.sink.internal.ChangeSerializer;
+import io.qwp.flink.sink.internal.FlinkLogStorage;
+import io.qwp.flink.sink.internal.SinkInput;
+import io.qwp.flink.sink.internal.SinkSettings;
+import io.qwp.flink.sink.internal.SinkSettings.FlushTriggers;
 import static io.qwp.flink.sink.QwpSinkOptions.BAD_ROWS;
 import static io.qwp.flink.sink.QwpSinkOptions.CHANGELOG_MODE;
 import static io.qwp.flink.sink.QwpSinkOptions.COLUMN_TYPES;
@@ -42,9 +51,6 @@ import io.qwp.client.table.write.Setting;
 import io.qwp.client.table.write.WriteSpec;
 import io.qwp.flink.common.History;
 import io.qwp.flink.common.QwpOptions;
-import io.qwp.flink.sink.Changelog;
-import io.qwp.flink.sink.Deletes;
-import io.qwp.flink.sink.QwpSinkOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,8 +60,10 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 
-/** Says in the client's terms what a sink's options ask for. */
-final class WriteSpecs {
+/** Validates a sink's options, and translates them into the settings of its writers. */
+final class SinkOptionParser {
+  private static final int MAX_INLINE_BYTES = 1 << 30;
+
   private static final Map<Setting, String> SETTING_NAMES =
       Map.ofEntries(
           Map.entry(Setting.TIMESTAMP_COLUMN, name(QwpOptions.TIMESTAMP_COLUMN)),
@@ -73,9 +81,43 @@ final class WriteSpecs {
           Map.entry(Setting.MAX_COLUMNS, name(MAX_COLUMNS)),
           Map.entry(Setting.LOSSY_VALUES, name(LOSSY_VALUES)));
 
-  private WriteSpecs() {}
+  private SinkOptionParser() {}
 
-  static <T> WriteSpec<T> of(ReadableConfig options, SinkInput<T> input) {
+  /** Throws {@link IllegalArgumentException} naming the option or the column that is wrong. */
+  static <T> SinkSettings<T> settings(ReadableConfig options, SinkInput<T> input) {
+    checkAtLeast(options, QwpSinkOptions.FLUSH_MAX_ROWS, 0);
+    checkAtLeast(options, QwpSinkOptions.MAX_OPEN_TRANSACTIONS, 0);
+    checkAtLeast(options, QwpSinkOptions.FLUSH_INTERVAL, Duration.ZERO);
+    checkAtLeast(options, QwpSinkOptions.COMMIT_TIMEOUT, Duration.ofMillis(1));
+    checkAtLeast(options, QwpSinkOptions.LOG_RETENTION, Duration.ZERO);
+    // Anything younger could be the log of a checkpoint that is in progress.
+    checkAtLeast(options, QwpSinkOptions.LOG_ORPHAN_AGE, Duration.ofHours(1));
+    long inlineBytes = options.get(QwpSinkOptions.LOG_MAX_INLINE_SIZE).getBytes();
+    return new SinkSettings<>(
+        UUID.randomUUID().toString(),
+        System.currentTimeMillis(),
+        writeSpec(options, input),
+        options.get(QwpSinkOptions.DELIVERY_GUARANTEE),
+        options.get(DELETES) == Deletes.FAIL && options.get(CHANGELOG_MODE) != Changelog.HISTORY,
+        options.get(DELETES) == Deletes.IGNORE,
+        new FlushTriggers(
+            options.get(QwpSinkOptions.FLUSH_MAX_ROWS),
+            options.get(QwpSinkOptions.FLUSH_MAX_BYTES).getBytes(),
+            options.get(QwpSinkOptions.FLUSH_INTERVAL).toMillis()),
+        new LogOptions(
+            options
+                .getOptional(QwpSinkOptions.LOG_DIRECTORY)
+                .filter(directory -> !directory.isBlank())
+                .map(FlinkLogStorage::normalize)
+                .orElse(null),
+            (int) Math.min(inlineBytes, MAX_INLINE_BYTES),
+            options.get(QwpSinkOptions.LOG_RETENTION),
+            options.get(QwpSinkOptions.LOG_IGNORE_MISSING)),
+        options.getOptional(QwpSinkOptions.LOG_ORPHAN_AGE).orElse(null),
+        options.getOptional(QwpSinkOptions.MAX_OPEN_TRANSACTIONS).orElse(null));
+  }
+
+  private static <T> WriteSpec<T> writeSpec(ReadableConfig options, SinkInput<T> input) {
     DeliveryGuarantee guarantee = options.get(DELIVERY_GUARANTEE);
     QwpConfig connection = QwpOptions.connection(options);
     checkConnection(connection, guarantee);
@@ -125,7 +167,7 @@ final class WriteSpecs {
     return spec.build();
   }
 
-  static String name(ConfigOption<?> option) {
+  private static String name(ConfigOption<?> option) {
     return "'" + option.key() + "'";
   }
 
