@@ -41,6 +41,7 @@ public final class QwpOptions {
   private QwpOptions() {}
 
   /** The connect string with the credentials added, or an {@link IllegalArgumentException}. */
+  @Internal
   public static QwpConfig connection(ReadableConfig options) {
     try {
       QwpConfig.Builder config = QwpConfig.builderOrEnv(options.getOptional(URL).orElse(null));
@@ -57,6 +58,7 @@ public final class QwpOptions {
     }
   }
 
+  @Internal
   public static String tableName(ReadableConfig options, DynamicTableFactory.Context context) {
     return options
         .getOptional(TABLE_NAME)
@@ -64,6 +66,7 @@ public final class QwpOptions {
         .orElse(context.getObjectIdentifier().getObjectName());
   }
 
+  @Internal
   public static Optional<String> timestampColumn(ReadableConfig options) {
     return options.getOptional(TIMESTAMP_COLUMN).map(NameList::parseOne);
   }

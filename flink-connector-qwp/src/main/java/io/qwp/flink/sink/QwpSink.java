@@ -1,6 +1,5 @@
 package io.qwp.flink.sink;
 
-import io.qwp.client.table.schema.TableDefinition;
 import io.qwp.client.table.write.PreparedLog;
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.sink.internal.ChangeStamper;
@@ -76,6 +75,7 @@ public final class QwpSink<T>
     this.settings = settings;
   }
 
+  /** Returns a builder for a sink of elements of type {@code T}. */
   public static <T> QwpSinkBuilder<T> builder() {
     return new QwpSinkBuilder<>();
   }

@@ -15,7 +15,6 @@ import io.qwp.flink.sink.internal.EventTime;
 import io.qwp.flink.sink.internal.ObjectSerializers;
 import io.qwp.flink.sink.internal.RowDataSerializer;
 import io.qwp.flink.sink.internal.SinkInput;
-import io.qwp.flink.sink.internal.SinkSettings;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -51,89 +50,125 @@ public final class QwpSinkBuilder<T> {
 
   QwpSinkBuilder() {}
 
-  /** A connect string such as {@code ws::addr=localhost:9000;}, or {@code ws://localhost:9000}. */
+  /**
+   * Sets the connect string, such as {@code ws::addr=localhost:9000;} or {@code
+   * ws://localhost:9000}. The default is the environment variable {@code QDB_CLIENT_CONF}.
+   */
   public QwpSinkBuilder<T> setUrl(String url) {
     return set(QwpOptions.URL, url);
   }
 
+  /** Sets the user for HTTP Basic authentication. */
   public QwpSinkBuilder<T> setUsername(String username) {
     return set(QwpOptions.USERNAME, username);
   }
 
+  /**
+   * Sets the password for HTTP Basic authentication. A literal password is serialized into the job
+   * graph, so prefer a reference such as <code>${env:QWP_PASSWORD}</code>, which each process
+   * resolves when it connects.
+   */
   public QwpSinkBuilder<T> setPassword(String password) {
     return set(QwpOptions.PASSWORD, password);
   }
 
+  /**
+   * Sets a Bearer token, to use in place of a user and a password. It can be a reference, as in
+   * {@link #setPassword}.
+   */
   public QwpSinkBuilder<T> setToken(String token) {
     return set(QwpOptions.TOKEN, token);
   }
 
-  /** The table for all elements, or for those to which the selector gives none. */
+  /**
+   * Sets the table to write to. With a {@link #setTableSelector selector}, this is the table for
+   * the elements for which the selector returns null.
+   */
   public QwpSinkBuilder<T> setTable(String table) {
     return set(QwpOptions.TABLE_NAME, table);
   }
 
+  /**
+   * Chooses a table for each element. Each table is found or created when its first row arrives.
+   */
   public QwpSinkBuilder<T> setTableSelector(TableSelector<T> selector) {
     this.selector = selector;
     return this;
   }
 
-  /** Writes a POJO or a record, with a column for each field and for those of nested ones. */
+  /**
+   * Writes POJOs or records of this class. Each field becomes a column, and so does each field of a
+   * nested POJO or record.
+   */
   public QwpSinkBuilder<T> setType(Class<T> type) {
     return setSerializer(ObjectSerializers.ofClass(type));
   }
 
-  /** Writes the elements of {@code stream.getType()}: Row, RowData, POJOs or records. */
+  /**
+   * Writes elements of this type, usually {@code stream.getType()}. It must describe Row, RowData,
+   * a POJO or a record.
+   */
   public QwpSinkBuilder<T> setType(TypeInformation<T> type) {
     return setSerializer(ObjectSerializers.ofType(type));
   }
 
-  /** Writes RowData, which must be the type of the elements. */
+  /** Writes RowData of this type. The elements of the stream must be RowData. */
   @SuppressWarnings("unchecked")
   public QwpSinkBuilder<T> setRowType(RowType rowType) {
     return setSerializer((RowSerializer<T>) new RowDataSerializer(rowType));
   }
 
-  /** Writes elements of any type. */
+  /** Writes elements of any type, with a serializer that puts each value into its column. */
   public QwpSinkBuilder<T> setSerializer(RowSerializer<T> serializer) {
     this.serializer = serializer;
     return this;
   }
 
   /**
-   * The column that gives the designated timestamp: a time, ISO 8601 text, or a number with {@link
-   * #setTimestampUnit}. {@code now()} asks for the writer's clock.
+   * Names the column that holds the designated timestamp. It can be a time, ISO 8601 text, or a
+   * number with a {@link #setTimestampUnit unit}. The name {@code now()} selects the writer's
+   * clock.
    */
   public QwpSinkBuilder<T> setTimestampColumn(String column) {
     return set(QwpOptions.TIMESTAMP_COLUMN, column);
   }
 
-  /** What a number in the timestamp column counts. */
+  /** Sets the unit of the timestamp column, which is required if that column is a number. */
   public QwpSinkBuilder<T> setTimestampUnit(EpochUnit unit) {
     return set(QwpSinkOptions.TIMESTAMP_UNIT, unit.toString());
   }
 
-  /** The zone of the timestamps that have none, such as a LocalDateTime. By default, UTC. */
+  /** Sets the zone of local times, such as LocalDateTime fields. The default is UTC. */
   public QwpSinkBuilder<T> setTimeZone(ZoneId zone) {
     return set(QwpSinkOptions.TIME_ZONE, zone.getId());
   }
 
-  /** Gives each key of these maps, variants or JSON strings a column, which is added as needed. */
+  /**
+   * Stores each key of these maps, variants or JSON strings in a column of its own. The sink adds
+   * the column when the key first appears.
+   */
   public QwpSinkBuilder<T> setExpandColumns(String... columns) {
     return set(QwpSinkOptions.EXPAND_COLUMNS, Sql.identifiers(NameList.parseEach(columns)));
   }
 
-  /** A row whose new keys would give its table more columns than this is a bad row. */
+  /**
+   * Limits the columns that expansion may give a table. A row whose new keys would exceed the limit
+   * is a bad row. The default is 500.
+   */
   public QwpSinkBuilder<T> setMaxColumns(int columns) {
     return set(QwpSinkOptions.MAX_COLUMNS, columns);
   }
 
+  /**
+   * Chooses whether a change replaces its key's row, which is the default, or is appended to a
+   * history. A history needs a {@link #setPrimaryKey primary key}.
+   */
   public QwpSinkBuilder<T> setChangelogMode(Changelog mode) {
     return set(QwpSinkOptions.CHANGELOG_MODE, mode);
   }
 
   /**
-   * Makes the write an upsert on these columns. If none of them is a time, the table has one row
+   * Makes each write an upsert on these columns. If none of them is a time, the table holds one row
    * for each key.
    */
   public QwpSinkBuilder<T> setPrimaryKey(String... columns) {
@@ -141,19 +176,25 @@ public final class QwpSinkBuilder<T> {
     return this;
   }
 
+  /**
+   * Sets what is guaranteed after a failure. The default is exactly-once, under which rows become
+   * visible when their checkpoint completes.
+   */
   public QwpSinkBuilder<T> setDeliveryGuarantee(DeliveryGuarantee guarantee) {
     return set(QwpSinkOptions.DELIVERY_GUARANTEE, guarantee);
   }
 
+  /** Creates these string columns as SYMBOL. A column that exists keeps its type. */
   public QwpSinkBuilder<T> setSymbolColumns(String... columns) {
     return set(QwpSinkOptions.SYMBOL_COLUMNS, Sql.identifiers(NameList.parseEach(columns)));
   }
 
+  /** Creates these string columns as SYMBOL with an index. A column that exists is not changed. */
   public QwpSinkBuilder<T> setIndexedColumns(String... columns) {
     return set(QwpSinkOptions.INDEXED_COLUMNS, Sql.identifiers(NameList.parseEach(columns)));
   }
 
-  /** The type with which one column is created. Call it once for each such column. */
+  /** Sets the QuestDB type with which a column is created. Call it once for each such column. */
   public QwpSinkBuilder<T> setColumnType(String column, ColumnType type) {
     String earlier = options.getOptional(QwpSinkOptions.COLUMN_TYPES).orElse("");
     return set(
@@ -161,89 +202,154 @@ public final class QwpSinkBuilder<T> {
         earlier + "," + Sql.identifier(NameList.parseOne(column)) + " " + type);
   }
 
+  /** Sets the partition size of a table that the sink creates. The default is a day. */
   public QwpSinkBuilder<T> setPartitionBy(PartitionBy partitionBy) {
     return set(QwpSinkOptions.PARTITION_BY, partitionBy);
   }
 
-  /** In QuestDB's calendar units, such as {@code 30 days} or {@code 3 months}. */
+  /**
+   * Sets how long a table that the sink creates keeps its rows, such as {@code 30 days} or {@code 3
+   * months}. By default it keeps them for good.
+   */
   public QwpSinkBuilder<T> setTtl(String ttl) {
     return set(QwpSinkOptions.TTL, ttl);
   }
 
+  /**
+   * Sets how many distinct values to expect in each SYMBOL column that the sink creates. The
+   * default is the server's.
+   */
   public QwpSinkBuilder<T> setSymbolCapacity(int capacity) {
     return set(QwpSinkOptions.SYMBOL_CAPACITY, capacity);
   }
 
+  /**
+   * Allows or rejects all values that QuestDB cannot store exactly, such as NaN. By default they
+   * are rejected, as bad rows.
+   */
   public QwpSinkBuilder<T> setLossyValues(LossyValues lossyValues) {
     return set(QwpSinkOptions.LOSSY_VALUES, lossyValues.name());
   }
 
-  /** Allows only these changes to values. Any other makes a bad row. */
+  /** Allows only these kinds of lossy value. A value of any other kind makes a bad row. */
   public QwpSinkBuilder<T> setLossyValues(LossyKind... allowed) {
     return set(
         QwpSinkOptions.LOSSY_VALUES,
         Arrays.stream(allowed).map(LossyKind::toString).collect(Collectors.joining(",")));
   }
 
+  /** Sets what happens to a row that cannot be stored. By default it fails the job. */
   public QwpSinkBuilder<T> setBadRows(BadRowPolicy policy) {
     return set(QwpSinkOptions.BAD_ROWS, policy);
   }
 
-  /** Takes each bad row, which then fails the job only if the handler throws. */
+  /**
+   * Passes each bad row to this handler, at least once. A bad row then fails the job only if the
+   * handler throws.
+   */
   public QwpSinkBuilder<T> setBadRowHandler(BadRowHandler handler) {
     this.badRowHandler = handler;
     return this;
   }
 
+  /**
+   * Names the table that receives bad rows under {@link BadRowPolicy#DEAD_LETTER}. The default is
+   * {@code qwp_dead_letters}.
+   */
   public QwpSinkBuilder<T> setDeadLetterTable(String table) {
     return set(QwpSinkOptions.DEAD_LETTER_TABLE, table);
   }
 
+  /**
+   * Sets what happens to a delete in the changelog. QuestDB cannot delete single rows, so by
+   * default a delete fails the job.
+   */
   public QwpSinkBuilder<T> setDeletes(Deletes deletes) {
     return set(QwpSinkOptions.DELETES, deletes);
   }
 
+  /**
+   * Names the BOOLEAN column that marks a deleted row under {@link Deletes#TOMBSTONE}. The default
+   * is {@code deleted}.
+   */
   public QwpSinkBuilder<T> setTombstoneColumn(String column) {
     return set(QwpSinkOptions.TOMBSTONE_COLUMN, column);
   }
 
+  /**
+   * Sets how long the sink retries through an outage before it fails the job. The default is 5
+   * minutes.
+   */
   public QwpSinkBuilder<T> setCommitTimeout(Duration timeout) {
     return set(QwpSinkOptions.COMMIT_TIMEOUT, timeout);
   }
 
+  /**
+   * Limits the transactions that a subtask holds open, each of which uses a connection. Further
+   * rows are sent from the log at the commit. The default is 32 divided by the parallelism, and at
+   * least 2.
+   */
   public QwpSinkBuilder<T> setMaxOpenTransactions(int perSubtask) {
     return set(QwpSinkOptions.MAX_OPEN_TRANSACTIONS, perSubtask);
   }
 
+  /**
+   * Sets the directory for transaction logs, on a file system that all workers share. The default
+   * is {@code qwp-transaction-logs} in the job's checkpoint directory.
+   */
   public QwpSinkBuilder<T> setTransactionLogDirectory(String directory) {
     return set(QwpSinkOptions.LOG_DIRECTORY, directory);
   }
 
+  /**
+   * Sets the largest transaction log that may be stored inside a checkpoint, which matters only
+   * where there is no log directory. The default is 4 MiB.
+   */
   public QwpSinkBuilder<T> setTransactionLogMaxInlineSize(MemorySize size) {
     return set(QwpSinkOptions.LOG_MAX_INLINE_SIZE, size);
   }
 
-  /** How long a committed log is kept, to be sent again if the server loses its rows. */
+  /**
+   * Sets how long a committed log is kept, so that it can be sent again if the server loses its
+   * rows. The default is 2 minutes.
+   */
   public QwpSinkBuilder<T> setTransactionLogRetention(Duration retention) {
     return set(QwpSinkOptions.LOG_RETENTION, retention);
   }
 
+  /**
+   * Lets a restored job continue when a transaction log is missing, which loses the rows of that
+   * log. By default the job fails.
+   */
   public QwpSinkBuilder<T> setTransactionLogIgnoreMissing(boolean ignoreMissing) {
     return set(QwpSinkOptions.LOG_IGNORE_MISSING, ignoreMissing);
   }
 
+  /**
+   * Deletes logs of this age from the log directory, including those of other jobs. It must be at
+   * least an hour. By default, the logs of other jobs are never deleted.
+   */
   public QwpSinkBuilder<T> setTransactionLogOrphanAge(Duration age) {
     return set(QwpSinkOptions.LOG_ORPHAN_AGE, age);
   }
 
+  /**
+   * Commits after this many rows. The flush settings apply only where checkpoints do not commit:
+   * under a weaker guarantee, or without checkpoints. The default is 0, which means no limit.
+   */
   public QwpSinkBuilder<T> setBufferFlushMaxRows(int rows) {
     return set(QwpSinkOptions.FLUSH_MAX_ROWS, rows);
   }
 
+  /** Commits after this many bytes, where checkpoints do not commit. The default is 14 MiB. */
   public QwpSinkBuilder<T> setBufferFlushMaxBytes(MemorySize size) {
     return set(QwpSinkOptions.FLUSH_MAX_BYTES, size);
   }
 
+  /**
+   * Commits when the oldest buffered row has waited this long, where checkpoints do not commit. The
+   * default is a second, and zero turns the timer off.
+   */
   public QwpSinkBuilder<T> setBufferFlushInterval(Duration interval) {
     return set(QwpSinkOptions.FLUSH_INTERVAL, interval);
   }
@@ -277,7 +383,7 @@ public final class QwpSinkBuilder<T> {
   }
 
   /**
-   * Checks all that can be checked without the server.
+   * Validates the settings and returns the sink. It does not connect to the server.
    *
    * @throws IllegalArgumentException naming the option or the column that is wrong
    */

@@ -5,7 +5,6 @@ import io.qwp.client.error.QwpException;
 import io.qwp.client.table.schema.Ddl;
 import io.qwp.client.table.schema.TableSchema;
 import io.qwp.client.table.schema.Tables;
-import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.catalog.CatalogSettings;
 import io.qwp.flink.catalog.CatalogTableFactory;
 import io.qwp.flink.catalog.CatalogTables;
@@ -13,6 +12,7 @@ import io.qwp.flink.catalog.DeclaredTable;
 import io.qwp.flink.catalog.PendingTables;
 import io.qwp.flink.catalog.QwpCatalogOptions;
 import io.qwp.flink.catalog.TablesOnlyCatalog;
+import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.table.CatalogDefaults;
 import io.qwp.flink.table.sink.TableCreation;
 import java.util.List;
@@ -59,14 +59,21 @@ public final class QwpCatalog extends TablesOnlyCatalog {
       CatalogTables tables,
       CatalogTableFactory factory) {}
 
-  /** Takes the options of {@code CREATE CATALOG}, without {@code type}, for a streaming session. */
+  /**
+   * Creates a catalog for a streaming session in UTC.
+   *
+   * @param options the options of {@code CREATE CATALOG}, without {@code type}
+   */
   public QwpCatalog(String name, Map<String, String> options) {
     this(name, options, new Configuration().set(TableConfigOptions.LOCAL_TIME_ZONE, "UTC"));
   }
 
   /**
-   * Also takes {@code TableEnvironment.getConfig()}, for the runtime mode and the time zone. A
-   * catalog with a rowtime column needs that in batch mode.
+   * Creates a catalog that takes the runtime mode and the time zone from a session. Use this one in
+   * batch mode, or outside UTC.
+   *
+   * @param options the options of {@code CREATE CATALOG}, without {@code type}
+   * @param session the result of {@code TableEnvironment.getConfig()}
    */
   public QwpCatalog(String name, Map<String, String> options, ReadableConfig session) {
     super(name, Configuration.fromMap(options).get(QwpCatalogOptions.DATABASE).strip());

@@ -2,12 +2,10 @@ package io.qwp.flink.source;
 
 import static org.apache.flink.util.Preconditions.checkNotNull;
 
-import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.ChangelogMode;
 import io.qwp.client.table.scan.TailSettings.LateRows;
@@ -23,7 +21,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.table.api.DataTypes;
@@ -59,74 +56,97 @@ public final class QwpSourceBuilder {
 
   QwpSourceBuilder() {}
 
-  /** A QWP connect string, or {@code ws://host:port}. The default is {@code QDB_CLIENT_CONF}. */
+  /**
+   * Sets the connect string, such as {@code ws::addr=localhost:9000;} or {@code
+   * ws://localhost:9000}. The default is the environment variable {@code QDB_CLIENT_CONF}.
+   */
   public QwpSourceBuilder setUrl(String url) {
     return setConfig(QwpConfig.parse(url));
   }
 
+  /** Sets the connection from a parsed configuration, in place of {@link #setUrl}. */
   public QwpSourceBuilder setConfig(QwpConfig config) {
     this.config = checkNotNull(config);
     return this;
   }
 
+  /** Sets the user for HTTP Basic authentication. */
   public QwpSourceBuilder setUsername(String username) {
     credentials.put(Keys.USERNAME.name(), username.strip());
     return this;
   }
 
+  /**
+   * Sets the password for HTTP Basic authentication. A literal password is serialized into the job
+   * graph, so prefer a reference such as <code>${env:QWP_PASSWORD}</code>, which each process
+   * resolves when it connects.
+   */
   public QwpSourceBuilder setPassword(String password) {
     credentials.put(Keys.PASSWORD.name(), checkNotNull(password));
     return this;
   }
 
+  /**
+   * Sets a Bearer token, to use in place of a user and a password. It can be a reference, as in
+   * {@link #setPassword}.
+   */
   public QwpSourceBuilder setToken(String token) {
     credentials.put(Keys.TOKEN.name(), token.strip());
     return this;
   }
 
-  /** The table, view or materialized view to read. */
+  /** Reads this table, view or materialized view. */
   public QwpSourceBuilder setTable(String table) {
     this.table = NameList.parseOne(table);
     return this;
   }
 
-  /** A query in QuestDB's SQL, to read in place of a table. */
+  /** Reads the result of a query in QuestDB's SQL, in place of a table. */
   public QwpSourceBuilder setQuery(String query) {
     this.query = checkNotNull(query);
     return this;
   }
 
-  /** The column to split and resume by, where there is no designated timestamp. */
+  /**
+   * Names the column by which the read is split and resumed. It is needed only where the table or
+   * the query has no designated timestamp.
+   */
   public QwpSourceBuilder setTimestampColumn(String column) {
     this.timestampColumn = NameList.parseOne(column);
     return this;
   }
 
-  /** The columns to read. By default, all. */
+  /** Reads only these columns, in this order. By default all are read. */
   public QwpSourceBuilder setColumns(String... columns) {
     this.columns = NameList.parseEach(columns);
     return this;
   }
 
-  /** A condition in QuestDB's SQL, such as {@code symbol = 'ETH-USD'}. */
+  /**
+   * Reads only the rows that meet a condition in QuestDB's SQL, such as {@code symbol = 'ETH-USD'}.
+   * A second call replaces the first.
+   */
   public QwpSourceBuilder setFilter(String condition) {
     this.filters = List.of(condition);
     return this;
   }
 
-  /** Leaves out the rows before this time. */
+  /** Reads only the rows whose designated timestamp is at or after this time. */
   public QwpSourceBuilder setStart(Instant start) {
     this.start = checkNotNull(start);
     return this;
   }
 
-  /** Leaves out the rows from this time on. */
+  /** Reads only the rows whose designated timestamp is before this time. */
   public QwpSourceBuilder setEnd(Instant end) {
     this.end = checkNotNull(end);
     return this;
   }
 
-  /** How many time ranges to cut the read into. By default the parallelism and the rows decide. */
+  /**
+   * Sets how many time ranges the read is cut into. By default this depends on the parallelism and
+   * the number of rows.
+   */
   public QwpSourceBuilder setSplits(int splits) {
     this.splits = splits;
     return this;
@@ -214,28 +234,34 @@ public final class QwpSourceBuilder {
     return this;
   }
 
-  /** Gives Flink's internal rows, the fastest form. One object is reused, as in Flink SQL. */
+  /**
+   * Builds a source of Flink's internal rows, which is the fastest form. One RowData object is
+   * reused, as in Flink SQL.
+   */
   public QwpSource<RowData> buildRowData() {
     ReadSpec spec = spec();
     RowType type = (RowType) rowType(spec.scan()).getLogicalType();
     return new QwpSource<>(spec, new RowDataMapper(spec.scan(), type), InternalTypeInfo.of(type));
   }
 
-  /** Gives rows whose fields are named after the columns. */
+  /** Builds a source of rows whose fields are named after the columns. */
   public QwpSource<Row> buildRows() {
     ReadSpec spec = spec();
     DataType type = rowType(spec.scan());
     return new QwpSource<>(spec, new RowMapper(spec.scan(), type), ExternalTypeInfo.of(type));
   }
 
-  /** Gives records or POJOs. Fields find their columns without regard to case and underscores. */
+  /**
+   * Builds a source of records or POJOs. A field matches a column without regard to letter case and
+   * underscores.
+   */
   public <T> QwpSource<T> build(Class<T> type) {
     ReadSpec spec = spec();
     ClassMapper<T> mapper = new ClassMapper<>(spec.scan(), type);
     return new QwpSource<>(spec.withScan(mapper.scan()), mapper, TypeInformation.of(type));
   }
 
-  /** Gives whatever the mapper makes from column views. */
+  /** Builds a source whose records the given mapper makes from column views. */
   public <T> QwpSource<T> build(BatchMapper<T> mapper, TypeInformation<T> type) {
     return new QwpSource<>(spec(), checkNotNull(mapper), checkNotNull(type));
   }

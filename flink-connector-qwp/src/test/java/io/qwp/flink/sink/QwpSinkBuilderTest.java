@@ -80,6 +80,8 @@ class QwpSinkBuilderTest {
             .setIndexedColumns(" 'Symbol'")
             .setColumnType(" id ", ColumnType.INT)
             .build()
+            .settings()
+            .spec()
             .newTable("t");
 
     assertThat(table.dedupKeys()).containsExactly("id", "time");

@@ -7,7 +7,7 @@ import static org.apache.flink.types.RowKind.UPDATE_BEFORE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.ZoneOffset;
+import io.qwp.flink.sink.QwpSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,18 +35,11 @@ class ChangeFilterTest {
   private void start(String option, String value) {
     Configuration options =
         Configuration.fromMap(Map.of("url", "ws://127.0.0.1:1", "table-name", "t", option, value));
-    SinkInput<Row> input =
-        new SinkInput<>(
-            ObjectSerializers.ofType(TYPE),
-            null,
-            null,
-            null,
-            ZoneOffset.UTC,
-            List.of("k"),
-            List.of());
+    QwpSink<Row> sink =
+        QwpSink.<Row>builder().setOptions(options).setType(TYPE).setPrimaryKey("k").build();
     filter =
         new ChangeFilter<>(
-            SinkSettings.of(options, input),
+            sink.settings(),
             timers,
             () -> TYPE.createSerializer(new SerializerConfigImpl()),
             row -> written.add(row.toString()));
