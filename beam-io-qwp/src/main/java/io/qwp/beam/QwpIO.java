@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.lookup.LookupSettings;
+import io.qwp.beam.internal.read.ReadSettings;
+import io.qwp.beam.internal.read.ReadSteps;
 import io.qwp.beam.internal.types.SqlTimes;
 import io.qwp.beam.internal.write.Failures;
 import io.qwp.beam.internal.write.WriteSettings;
@@ -30,9 +32,7 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.FieldAccessDescriptor;
 import org.apache.beam.sdk.schemas.ProjectionProducer;
 import org.apache.beam.sdk.schemas.Schema;
-import org.apache.beam.sdk.schemas.SchemaCoder;
 import org.apache.beam.sdk.transforms.PTransform;
-import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.errorhandling.BadRecord;
 import org.apache.beam.sdk.transforms.errorhandling.ErrorHandler;
@@ -290,8 +290,7 @@ public final class QwpIO {
 
     @Override
     public PCollection<T> expand(PBegin begin) {
-      return ReadSteps.expand(
-          begin, settings, ReadSteps.outputCoder(begin.getPipeline(), settings, type));
+      return ReadSteps.read(begin, settings, type);
     }
 
     @Override
@@ -376,16 +375,7 @@ public final class QwpIO {
 
     @Override
     public PCollection<OutputT> expand(PCollection<? extends InputT> input) {
-      PCollection<InputT> elements = widen(input);
-      SchemaCoder<OutputT> coder = ReadSteps.outputCoder(input.getPipeline(), settings, type);
-      SerializableFunction<InputT, List<?>> binds =
-          parameters != null ? parameters : QueryFn.defaultParameters(elements);
-      return elements
-          .apply(
-              "Query",
-              ParDo.of(
-                  new QueryFn<>(settings, coder.getSchema(), binds, coder.getFromRowFunction())))
-          .setCoder(coder);
+      return ReadSteps.queryForEach(QwpIO.<InputT>widen(input), settings, parameters, type);
     }
 
     @Override

@@ -1,42 +1,18 @@
 package io.qwp.beam;
 
-import io.qwp.client.table.scan.Position;
-import io.qwp.client.table.scan.PositionCodec;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import org.apache.beam.sdk.coders.AtomicCoder;
-import org.jspecify.annotations.Nullable;
+import io.qwp.beam.internal.read.ReadCoders;
+import java.io.Serializable;
 
-/**
- * The restriction of a continuous read.
- *
- * @param position null once the rest has been handed to another restriction, or there is no rest
- * @param rowsAhead the backlog when the reader last looked
- */
-record TailState(@Nullable Position position, long rowsAhead) {
-  static final TailState DONE = new TailState(null, 0);
+/** Holds a class name that is stored in Flink checkpoints of the first release. */
+final class TailState {
+  private TailState() {}
 
-  /** Stores the state. */
-  static final class StateCoder extends AtomicCoder<TailState> {
+  /** Deserializes as {@link ReadCoders#tailStates}. */
+  static final class StateCoder implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    @Override
-    public void encode(TailState state, OutputStream stream) throws IOException {
-      DataOutputStream out = new DataOutputStream(stream);
-      out.writeBoolean(state.position != null);
-      if (state.position != null) {
-        PositionCodec.write(state.position, out);
-        out.writeLong(state.rowsAhead);
-      }
-    }
-
-    @Override
-    public TailState decode(InputStream stream) throws IOException {
-      DataInputStream in = new DataInputStream(stream);
-      return in.readBoolean() ? new TailState(PositionCodec.read(in), in.readLong()) : DONE;
+    private Object readResolve() {
+      return ReadCoders.tailStates();
     }
   }
 }

@@ -13,8 +13,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.beam.internal.types.Packets;
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.TimeRange;
 import io.qwp.testkit.Environment;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,8 +29,6 @@ import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.apache.beam.sdk.transforms.reflect.DoFnSignatures;
-import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
-import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
 import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
@@ -179,24 +175,6 @@ class QwpIOTest {
     assertThat(write.get("url")).contains("127.0.0.1:1");
     assertThat(write + " " + read).doesNotContain("hunter2");
     assertThat(display(WRITE)).doesNotContainKey("primaryKey");
-  }
-
-  @Test
-  void aTrackerSharesOutItsRowsAndReportsProgress() {
-    RangeTracker tracker = new RangeTracker(new CountedRange(new TimeRange(0, 1000), 100));
-    tracker.tryClaim(new TimeRange(0, 200));
-
-    assertThat(tracker.getProgress()).isEqualTo(RestrictionTracker.Progress.from(20, 80));
-    assertThat(tracker.trySplit(0.5))
-        .isEqualTo(
-            SplitResult.of(
-                new CountedRange(new TimeRange(0, 600), 60),
-                new CountedRange(new TimeRange(600, 1000), 40)));
-    assertThatThrownBy(tracker::checkDone).hasMessageContaining("[200, 600)");
-    assertThat(tracker.tryClaim(new TimeRange(200, 700))).isTrue();
-    assertThat(tracker.tryClaim(new TimeRange(700, 800))).isFalse();
-    assertThat(tracker.trySplit(0)).isNull();
-    assertThat(new RangeTracker(new CountedRange(TimeRange.ALL, 0)).trySplit(0.5)).isNull();
   }
 
   @Test

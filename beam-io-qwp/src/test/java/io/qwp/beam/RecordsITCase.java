@@ -78,6 +78,12 @@ class RecordsITCase {
       Map<Integer, Set<String>> tags)
       implements Serializable {}
 
+  record Spot(Double lat) implements Serializable {}
+
+  record Place(String name, Spot spot) implements Serializable {}
+
+  record Visit(int id, Place place) implements Serializable {}
+
   record Chain(long id, Chain next) implements Serializable {}
 
   @Test
@@ -106,6 +112,22 @@ class RecordsITCase {
     assertThat(
             server.rows(table, "SELECT ts, device_geo_lat, tags FROM " + table + " WHERE id = 1"))
         .containsExactly(List.of("2026-01-05T09:00:00.000000001Z", 1.5, "{\"7\":[\"a\"]}"));
+  }
+
+  @Test
+  void aNestedRecordWhoseFieldsAreAllNullIsNotNull() {
+    List<Visit> visits =
+        List.of(
+            new Visit(1, null),
+            new Visit(2, new Place(null, null)),
+            new Visit(3, new Place(null, new Spot(null))),
+            new Visit(4, new Place("a", null)));
+    Pipeline pipeline = direct();
+    pipeline.apply(Create.of(visits)).apply(QwpIO.write().withUrl(server.url()).to(table));
+    run(pipeline);
+
+    assertThat(read(QwpIO.read().withUrl(server.url()).from(table).as(Visit.class)))
+        .containsExactlyInAnyOrderElementsOf(visits);
   }
 
   @Test

@@ -153,7 +153,8 @@ public final class LookupFn<T> extends DoFn<T, Row> {
   private Session session() {
     if (session == null) {
       List<String> fields = match.getFieldNames();
-      AsOfSpec spec = settings.toSpec(client, RowAssembler.columnsFor(match, fields));
+      Scan leaves = settings.scan(client, RowAssembler.columnsFor(match, fields));
+      AsOfSpec spec = settings.toSpec(RowAssembler.withEmptyMarkers(leaves, match, fields));
       Scan scan = spec.scan();
       AppliedWrites.await(client, scan.relation());
       RowAssembler rows =

@@ -47,16 +47,19 @@ public final class LookupSettings extends Settings {
       return schema;
     }
     try (QwpQueryClient client = ScanClients.create(connection)) {
-      return FieldReader.schemaOf(toSpec(client, columns).scan());
+      return FieldReader.schemaOf(toSpec(scan(client, columns)).scan());
     }
   }
 
   /** Asks the server for the table, and selects the named columns, or all if there are none. */
-  AsOfSpec toSpec(QwpQueryClient client, List<String> names) {
+  Scan scan(QwpQueryClient client, List<String> names) {
     Scan all = Scan.of(Relation.of(new Tables(client).require(requireNonNull(table)), null));
     Scan scan = names.isEmpty() ? all : all.select(names);
-    return new AsOfSpec(
-        filter == null ? scan : scan.where(Filter.ofSql(filter)), keyColumns, tolerance, maxWait);
+    return filter == null ? scan : scan.where(Filter.ofSql(filter));
+  }
+
+  AsOfSpec toSpec(Scan scan) {
+    return new AsOfSpec(scan, keyColumns, tolerance, maxWait);
   }
 
   @Override

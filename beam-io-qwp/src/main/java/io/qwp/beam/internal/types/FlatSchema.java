@@ -48,19 +48,31 @@ public final class FlatSchema {
     copy(nodes, in, out);
   }
 
-  private static void copy(Node[] nodes, ByteReader in, RowWriter out) {
+  /** Returns whether it wrote a value or a marker that shows the enclosing row to be non-null. */
+  private static boolean copy(Node[] nodes, ByteReader in, RowWriter out) {
+    boolean wrote = false;
     for (Node node : nodes) {
       boolean isPresent = in.readU8() != 0;
       if (node instanceof Leaf leaf) {
         if (isPresent) {
           leaf.codec.copy(in, leaf.putter, out, leaf.position);
+          wrote = true;
         }
       } else if (isPresent) {
-        copy(((Branch) node).children, in, out);
+        wrote |= copy((Branch) node, in, out);
       } else {
         out.putNullRow(((Branch) node).nulls);
       }
     }
+    return wrote;
+  }
+
+  private static boolean copy(Branch row, ByteReader in, RowWriter out) {
+    if (copy(row.children, in, out)) {
+      return true;
+    }
+    out.putEmptyRow(row.nulls);
+    return row.nulls.emptyMarker() != null;
   }
 
   private static Node[] add(Schema schema, FlatFields.Builder builder) {

@@ -3,7 +3,10 @@ package io.qwp.beam.internal.types;
 import static java.util.Objects.requireNonNull;
 
 import io.qwp.client.codec.ColumnView;
+import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.write.LossyKind;
 import java.util.Arrays;
 import java.util.List;
@@ -61,6 +64,25 @@ public final class RowAssembler {
     return fields.stream().flatMap(name -> columnsFor(schema.getField(name)).stream()).toList();
   }
 
+  /**
+   * Adds to a scan the columns, such as {@code geo_is_empty}, that mark a nested row whose fields
+   * are all null. A table has such a column only once such a row has been written to it.
+   */
+  public static Scan withEmptyMarkers(Scan scan, Schema schema, List<String> fields) {
+    List<String> selected = scan.columns().stream().map(Column::name).toList();
+    List<String> markers =
+        fields.stream()
+            .map(schema::getField)
+            .filter(RowAssembler::isNested)
+            .flatMap(field -> emptyMarkersOf(flatten(field).node(0)))
+            .filter(name -> Column.find(scan.relation().columns(), name).isPresent())
+            .filter(name -> !Sql.containsName(selected, name))
+            .toList();
+    return markers.isEmpty()
+        ? scan
+        : scan.select(Stream.concat(selected.stream(), markers.stream()).toList());
+  }
+
   public Row read(ColumnView[] views, int row) {
     return read(schema, values, views, row);
   }
@@ -104,9 +126,17 @@ public final class RowAssembler {
     }
     int marker = branch.nulls().nullMarker();
     int[] leaves = leavesOf(branch).map(position -> first + position).toArray();
+    int[] emptyMarkers =
+        emptyMarkersOf(branch)
+            .flatMap(name -> Column.find(columns, name).stream())
+            .filter(column -> column.type().equals(ColumnType.BOOLEAN))
+            .mapToInt(columns::indexOf)
+            .toArray();
     return (views, row) -> {
       boolean isNull =
-          marker >= 0 ? views[first + marker].getBoolean(row) : areNull(leaves, views, row);
+          marker >= 0
+              ? views[first + marker].getBoolean(row)
+              : areNull(leaves, views, row) && areFalse(emptyMarkers, views, row);
       return isNull ? null : read(nested, children, views, row);
     };
   }
@@ -115,6 +145,23 @@ public final class RowAssembler {
     return node instanceof FlatSchema.Leaf leaf
         ? IntStream.of(leaf.position())
         : Stream.of(((FlatSchema.Branch) node).children()).flatMapToInt(RowAssembler::leavesOf);
+  }
+
+  private static Stream<String> emptyMarkersOf(FlatSchema.Node node) {
+    return node instanceof FlatSchema.Branch branch
+        ? Stream.concat(
+            Stream.ofNullable(branch.nulls().emptyMarker()),
+            Stream.of(branch.children()).flatMap(RowAssembler::emptyMarkersOf))
+        : Stream.empty();
+  }
+
+  private static boolean areFalse(int[] markers, ColumnView[] views, int row) {
+    for (int marker : markers) {
+      if (views[marker].getBoolean(row)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean areNull(int[] leaves, ColumnView[] views, int row) {

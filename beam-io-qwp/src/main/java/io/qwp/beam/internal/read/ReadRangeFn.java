@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.client.table.scan.CountedRange;
 import io.qwp.client.table.scan.RangeCursor;

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.ScanCursor;
@@ -7,13 +7,13 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A step of a continuous read, whose restriction is the position of a cursor. */
-abstract class LedgerFn extends ScanFn<TailState, RowChunk> {
+abstract class CursorFn extends ScanFn<TailState, RowChunk> {
   private static final long serialVersionUID = 1L;
 
   /** Outlives a checkpoint, with its running query and what it knows of time that has passed. */
   private transient @Nullable ScanCursor cursor;
 
-  LedgerFn(ReadSettings settings, Schema schema) {
+  CursorFn(ReadSettings settings, Schema schema) {
     super(settings, schema);
   }
 

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.types.ElementRows;
 import io.qwp.beam.internal.types.QueryValues;

@@ -1,6 +1,7 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.types.RecordRows;
+import java.util.List;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
@@ -13,6 +14,7 @@ import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.Impulse;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.WithKeys;
 import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
 import org.apache.beam.sdk.transforms.windowing.Window;
@@ -25,12 +27,12 @@ import org.apache.beam.sdk.values.TupleTagList;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a read: plan, spread the ranges over the workers, read chunks, emit their rows. */
-final class ReadSteps {
+public final class ReadSteps {
   private ReadSteps() {}
 
   /** The coder of the elements, which knows their schema and how to make them from rows. */
   @SuppressWarnings("unchecked") // T is Row where there is no class.
-  static <T> SchemaCoder<T> outputCoder(
+  private static <T> SchemaCoder<T> outputCoder(
       Pipeline pipeline, ReadSettings settings, @Nullable Class<T> type) {
     settings.check();
     if (type == null) {
@@ -52,7 +54,35 @@ final class ReadSteps {
     }
   }
 
-  static <T> PCollection<T> expand(PBegin begin, ReadSettings settings, SchemaCoder<T> coder) {
+  /**
+   * Builds the steps of {@code QwpIO.readAll()}.
+   *
+   * @param parameters gives an element's bind values, or is null to bind the element's fields
+   * @param type the class of the output elements, or null for rows
+   */
+  public static <InputT, T> PCollection<T> queryForEach(
+      PCollection<InputT> input,
+      ReadSettings settings,
+      @Nullable SerializableFunction<InputT, List<?>> parameters,
+      @Nullable Class<T> type) {
+    SchemaCoder<T> coder = outputCoder(input.getPipeline(), settings, type);
+    SerializableFunction<InputT, List<?>> binds =
+        parameters != null ? parameters : QueryFn.defaultParameters(input);
+    return input
+        .apply(
+            "Query",
+            ParDo.of(new QueryFn<>(settings, coder.getSchema(), binds, coder.getFromRowFunction())))
+        .setCoder(coder);
+  }
+
+  /**
+   * Builds the steps of {@code QwpIO.read()}.
+   *
+   * @param type the class of the output elements, or null for rows
+   */
+  public static <T> PCollection<T> read(
+      PBegin begin, ReadSettings settings, @Nullable Class<T> type) {
+    SchemaCoder<T> coder = outputCoder(begin.getPipeline(), settings, type);
     Schema schema = coder.getSchema();
     PCollectionTuple plan =
         begin

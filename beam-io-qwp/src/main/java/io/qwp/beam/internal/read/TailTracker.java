@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;

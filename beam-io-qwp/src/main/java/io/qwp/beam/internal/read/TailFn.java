@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.ScanCursor;
@@ -17,7 +17,7 @@ import org.apache.beam.sdk.transforms.splittabledofn.WatermarkEstimators;
 
 /** Follows a table. Only rows that arrive late have a timestamp before its watermark. */
 @DoFn.UnboundedPerElement
-final class TailFn extends LedgerFn {
+final class TailFn extends CursorFn {
   private static final long serialVersionUID = 1L;
 
   /** The runner stores the position whenever a call ends, so a large one makes a call last. */

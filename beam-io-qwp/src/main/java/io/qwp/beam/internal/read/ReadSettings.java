@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.types.FieldReader;
@@ -18,25 +18,25 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of {@link QwpIO.Read} and {@link QwpIO.ReadAll}. */
-final class ReadSettings extends Settings {
+/** The settings of {@code QwpIO.read()} and {@code QwpIO.readAll()}. */
+public final class ReadSettings extends Settings {
   private static final long serialVersionUID = 1L;
 
-  @Nullable String query;
-  List<String> columns = List.of();
-  @Nullable Schema schema;
-  boolean millisecondTimes;
+  public @Nullable String query;
+  public List<String> columns = List.of();
+  public @Nullable Schema schema;
+  public boolean millisecondTimes;
 
   /** The fields that later steps look at; empty for all. */
-  List<String> usedFields = List.of();
+  public List<String> usedFields = List.of();
 
-  List<String> filters = List.of();
-  @Nullable Instant start;
-  @Nullable Instant end;
-  int splits;
-  boolean continuous;
-  boolean fromLatest;
-  TailSettings tail = TailSettings.DEFAULT;
+  public List<String> filters = List.of();
+  public @Nullable Instant start;
+  public @Nullable Instant end;
+  public int splits;
+  public boolean continuous;
+  public boolean fromLatest;
+  public TailSettings tail = TailSettings.DEFAULT;
 
   /** Connects at its first query. */
   QwpQueryClient newClient() {
@@ -44,7 +44,7 @@ final class ReadSettings extends Settings {
   }
 
   /** Throws {@link IllegalArgumentException} for settings that contradict each other. */
-  void check() {
+  public void check() {
     connection();
     request();
     if (!continuous && !tail.equals(TailSettings.DEFAULT)) {
@@ -59,7 +59,7 @@ final class ReadSettings extends Settings {
   }
 
   /** The schema of the rows. Unless the user gave one, it asks the server. */
-  Schema outputSchema() {
+  public Schema outputSchema() {
     return millisecondTimes ? SqlTimes.inMillis(exactSchema()) : exactSchema();
   }
 

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.types.RowAssembler;
 import io.qwp.client.codec.ColumnView;

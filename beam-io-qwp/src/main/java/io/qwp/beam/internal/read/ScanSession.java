@@ -1,5 +1,6 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
+import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.TableLineage;
 import io.qwp.beam.internal.types.RowAssembler;
 import io.qwp.client.QwpQueryClient;
@@ -22,10 +23,10 @@ import org.apache.beam.sdk.schemas.Schema;
 
 /** The connection of one reading DoFn, the scan that it runs, and its metrics. Not thread-safe. */
 final class ScanSession implements ScanListener, AutoCloseable {
-  private final Counter rowsRead = Metrics.counter(QwpIO.class, "rowsRead");
-  private final Counter resumes = Metrics.counter(QwpIO.class, "resumes");
-  private final Counter lateRows = Metrics.counter(QwpIO.class, "lateRows");
-  private final Gauge backlogRows = Metrics.gauge(QwpIO.class, "backlogRows");
+  private final Counter rowsRead = Metrics.counter(Settings.METRICS, "rowsRead");
+  private final Counter resumes = Metrics.counter(Settings.METRICS, "resumes");
+  private final Counter lateRows = Metrics.counter(Settings.METRICS, "lateRows");
+  private final Gauge backlogRows = Metrics.gauge(Settings.METRICS, "backlogRows");
 
   private final QwpQueryClient client;
   private final Scan scan;
@@ -44,10 +45,11 @@ final class ScanSession implements ScanListener, AutoCloseable {
       tail = read.tail();
       // An upsert read needs its key, whether or not a later step does.
       List<String> fetched = tail.isUpsert() ? all : used;
-      scan =
+      Scan fields =
           settings.continuous
               ? read.scan().select(RowAssembler.columnsFor(schema, fetched))
               : read.scan();
+      scan = RowAssembler.withEmptyMarkers(fields, schema, fetched);
       reader = new RowReader(scan, schema, fetched, settings.lossyValues);
     } catch (RuntimeException e) {
       client.close();

@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import static io.qwp.beam.Pipelines.TICKS;
 import static io.qwp.beam.Pipelines.ids;

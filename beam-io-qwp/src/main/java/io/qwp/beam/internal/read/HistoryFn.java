@@ -1,4 +1,4 @@
-package io.qwp.beam;
+package io.qwp.beam.internal.read;
 
 import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.ScanCursor;
@@ -11,7 +11,7 @@ import org.apache.beam.sdk.values.TupleTag;
 
 /** Reads one range of a continuous read's history, and then tells the tail what it delivered. */
 @DoFn.BoundedPerElement
-final class HistoryFn extends LedgerFn {
+final class HistoryFn extends CursorFn {
   static final TupleTag<RowChunk> ROWS = new TupleTag<>("rows");
   static final TupleTag<TailState> READ = new TupleTag<>("read");
 

@@ -1,0 +1,29 @@
+package io.qwp.beam.internal.read;
+
+import io.qwp.client.table.scan.CountedRange;
+import io.qwp.client.table.scan.PositionCodec;
+import io.qwp.client.table.scan.RangePosition;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.apache.beam.sdk.coders.AtomicCoder;
+
+/** Stores a range and the rows that it is thought to hold. */
+final class RangeCoder extends AtomicCoder<CountedRange> {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public void encode(CountedRange range, OutputStream stream) throws IOException {
+    DataOutputStream out = new DataOutputStream(stream);
+    PositionCodec.write(RangePosition.of(range.range()), out);
+    out.writeLong(range.rows());
+  }
+
+  @Override
+  public CountedRange decode(InputStream stream) throws IOException {
+    DataInputStream in = new DataInputStream(stream);
+    return new CountedRange(((RangePosition) PositionCodec.read(in)).range(), in.readLong());
+  }
+}
