@@ -5,21 +5,19 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;
 import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.ingress.Custody;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.FrameStore;
 import io.qwp.client.ingress.IngressConnector;
 import io.qwp.client.ingress.IngressSession;
-import io.qwp.client.ingress.MemoryFrameStore;
 import io.qwp.client.ingress.Notifier;
 import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.ingress.internal.SenderSession;
 import io.qwp.client.ingress.internal.StagedRows;
 import io.qwp.client.ingress.internal.WebSocketBackend;
 import io.qwp.client.journal.JournalListener;
-import io.qwp.client.journal.Journals;
 import io.qwp.client.journal.OrphanDrainer;
 import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.journal.SenderJournal;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;
@@ -49,14 +47,17 @@ final class SenderFactory {
     Notifier notifier = new Notifier(config, onProgress, onConnection, onError);
     JournalEvents events = new JournalEvents(config, notifier, onOrphan);
     FrameStore store =
-        config.isSet(Keys.SF_DIR) ? Journals.open(config, events) : new MemoryFrameStore(config);
+        config.isSet(Keys.SF_DIR)
+            ? SenderJournal.open(config, events)
+            : FrameStore.inMemory(config);
     IngressSession session =
         new IngressSession(
             config,
             store,
             IngressConnector.of(connector, config),
             notifier,
-            new Custody(store, notifier, onRejectedRow, onLateFailure));
+            onRejectedRow,
+            onLateFailure);
     events.recoveryEnded();
     Runnable onClose =
         config.get(Keys.DRAIN_ORPHANS) && store.isPersistent()

@@ -16,8 +16,8 @@ import io.qwp.client.ingress.FrameStore;
 import io.qwp.client.ingress.ModelServer;
 import io.qwp.client.ingress.ProgressEvent;
 import io.qwp.client.journal.JournalListener;
-import io.qwp.client.journal.Journals;
 import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.journal.SenderJournal;
 import io.qwp.client.transport.ConnectionEvent;
 import java.nio.file.Path;
 import java.util.List;
@@ -178,7 +178,7 @@ class SenderObservabilityTest extends SenderTestBase {
 
   private void leaveInJournal(String keys, Frame frame) {
     QwpConfig config = QwpConfig.parse(server.url() + "sf_dir=" + directory + ";" + keys);
-    try (FrameStore journal = Journals.open(config, new JournalListener() {})) {
+    try (FrameStore journal = SenderJournal.open(config, new JournalListener() {})) {
       journal.append(List.of(frame));
     }
   }

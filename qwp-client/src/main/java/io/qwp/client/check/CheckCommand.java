@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The main class of the check jar. */
-public final class CheckCommand {
+final class CheckCommand {
   private static final int HOLDS = 0;
   private static final int BROKEN = 1;
   private static final int NOT_RUN = 2;

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * and its connection. {@link #release()} hands its memory back for later batches. A batch that is
  * never released is simply collected.
  */
-public final class ResultBatch implements ServerMessage, Iterable<Row> {
-  private final ResultSchema schema;
+public final class ResultBatch implements Iterable<Row> {
+  private final List<ResultColumn> columns;
+  private final ColumnNames names;
   private final ColumnView[] views;
   private final int rowCount;
   private final int wireSize;
@@ -23,13 +24,19 @@ public final class ResultBatch implements ServerMessage, Iterable<Row> {
   private final Row flyweight;
 
   ResultBatch(
-      ResultSchema schema, ColumnView[] views, int rowCount, int wireSize, Runnable recycler) {
-    this.schema = schema;
+      List<ResultColumn> columns,
+      ColumnNames names,
+      ColumnView[] views,
+      int rowCount,
+      int wireSize,
+      Runnable recycler) {
+    this.columns = columns;
+    this.names = names;
     this.views = views;
     this.rowCount = rowCount;
     this.wireSize = wireSize;
     this.recycler = new AtomicReference<>(recycler);
-    this.flyweight = new Row(schema, views, 0);
+    this.flyweight = new Row(names, views, 0);
   }
 
   public int rowCount() {
@@ -41,7 +48,7 @@ public final class ResultBatch implements ServerMessage, Iterable<Row> {
   }
 
   public List<ResultColumn> columns() {
-    return schema.columns();
+    return columns;
   }
 
   /** The column at {@code index}, counting from 0. */
@@ -51,7 +58,7 @@ public final class ResultBatch implements ServerMessage, Iterable<Row> {
 
   /** The first column of that name, in any letter case. */
   public ColumnView column(String name) {
-    return views[schema.indexOf(name)];
+    return views[names.indexOf(name)];
   }
 
   /** The bytes of credit that this batch cost. */
@@ -75,7 +82,7 @@ public final class ResultBatch implements ServerMessage, Iterable<Row> {
   /** Gives a separate object for each row, valid for as long as the batch is. */
   @Override
   public Iterator<Row> iterator() {
-    return IntStream.range(0, rowCount).mapToObj(i -> new Row(schema, views, i)).iterator();
+    return IntStream.range(0, rowCount).mapToObj(i -> new Row(names, views, i)).iterator();
   }
 
   /** Makes the batch valid for good: its memory is never reused, and a release does nothing. */

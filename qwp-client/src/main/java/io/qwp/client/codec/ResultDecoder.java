@@ -3,6 +3,7 @@ package io.qwp.client.codec;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.types.QwpType;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -37,7 +38,7 @@ public final class ResultDecoder {
   private SymbolDictionary dictionary = new SymbolDictionary();
 
   private long requestId;
-  private @Nullable ResultSchema schema;
+  private @Nullable Schema schema;
   private long batchCount;
   private long rowCount;
 
@@ -63,7 +64,7 @@ public final class ResultDecoder {
     MessageHeader header = MessageHeader.read(in);
     int kind = in.readU8();
     if (kind == RESULT_BATCH) {
-      return batch(header, in, length, recycle);
+      return new ServerMessage.Rows(batch(header, in, length, recycle));
     }
     ServerMessage message =
         switch (kind) {
@@ -95,7 +96,7 @@ public final class ResultDecoder {
     body.skip(body.readVarint()); // The table name, which is empty.
     int rows = body.readCount("a batch's row count (max_batch_rows)", maxBatchRows);
     if (schema == null) {
-      schema = new ResultSchema(ResultColumn.readAll(body, MAX_COLUMNS));
+      schema = new Schema(ResultColumn.readAll(body, MAX_COLUMNS));
     }
     long cells = (long) rows * schema.columns().size();
     if (cells > MAX_CELLS) {
@@ -110,7 +111,8 @@ public final class ResultDecoder {
     body.requireEnd();
     batchCount++;
     rowCount += rows;
-    return new ResultBatch(schema, views, rows, wireSize, recycler(scratch, recycle));
+    return new ResultBatch(
+        schema.columns(), schema.names(), views, rows, wireSize, recycler(scratch, recycle));
   }
 
   private Runnable recycler(Scratch scratch, Runnable recycleMessage) {
@@ -155,6 +157,13 @@ public final class ResultDecoder {
     if (actual != expected) {
       throw new ProtocolException(
           "expected %s to be %d, but got %d".formatted(what, expected, actual));
+    }
+  }
+
+  /** The columns that all batches of a result share. */
+  private record Schema(List<ResultColumn> columns, ColumnNames names) {
+    Schema(List<ResultColumn> columns) {
+      this(columns, new ColumnNames(columns.stream().map(ResultColumn::name).toList()));
     }
   }
 }

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * and NULL apply.
  */
 public final class Row {
-  private final ResultSchema schema;
+  private final ColumnNames names;
   private final ColumnView[] views;
   private int index;
 
-  Row(ResultSchema schema, ColumnView[] views, int index) {
-    this.schema = schema;
+  Row(ColumnNames names, ColumnView[] views, int index) {
+    this.names = names;
     this.views = views;
     this.index = index;
   }
@@ -43,7 +43,7 @@ public final class Row {
   }
 
   public boolean isNull(String column) {
-    return isNull(schema.indexOf(column));
+    return isNull(names.indexOf(column));
   }
 
   public boolean getBoolean(int column) {
@@ -51,7 +51,7 @@ public final class Row {
   }
 
   public boolean getBoolean(String column) {
-    return getBoolean(schema.indexOf(column));
+    return getBoolean(names.indexOf(column));
   }
 
   public byte getByte(int column) {
@@ -59,7 +59,7 @@ public final class Row {
   }
 
   public byte getByte(String column) {
-    return getByte(schema.indexOf(column));
+    return getByte(names.indexOf(column));
   }
 
   public short getShort(int column) {
@@ -67,7 +67,7 @@ public final class Row {
   }
 
   public short getShort(String column) {
-    return getShort(schema.indexOf(column));
+    return getShort(names.indexOf(column));
   }
 
   public char getChar(int column) {
@@ -75,7 +75,7 @@ public final class Row {
   }
 
   public char getChar(String column) {
-    return getChar(schema.indexOf(column));
+    return getChar(names.indexOf(column));
   }
 
   public int getInt(int column) {
@@ -83,7 +83,7 @@ public final class Row {
   }
 
   public int getInt(String column) {
-    return getInt(schema.indexOf(column));
+    return getInt(names.indexOf(column));
   }
 
   public long getLong(int column) {
@@ -91,7 +91,7 @@ public final class Row {
   }
 
   public long getLong(String column) {
-    return getLong(schema.indexOf(column));
+    return getLong(names.indexOf(column));
   }
 
   public float getFloat(int column) {
@@ -99,7 +99,7 @@ public final class Row {
   }
 
   public float getFloat(String column) {
-    return getFloat(schema.indexOf(column));
+    return getFloat(names.indexOf(column));
   }
 
   public double getDouble(int column) {
@@ -107,7 +107,7 @@ public final class Row {
   }
 
   public double getDouble(String column) {
-    return getDouble(schema.indexOf(column));
+    return getDouble(names.indexOf(column));
   }
 
   public @Nullable String getString(int column) {
@@ -115,7 +115,7 @@ public final class Row {
   }
 
   public @Nullable String getString(String column) {
-    return getString(schema.indexOf(column));
+    return getString(names.indexOf(column));
   }
 
   public byte @Nullable [] getBytes(int column) {
@@ -123,7 +123,7 @@ public final class Row {
   }
 
   public byte @Nullable [] getBytes(String column) {
-    return getBytes(schema.indexOf(column));
+    return getBytes(names.indexOf(column));
   }
 
   public @Nullable Instant getInstant(int column) {
@@ -131,7 +131,7 @@ public final class Row {
   }
 
   public @Nullable Instant getInstant(String column) {
-    return getInstant(schema.indexOf(column));
+    return getInstant(names.indexOf(column));
   }
 
   public @Nullable BigDecimal getDecimal(int column) {
@@ -139,7 +139,7 @@ public final class Row {
   }
 
   public @Nullable BigDecimal getDecimal(String column) {
-    return getDecimal(schema.indexOf(column));
+    return getDecimal(names.indexOf(column));
   }
 
   public @Nullable UUID getUuid(int column) {
@@ -147,7 +147,7 @@ public final class Row {
   }
 
   public @Nullable UUID getUuid(String column) {
-    return getUuid(schema.indexOf(column));
+    return getUuid(names.indexOf(column));
   }
 
   public @Nullable Long256 getLong256(int column) {
@@ -155,7 +155,7 @@ public final class Row {
   }
 
   public @Nullable Long256 getLong256(String column) {
-    return getLong256(schema.indexOf(column));
+    return getLong256(names.indexOf(column));
   }
 
   public @Nullable GeoHash getGeoHash(int column) {
@@ -163,7 +163,7 @@ public final class Row {
   }
 
   public @Nullable GeoHash getGeoHash(String column) {
-    return getGeoHash(schema.indexOf(column));
+    return getGeoHash(names.indexOf(column));
   }
 
   public @Nullable DoubleArray getDoubleArray(int column) {
@@ -171,7 +171,7 @@ public final class Row {
   }
 
   public @Nullable DoubleArray getDoubleArray(String column) {
-    return getDoubleArray(schema.indexOf(column));
+    return getDoubleArray(names.indexOf(column));
   }
 
   public @Nullable Object getObject(int column) {
@@ -179,7 +179,7 @@ public final class Row {
   }
 
   public @Nullable Object getObject(String column) {
-    return getObject(schema.indexOf(column));
+    return getObject(names.indexOf(column));
   }
 
   @Override

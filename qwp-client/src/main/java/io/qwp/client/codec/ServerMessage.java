@@ -1,12 +1,10 @@
 package io.qwp.client.codec;
 
 /** What a server sends in answer to a query. */
-public sealed interface ServerMessage
-    permits ResultBatch,
-        ServerMessage.ResultEnd,
-        ServerMessage.ExecDone,
-        ServerMessage.QueryError,
-        ServerMessage.CacheReset {
+public sealed interface ServerMessage {
+
+  /** Some rows of the result. */
+  record Rows(ResultBatch batch) implements ServerMessage {}
 
   /** The end of a result whose batches have all arrived. */
   record ResultEnd(long totalRows) implements ServerMessage {}

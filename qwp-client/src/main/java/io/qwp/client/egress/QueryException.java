@@ -1,6 +1,5 @@
 package io.qwp.client.egress;
 
-import io.qwp.client.codec.ServerMessage.QueryError;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.ServerStatus;
 import java.util.regex.Pattern;
@@ -56,18 +55,18 @@ public class QueryException extends QwpException {
     this.serverMessage = serverMessage;
   }
 
-  static QueryException of(QueryError error) {
-    ServerStatus status = ServerStatus.fromCode(error.status());
+  static QueryException of(int statusCode, String serverMessage) {
+    ServerStatus status = ServerStatus.fromCode(statusCode);
     Reason reason =
         switch (status) {
           case CANCELLED -> Reason.CANCELLED;
           // Only the text tells a timeout from the server's other limits.
           case LIMIT_EXCEEDED, UNKNOWN ->
-              error.message().contains("timeout, query aborted") ? Reason.TIMEOUT : Reason.REJECTED;
+              serverMessage.contains("timeout, query aborted") ? Reason.TIMEOUT : Reason.REJECTED;
           default -> Reason.REJECTED;
         };
-    String message = "the query failed with " + status + ": " + error.message();
-    return new QueryException(reason, message, null, status, error.message());
+    String message = "the query failed with " + status + ": " + serverMessage;
+    return new QueryException(reason, message, null, status, serverMessage);
   }
 
   static QueryException clientClosed() {

@@ -260,8 +260,8 @@ final class QueryRun {
       connectionFailed(current, e);
       return;
     }
-    if (message instanceof ResultBatch batch) {
-      accept(batch);
+    if (message instanceof ServerMessage.Rows rows) {
+      accept(rows.batch());
     } else if (message instanceof ServerMessage.ResultEnd end) {
       complete(new Completion(end.totalRows(), -1, Completion.RETURNED_ROWS));
     } else if (message instanceof ServerMessage.ExecDone done) {
@@ -269,7 +269,7 @@ final class QueryRun {
     } else if (message instanceof ServerMessage.QueryError error) {
       execution = null;
       QueryException stopped = stop.get();
-      fail(stopped != null ? stopped : QueryException.of(error));
+      fail(stopped != null ? stopped : QueryException.of(error.status(), error.message()));
     }
     if (isOnServer() && current.isDrainOverdue()) {
       throw new QueryException(

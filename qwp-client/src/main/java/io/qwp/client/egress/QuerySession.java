@@ -62,7 +62,7 @@ public final class QuerySession implements AutoCloseable {
       throw busy();
     }
     run.start();
-    return new QueryResult(run);
+    return new RunningResult(run);
   }
 
   /** The greeting of the latest connection, whether or not that is still open. */

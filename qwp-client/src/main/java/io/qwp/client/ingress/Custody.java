@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * ones were left by a borrower who has gone or by an earlier run of a journal, and reach only the
  * log, the error listener and the pool. Thread-safe.
  */
-public final class Custody implements RejectionSink {
+final class Custody implements RejectionSink, RowCustody {
   /** Counting the rows of a journal means reading it, and a backlog can be gigabytes. */
   private static final long MAX_COUNTED_BYTES = 256L << 20;
 
@@ -47,7 +47,7 @@ public final class Custody implements RejectionSink {
    * @param onRejectedRow takes each refused row, in place of the journal
    * @param pool takes the failures of borrowers who have gone; null outside a pool
    */
-  public Custody(
+  Custody(
       FrameStore store,
       Notifier notifier,
       @Nullable Consumer<UndeliveredRow> onRejectedRow,
@@ -101,17 +101,17 @@ public final class Custody implements RejectionSink {
     return true;
   }
 
-  /** The present caller's rows that were given up on. The list grows if more are. */
+  @Override
   public synchronized List<UndeliveredRow> undeliveredRows() {
     return undelivered;
   }
 
-  /** Hands back a frame of rows that were never published. It carries its own symbols. */
+  @Override
   public synchronized void keepUnpublished(Frame frame, String reason) {
     undelivered.add(frame.copy(), new FrameReader(new SymbolList()), reason);
   }
 
-  /** Hands back the last frames in memory, which are those of an open transaction. */
+  @Override
   public synchronized void keepOpenTransaction(String reason) {
     if (!store.isPersistent()) {
       long first = store.published() + 1;

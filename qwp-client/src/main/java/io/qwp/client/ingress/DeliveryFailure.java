@@ -1,6 +1,8 @@
 package io.qwp.client.ingress;
 
+import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.ServerStatus;
 import java.util.Optional;
 
 /**
@@ -31,5 +33,11 @@ public record DeliveryFailure(
 
   static DeliveryFailure toConnect(QwpException cause, long firstFrame) {
     return new DeliveryFailure(cause, Stage.CONNECT, firstFrame, firstFrame, Optional.empty());
+  }
+
+  /** The other statuses are about the node or the connection. */
+  static boolean mayBlameRows(FrameRejectedException rejection) {
+    return rejection.status() != ServerStatus.NOT_WRITABLE
+        && rejection.status() != ServerStatus.DICTIONARY_GAP;
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Replays a source over one connection after another, for as long as its policy allows. It runs on
  * the thread that calls it; {@link #wake} and {@link #stop} are for other threads.
  */
-public final class DeliveryLoop {
+final class DeliveryLoop implements Backlog {
   private enum Until {
     STOPPED,
     ALL_SENT,
@@ -39,7 +39,7 @@ public final class DeliveryLoop {
   private volatile Until until = Until.STOPPED;
   private long reported;
 
-  public DeliveryLoop(
+  DeliveryLoop(
       QwpConfig config,
       FrameSource source,
       IngressConnector connector,
@@ -55,12 +55,14 @@ public final class DeliveryLoop {
   }
 
   /** Delivers up to the source's last commit. Throws when the policy does, or on an interrupt. */
+  @Override
   public void drain() {
     until = Until.ALL_ACKNOWLEDGED;
     run(null);
   }
 
   /** Ends the loop soon, resetting its connection. */
+  @Override
   public synchronized void stop() {
     stopped.countDown();
     wake();
@@ -107,7 +109,7 @@ public final class DeliveryLoop {
     try {
       IngressConnection connection = connectUnlessStopped(connector::connect);
       if (connection != null) {
-        policy.onConnected(connection);
+        policy.onConnected(connection.endpoint(), connection.limits());
       }
       return connection;
     } catch (QwpException e) {

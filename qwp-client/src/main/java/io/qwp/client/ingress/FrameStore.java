@@ -1,6 +1,7 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.codec.Frame;
+import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.RowsSetAsideException;
@@ -16,6 +17,11 @@ import java.util.Optional;
 public interface FrameStore extends FrameSource, AutoCloseable {
   /** The most that a store charges for a frame beside its bytes. */
   int FRAME_ALLOWANCE = 128;
+
+  /** Creates a store that queues frames on the heap, up to {@code sf_max_total_bytes}. */
+  static FrameStore inMemory(QwpConfig config) {
+    return new MemoryFrameStore(config);
+  }
 
   /** The sequence of the last frame appended; before any, the same as {@link #acknowledged()}. */
   long published();

@@ -12,12 +12,14 @@ import io.qwp.client.error.SenderException;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
 import io.qwp.client.transport.Deadline;
+import io.qwp.client.types.UndeliveredRow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +55,7 @@ public final class IngressSession implements AutoCloseable {
   /** Creates a session that is not yet connected, and that closes the store and the notifier. */
   public IngressSession(
       QwpConfig config, FrameStore store, IngressConnector connector, Notifier notifier) {
-    this(config, store, connector, notifier, new Custody(store, notifier, null, null));
+    this(config, store, connector, notifier, null, null);
   }
 
   /** The same, with a say in who gets the rows that are not stored. */
@@ -62,8 +64,9 @@ public final class IngressSession implements AutoCloseable {
       FrameStore store,
       IngressConnector connector,
       Notifier notifier,
-      Custody custody) {
-    this.custody = custody;
+      @Nullable Consumer<UndeliveredRow> onRejectedRow,
+      @Nullable Consumer<QwpException> onLateFailure) {
+    custody = new Custody(store, notifier, onRejectedRow, onLateFailure);
     this.config = config;
     this.store = store;
     this.connector = connector;
@@ -82,6 +85,17 @@ public final class IngressSession implements AutoCloseable {
         new MemoryFrameStore(config),
         IngressConnector.of(connector, config),
         Notifier.logging(config));
+  }
+
+  /** Delivers the frames of a source to which nothing more is appended, without a session. */
+  public static Backlog backlog(
+      QwpConfig config,
+      FrameSource source,
+      IngressConnector connector,
+      RowCap rowCap,
+      RetryPolicy policy,
+      RejectionSink rejections) {
+    return new DeliveryLoop(config, source, connector, rowCap, policy, rejections);
   }
 
   /**
@@ -164,7 +178,7 @@ public final class IngressSession implements AutoCloseable {
     unflushedRows = count;
   }
 
-  public Custody custody() {
+  public RowCustody custody() {
     return custody;
   }
 

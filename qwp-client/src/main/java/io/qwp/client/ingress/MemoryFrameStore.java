@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The replay queue of a sender with no journal. Its frames are lost with the process. */
-public final class MemoryFrameStore implements FrameStore {
+final class MemoryFrameStore implements FrameStore {
   private final long capacity;
   private final int maxFrameBytes;
   private final long appendDeadlineMillis;
@@ -30,7 +30,7 @@ public final class MemoryFrameStore implements FrameStore {
   private long openTransactionBytes;
   private @Nullable QwpException refusal;
 
-  public MemoryFrameStore(QwpConfig config) {
+  MemoryFrameStore(QwpConfig config) {
     capacity = config.get(Keys.SF_MAX_TOTAL_BYTES);
     long segment =
         config.isSet(Keys.SF_MAX_SEGMENT_BYTES) ? config.get(Keys.SF_MAX_SEGMENT_BYTES) : capacity;

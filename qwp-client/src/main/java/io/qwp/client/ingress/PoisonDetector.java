@@ -86,7 +86,7 @@ public final class PoisonDetector {
       return false;
     }
     if (failure.cause() instanceof FrameRejectedException rejection) {
-      return Sifter.mayBlameRows(rejection);
+      return DeliveryFailure.mayBlameRows(rejection);
     }
     return failure.cause() instanceof ConnectionClosedException closed && !closed.isOrderly();
   }

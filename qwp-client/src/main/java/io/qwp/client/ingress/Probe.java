@@ -97,7 +97,7 @@ final class Probe implements AutoCloseable {
       return null;
     } catch (FrameRejectedException e) {
       Map.Entry<Long, Integer> offer = offers.floorEntry(e.wireSequence());
-      if (offer == null || !Sifter.mayBlameRows(e)) {
+      if (offer == null || !DeliveryFailure.mayBlameRows(e)) {
         throw e;
       }
       return new Refusal(offer.getValue(), e);

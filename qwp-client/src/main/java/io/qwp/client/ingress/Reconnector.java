@@ -2,6 +2,7 @@ package io.qwp.client.ingress;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
@@ -75,7 +76,7 @@ final class Reconnector implements RetryPolicy {
     while (true) {
       try {
         IngressConnection connection = connector.connect();
-        onConnected(connection);
+        onConnected(connection.endpoint(), connection.limits());
         return connection;
       } catch (QwpInterruptedException e) {
         throw e;
@@ -93,12 +94,12 @@ final class Reconnector implements RetryPolicy {
   }
 
   @Override
-  public void onConnected(IngressConnection connection) {
-    limits = connection.limits();
+  public void onConnected(Endpoint endpoint, ServerLimits serverLimits) {
+    limits = serverLimits;
     connectedAtNanos = System.nanoTime();
     outage.reset();
     poison.onConnected();
-    connections.connected(connection.endpoint());
+    connections.connected(endpoint);
   }
 
   @Override
@@ -183,7 +184,7 @@ final class Reconnector implements RetryPolicy {
     DeliveryFailure previous = lastFailure;
     lastFailure = failure;
     if (failure.cause() instanceof FrameRejectedException rejection
-        && Sifter.mayBlameRows(rejection)) {
+        && DeliveryFailure.mayBlameRows(rejection)) {
       rejected = true;
     }
     if (failure.stage() != DeliveryFailure.Stage.CONNECT) {

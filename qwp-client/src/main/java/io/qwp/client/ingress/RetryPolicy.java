@@ -1,8 +1,10 @@
 package io.qwp.client.ingress;
 
+import io.qwp.client.config.Endpoint;
+
 /** Steers a {@link DeliveryLoop}, and is called only on the loop's thread. */
 public interface RetryPolicy {
-  default void onConnected(IngressConnection connection) {}
+  default void onConnected(Endpoint endpoint, ServerLimits serverLimits) {}
 
   /** The source has been acknowledged up to this sequence. */
   default void onProgress(long acknowledged) {}

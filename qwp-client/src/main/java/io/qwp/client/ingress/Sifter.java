@@ -7,7 +7,6 @@ import io.qwp.client.config.TransactionMode;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.error.ServerStatus;
 import io.qwp.client.ingress.RowInspector.Findings;
 import io.qwp.client.ingress.SiftedSource.Transaction;
 import io.qwp.client.transport.Deadline;
@@ -63,18 +62,12 @@ final class Sifter {
             : SHARED_WINDOW_MILLIS;
   }
 
-  /** The other statuses are about the node or the connection. */
-  static boolean mayBlameRows(FrameRejectedException rejection) {
-    return rejection.status() != ServerStatus.NOT_WRITABLE
-        && rejection.status() != ServerStatus.DICTIONARY_GAP;
-  }
-
   /** Returns the milliseconds to wait before the next connection, or throws to give up. */
   long onFailure(DeliveryFailure failure) {
     if (!enabled
         || failure.stage() != DeliveryFailure.Stage.FRAME
         || !(failure.cause() instanceof FrameRejectedException rejection)
-        || !mayBlameRows(rejection)) {
+        || !DeliveryFailure.mayBlameRows(rejection)) {
       return policy.onFailure(failure);
     }
     count(failure.lastFrame());

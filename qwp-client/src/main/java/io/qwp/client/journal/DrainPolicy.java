@@ -2,6 +2,7 @@ package io.qwp.client.journal;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
@@ -11,9 +12,9 @@ import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.error.TransactionTooLargeException;
 import io.qwp.client.ingress.DeliveryFailure;
-import io.qwp.client.ingress.IngressConnection;
 import io.qwp.client.ingress.PoisonDetector;
 import io.qwp.client.ingress.RetryPolicy;
+import io.qwp.client.ingress.ServerLimits;
 import io.qwp.client.transport.Backoff;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
@@ -58,7 +59,7 @@ final class DrainPolicy implements RetryPolicy {
   }
 
   @Override
-  public void onConnected(IngressConnection connection) {
+  public void onConnected(Endpoint endpoint, ServerLimits serverLimits) {
     poison.onConnected();
   }
 

@@ -4,6 +4,8 @@ import io.qwp.client.codec.Frame;
 import io.qwp.client.config.Durability;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpConfigException;
+import java.nio.file.Path;
 
 /**
  * The {@code sf_} keys of a connect string.
@@ -35,5 +37,10 @@ record JournalSettings(
 
   boolean syncsFrames() {
     return durability != Durability.MEMORY;
+  }
+
+  static Path root(QwpConfig config) {
+    return Path.of(
+        config.find(Keys.SF_DIR).orElseThrow(() -> new QwpConfigException("sf_dir is not set")));
   }
 }

@@ -1,10 +1,6 @@
 package io.qwp.client.journal;
 
-import io.qwp.client.config.Keys;
-import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.JournalException;
-import io.qwp.client.error.QwpConfigException;
-import io.qwp.client.ingress.FrameStore;
 import io.qwp.client.types.UndeliveredRow;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,18 +16,6 @@ public final class Journals {
   private static final Logger LOG = LoggerFactory.getLogger(Journals.class);
 
   private Journals() {}
-
-  /**
-   * Locks and recovers the slot {@code <sf_dir>/<sender_id>}, creating it if need be. Whatever
-   * recovery has to give up reaches the listener before this returns.
-   *
-   * @throws JournalException if the slot has an owner, or cannot be read or written
-   */
-  public static FrameStore open(QwpConfig config, JournalListener listener) {
-    Slot slot = new Slot(new Disk(), root(config).resolve(config.get(Keys.SENDER_ID)));
-    return new JournalOpener(JournalSettings.of(config), new Reporter(listener)::dataLoss)
-        .openOwn(slot);
-  }
 
   /**
    * Lists the slots that have segments and are neither failed nor quarantined. It takes no lock, so
@@ -110,10 +94,5 @@ public final class Journals {
       throw new Slot(new Disk(), path).diskFailure("read", e);
     }
     return rows;
-  }
-
-  static Path root(QwpConfig config) {
-    return Path.of(
-        config.find(Keys.SF_DIR).orElseThrow(() -> new QwpConfigException("sf_dir is not set")));
   }
 }

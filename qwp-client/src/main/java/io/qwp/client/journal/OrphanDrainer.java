@@ -144,7 +144,7 @@ public final class OrphanDrainer implements AutoCloseable {
   }
 
   private void scan() {
-    Path root = Journals.root(config);
+    Path root = JournalSettings.root(config);
     try {
       Journals.listSlots(root, (slot, e) -> reporter.orphan(OrphanEvent.Kind.SCAN_FAILED, slot, e))
           .forEach(directory -> submit(new Slot(disk, directory)));

@@ -8,8 +8,9 @@ import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.JournalException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
-import io.qwp.client.ingress.DeliveryLoop;
+import io.qwp.client.ingress.Backlog;
 import io.qwp.client.ingress.IngressConnector;
+import io.qwp.client.ingress.IngressSession;
 import io.qwp.client.ingress.RejectedRows;
 import io.qwp.client.ingress.RejectionSink;
 import io.qwp.client.ingress.RowCap;
@@ -32,7 +33,7 @@ final class SlotDrain {
   private final Object attemptLock = new Object();
 
   private boolean stopped;
-  private @Nullable DeliveryLoop loop;
+  private @Nullable Backlog loop;
 
   /** Why the slot was given up on, until its marker is written. */
   private @Nullable QwpException verdict;
@@ -110,8 +111,8 @@ final class SlotDrain {
   }
 
   private void deliver(Journal journal) {
-    DeliveryLoop delivery =
-        new DeliveryLoop(
+    Backlog delivery =
+        IngressSession.backlog(
             config,
             journal,
             IngressConnector.of(connector, config),

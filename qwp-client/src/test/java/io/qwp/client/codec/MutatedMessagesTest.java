@@ -105,7 +105,8 @@ class MutatedMessagesTest {
     decoder.expect(requestId);
     for (byte[] frame : frames.subList(1, frames.size())) {
       ServerMessage message = decoder.decode(frame, frame.length, () -> {});
-      if (message instanceof ResultBatch batch) {
+      if (message instanceof ServerMessage.Rows rows) {
+        ResultBatch batch = rows.batch();
         for (int i = 0; i < batch.columnCount(); i++) {
           readAll(batch.column(i));
         }

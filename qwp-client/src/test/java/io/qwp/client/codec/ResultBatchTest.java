@@ -156,6 +156,7 @@ class ResultBatchTest {
   private ResultBatch decode(byte[] frame) {
     ResultDecoder decoder = new ResultDecoder(ResultDecoder.MAX_ROWS);
     decoder.expect(1);
-    return (ResultBatch) decoder.decode(frame, frame.length, recycled::incrementAndGet);
+    return ((ServerMessage.Rows) decoder.decode(frame, frame.length, recycled::incrementAndGet))
+        .batch();
   }
 }

@@ -28,10 +28,12 @@ class ResultDecoderTest {
 
   @Test
   void aBatchKeepsItsSymbolsAfterACacheReset() {
-    ResultBatch before = (ResultBatch) decode(symbols(1, 0, new String[] {"a", "b"}, 1, 1));
+    ResultBatch before =
+        ((ServerMessage.Rows) decode(symbols(1, 0, new String[] {"a", "b"}, 1, 1))).batch();
     decoder.expect(2);
     decode(ServerFrames.cacheReset());
-    ResultBatch after = (ResultBatch) decode(symbols(2, 0, new String[] {"c", "d"}, 1));
+    ResultBatch after =
+        ((ServerMessage.Rows) decode(symbols(2, 0, new String[] {"c", "d"}, 1))).batch();
 
     assertThat(CompletableFuture.supplyAsync(() -> before.column(0).getString(0)).join())
         .isEqualTo("b")
@@ -103,7 +105,8 @@ class ResultDecoderTest {
   void decompressesABatchLargerThanTheServersDefault() {
     long[] values = LongStream.range(0, 700_000).toArray();
 
-    ResultBatch batch = (ResultBatch) decode(compressedBatch(1, 0, longsBody(0, values)));
+    ResultBatch batch =
+        ((ServerMessage.Rows) decode(compressedBatch(1, 0, longsBody(0, values)))).batch();
 
     assertThat(batch.column(0).getLong(699_999)).isEqualTo(699_999);
   }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class JournalTest extends JournalTestBase {
   @Test
   void theNextOwnerGetsWhatWasNotAcknowledged() {
-    try (FrameStore first = Journals.open(config("sender_id=a;"), new JournalListener() {})) {
+    try (FrameStore first = SenderJournal.open(config("sender_id=a;"), new JournalListener() {})) {
       assertThat(first.append(List.of(committed("one", 0, "x")))).isZero();
       assertThat(first.append(List.of(deferred("two", 1, "y"), committed("three", 2))))
           .isEqualTo(2);
@@ -145,7 +145,7 @@ class JournalTest extends JournalTestBase {
   @Test
   void anInterruptedThreadStillWritesAndCloses() {
     Thread.currentThread().interrupt();
-    try (FrameStore journal = Journals.open(config(SMALL), new JournalListener() {})) {
+    try (FrameStore journal = SenderJournal.open(config(SMALL), new JournalListener() {})) {
       journal.append(List.of(deferred(filling(100)), committed(filling(100))));
       journal.sync();
     } finally {

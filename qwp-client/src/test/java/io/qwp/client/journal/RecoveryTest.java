@@ -181,7 +181,7 @@ class RecoveryTest extends JournalTestBase {
           }
         };
 
-    try (FrameStore journal = Journals.open(config(SMALL), throwing)) {
+    try (FrameStore journal = SenderJournal.open(config(SMALL), throwing)) {
       assertThat(journal.append(List.of(committed("fresh")))).isZero();
     }
 

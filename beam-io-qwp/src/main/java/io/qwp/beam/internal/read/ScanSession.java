@@ -10,6 +10,7 @@ import io.qwp.client.table.scan.RangePosition;
 import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.scan.ScanCursor;
+import io.qwp.client.table.scan.ScanCursors;
 import io.qwp.client.table.scan.ScanListener;
 import io.qwp.client.table.scan.ScanStep;
 import io.qwp.client.table.scan.TailSettings;
@@ -73,7 +74,7 @@ final class ScanSession implements ScanListener, AutoCloseable {
   }
 
   ScanCursor open(Position position) {
-    return ScanCursor.open(client, scan, tail, position, this);
+    return ScanCursors.open(client, scan, tail, position, this);
   }
 
   /** How many rows a tail last saw ahead of it. */

@@ -3,7 +3,6 @@ package io.qwp.beam.internal.read;
 import io.qwp.client.table.scan.Position;
 import io.qwp.client.table.scan.ScanCursor;
 import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.Tail;
 import io.qwp.client.table.scan.TailPosition;
 import io.qwp.client.table.scan.TimeColumn;
 import java.time.Duration;
@@ -52,7 +51,7 @@ final class TailFn extends CursorFn {
     }
     ScanSession session = session();
     ScanCursor cursor = resumeAt(position);
-    TimeColumn time = Tail.timeOf(session.scan());
+    TimeColumn time = session.scan().followedTime();
     long end = settings.timeRange(time).to();
     // Claiming nothing new finds a checkpoint before the cursor has moved past it.
     while (tracker.tryClaim(state) && state.position() != null) {

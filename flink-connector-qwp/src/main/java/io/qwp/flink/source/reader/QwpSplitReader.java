@@ -5,6 +5,7 @@ import io.qwp.client.egress.QueryException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.table.scan.RowRun;
 import io.qwp.client.table.scan.ScanCursor;
+import io.qwp.client.table.scan.ScanCursors;
 import io.qwp.client.table.scan.ScanStep;
 import io.qwp.client.table.scan.TimeColumn;
 import io.qwp.flink.source.split.QwpSplit;
@@ -105,7 +106,7 @@ final class QwpSplitReader implements SplitReader<ScanStep, QwpSplit> {
       splits.add(reading.split().advance(reading.cursor().position(), 0));
     }
     ScanCursor cursor =
-        ScanCursor.open(client, spec.scan(), spec.tail(), split.position(), metrics);
+        ScanCursors.open(client, spec.scan(), spec.tail(), split.position(), metrics);
     reading = new Reading(split, cursor);
     return cursor;
   }

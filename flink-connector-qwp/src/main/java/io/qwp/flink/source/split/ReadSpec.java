@@ -1,15 +1,14 @@
 package io.qwp.flink.source.split;
 
-import io.qwp.client.table.scan.ReadRequest;
-import java.util.List;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.scan.ReadRequest;
 import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.scan.ScanClients;
 import io.qwp.client.table.scan.SplitPlanner;
-import io.qwp.client.table.scan.Tail;
 import io.qwp.client.table.scan.TailSettings;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -60,7 +59,7 @@ public record ReadSpec(
               .formatted(SplitPlanner.MAX_SPLITS, splits));
     }
     if (mode != Mode.BOUNDED) {
-      Tail.timeOf(scan);
+      scan.followedTime();
     }
   }
 
@@ -75,7 +74,8 @@ public record ReadSpec(
         request.latest() ? Mode.LATEST : request.continuous() ? Mode.CONTINUOUS : Mode.BOUNDED;
     try (QwpQueryClient client = ScanClients.create(config)) {
       ReadRequest.Resolved read = request.resolve(client, columns, List.of());
-      return new ReadSpec(config, read.scan(), splits, mode, read.tail(), false, OtherReaders.UNUSED);
+      return new ReadSpec(
+          config, read.scan(), splits, mode, read.tail(), false, OtherReaders.UNUSED);
     }
   }
 

@@ -67,7 +67,7 @@ final class FollowedTable {
             .sql();
     String sql =
         "SELECT %s FROM (%s) WHERE _qwp_rows > 1 LIMIT 1"
-            .formatted(Sql.identifier(Tail.timeOf(scan).name()), groups);
+            .formatted(Sql.identifier(scan.followedTime().name()), groups);
     try (QueryResult result = client.query(sql)) {
       return result.toList().stream().mapToLong(row -> row.getLong(0)).findFirst();
     }

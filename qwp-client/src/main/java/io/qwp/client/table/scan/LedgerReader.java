@@ -49,7 +49,7 @@ final class LedgerReader implements AutoCloseable {
 
   /** Null if no delete can be made: nobody takes one, or not all keys are read or were kept. */
   private @Nullable List<KeyBook.Entry> keysAt(TailPosition start, TailSettings settings) {
-    String time = Tail.timeOf(table.scan()).name();
+    String time = table.scan().followedTime().name();
     long keyColumns = settings.key().stream().filter(name -> !name.equals(time)).count();
     if (!settings.isUpsert()
         || !settings.deletes()

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Partitions(TimeColumn time, @Nullable PartitionBy unit) {
 
   static Partitions of(Scan scan) {
-    return new Partitions(Tail.timeOf(scan), scan.relation().partitionBy());
+    return new Partitions(scan.followedTime(), scan.relation().partitionBy());
   }
 
   /** The partition that holds a timestamp. */

@@ -29,7 +29,7 @@ final class ReadKeys {
         settings.key().isEmpty()
             ? own
             : settings.key().stream().map(name -> relation.column(name).name()).toList();
-    String time = Tail.timeOf(scan).name();
+    String time = scan.followedTime().name();
     if (settings.key().isEmpty() && TableSchema.isInternal(time)) {
       // The sink's constant timestamp for a key with no time in it.
       key = key.stream().filter(name -> !name.equals(time)).toList();

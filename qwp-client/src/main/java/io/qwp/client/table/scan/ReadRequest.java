@@ -75,7 +75,7 @@ public record ReadRequest(
     if (!continuous) {
       return new Resolved(scan, tail);
     }
-    Tail.timeOf(scan);
+    scan.followedTime();
     return new Resolved(scan, ReadKeys.resolve(client, requireNonNull(schema), scan, tail));
   }
 }

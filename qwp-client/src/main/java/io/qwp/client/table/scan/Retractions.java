@@ -73,7 +73,7 @@ record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
     List<String> names = RowIdentity.namesIn(scan);
     List<Column> key = new ArrayList<>();
     identity.key().forEach(name -> key.add(scan.columns().get(names.indexOf(name))));
-    key.add(relation.column(Tail.timeOf(scan).name()));
+    key.add(relation.column(scan.followedTime().name()));
     String keys =
         candidates.stream()
             .map(candidate -> select(key, candidate))

@@ -27,7 +27,7 @@ record RowIdentity(List<String> columns, List<String> key, String filter) {
     List<String> key =
         new ArrayList<>(
             settings.key().stream().map(name -> nameOf(scan.relation().column(name))).toList());
-    List<String> time = List.of(nameOf(scan.relation().column(Tail.timeOf(scan).name())));
+    List<String> time = List.of(nameOf(scan.relation().column(scan.followedTime().name())));
     columns.removeAll(time);
     key.removeAll(time);
     return new RowIdentity(

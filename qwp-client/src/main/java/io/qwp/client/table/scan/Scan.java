@@ -271,4 +271,16 @@ public final class Scan implements Serializable {
   public String toString() {
     return query(TimeRange.ALL).sql();
   }
+
+  /** The column that a tail follows, or an {@link IllegalArgumentException} if there is none. */
+  public TimeColumn followedTime() {
+    return relation()
+        .time()
+        .filter(TimeColumn::designated)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "A continuous read needs a table with a designated timestamp, which %s is not."
+                        .formatted(relation())));
+  }
 }

@@ -1,6 +1,5 @@
 package io.qwp.client.table.scan;
 
-import io.qwp.client.QwpQueryClient;
 import java.time.Duration;
 import java.util.List;
 
@@ -9,22 +8,6 @@ import java.util.List;
  * cursor, and its client runs no other query until the cursor is closed.
  */
 public interface ScanCursor extends AutoCloseable {
-
-  /** The cursor that goes on from a position. The settings apply only to a continuous read. */
-  static ScanCursor open(
-      QwpQueryClient client,
-      Scan scan,
-      TailSettings settings,
-      Position from,
-      ScanListener listener) {
-    if (from instanceof RangePosition range) {
-      return new RangeCursor(client, scan, range, listener);
-    }
-    if (from instanceof TailPositionV1 old) {
-      return new TailUpgrade(client, scan, settings, old, listener);
-    }
-    return Tail.open(client, scan, settings, Limits.of(settings), (TailPosition) from, listener);
-  }
 
   /** Waits for the server's next answer, and returns the steps that it completed, if any. */
   List<ScanStep> poll();

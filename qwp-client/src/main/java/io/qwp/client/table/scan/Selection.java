@@ -25,6 +25,6 @@ record Selection(TimeRange range, long[] times) {
   }
 
   Scan narrow(Scan scan) {
-    return times.length < 2 ? scan : scan.where(Tail.timeOf(scan).isAnyOf(times));
+    return times.length < 2 ? scan : scan.where(scan.followedTime().isAnyOf(times));
   }
 }

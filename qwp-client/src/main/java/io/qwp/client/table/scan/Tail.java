@@ -83,7 +83,7 @@ public final class Tail implements ScanCursor {
     this.settings = settings;
     this.limits = limits;
     this.listener = listener;
-    this.frontier = new Frontier(timeOf(scan), settings.lateness());
+    this.frontier = new Frontier(scan.followedTime(), settings.lateness());
     this.retries = new Retries(relation, listener);
     this.reported = start;
   }
@@ -101,18 +101,6 @@ public final class Tail implements ScanCursor {
         : new HistoryCursor(
             new LedgerReader(client, scan, settings, limits, start, listener),
             new Retries(scan.relation(), listener));
-  }
-
-  /** The column that a tail follows, or an {@link IllegalArgumentException} if there is none. */
-  public static TimeColumn timeOf(Scan scan) {
-    return scan.relation()
-        .time()
-        .filter(TimeColumn::designated)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "A continuous read needs a table with a designated timestamp, which %s is not."
-                        .formatted(scan.relation())));
   }
 
   @Override

@@ -47,7 +47,7 @@ public final class TailPlanner {
     TableWatch.Marks marks = marks();
     TimeRange history = all.endingAt(all.from());
     if (available && readers > 1 && !settings.isUpsert()) {
-      long lateness = Tail.timeOf(scan).toUnits(settings.lateness());
+      long lateness = scan.followedTime().toUnits(settings.lateness());
       TimeRange present = present(all).intersect(scan.range());
       long settled = present.isEmpty() ? all.from() : present.to() - 1 - lateness;
       history = all.endingAt(Math.max(all.from(), Math.min(settled, startOfRecent(present))));

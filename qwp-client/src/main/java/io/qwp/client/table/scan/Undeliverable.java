@@ -33,7 +33,7 @@ final class Undeliverable {
 
   Undeliverable(Scan scan, TailSettings settings, ScanListener listener) {
     this.relation = scan.relation();
-    this.time = Tail.timeOf(scan);
+    this.time = scan.followedTime();
     this.settings = settings;
     this.listener = listener;
   }

@@ -140,7 +140,7 @@ final class Follower implements ScanListener {
     cursor =
         positions.get(0) instanceof TailPosition position
             ? Tail.open(client, scan, settings, limits, position, this)
-            : ScanCursor.open(client, scan, settings, positions.get(0), this);
+            : ScanCursors.open(client, scan, settings, positions.get(0), this);
   }
 
   Position position() {

@@ -152,7 +152,7 @@ final class ColumnChanges {
   }
 
   private TableMismatchException refusal(Column column, String change, String wayOut) {
-    return TableResolver.mismatch(
+    return WritableTables.mismatch(
         table.name(),
         "its column '%s' %s while the job wrote to it. No row is lost. %s"
             .formatted(column.name(), change, wayOut));

@@ -96,7 +96,7 @@ final class TableGuard {
 
   private TableSchema check(
       Tables tables, LoggedTable logged, TableSchema table, List<Column> before) {
-    TableResolver.checkWritable(table);
+    WritableTables.check(table);
     checkIdentity(logged, table);
     TableSchema complete = table;
     if (table.id() != logged.id()) {
@@ -134,13 +134,13 @@ final class TableGuard {
     boolean replaced = table.id() != logged.id();
     if (replaced
         && !Sql.sameName(expected.timestampColumn(), String.valueOf(table.timestampColumn()))) {
-      throw TableResolver.mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           "its designated timestamp was '%s' and is now '%s'. %s"
               .formatted(expected.timestampColumn(), table.timestampColumn(), REPLACED));
     }
     if (!identifiesRowsAlike(logged, keys)) {
-      throw TableResolver.mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           "it had %s and now has %s, so these rows could be doubled or merged. No row is lost. %s"
               .formatted(

@@ -40,7 +40,7 @@ final class TableResolver {
   Target resolve(Tables tables, String name) {
     checkRowIdField();
     TableSchema table = tables.describe(name).orElseGet(() -> tables.create(newTable(name)));
-    checkWritable(table);
+    WritableTables.check(table);
     if (table.dedupKeys().isEmpty() && (spec.repeatsRows() || !shape.keyFields().isEmpty())) {
       // The ALTER TABLE that an earlier refusal asked for may still be on its way.
       tables.awaitApplied(name, APPLY_TIMEOUT);
@@ -50,7 +50,7 @@ final class TableResolver {
     int timestampField = TimeMatch.fieldFor(table, spec);
     checkKeys(table, timestamp, timestampField);
     if (!shape.keyFields().isEmpty() && tables.keepsFirstRow(table)) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           "it has DEDUP SKIP KEYS, which keep a key's first row and would discard every update. To"
               + " add only new keys, declare the rows without a primary key. To replace rows, run "
@@ -95,21 +95,8 @@ final class TableResolver {
         rowIdColumn(table));
   }
 
-  static void checkWritable(TableSchema table) {
-    if (table.kind() != TableSchema.Kind.TABLE) {
-      throw mismatch(table.name(), "it is a view");
-    }
-    if (!table.wal() || table.timestampColumn() == null) {
-      throw mismatch(table.name(), WalAdvice.of(table));
-    }
-  }
-
   static boolean sameNames(List<String> left, List<String> right) {
     return left.size() == right.size() && left.stream().allMatch(n -> Sql.containsName(right, n));
-  }
-
-  static TableMismatchException mismatch(String table, String reason) {
-    return new TableMismatchException("Cannot write to table '" + table + "': " + reason + ".");
   }
 
   private TableDefinition newTable(String name) {
@@ -132,7 +119,7 @@ final class TableResolver {
         && declared.isEmpty()
         && !table.dedupKeys().isEmpty()
         && !Sql.containsName(table.dedupKeys(), ROW_ID)) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           ("it deduplicates on %s, so rows that leave out %s would erase those columns in the rows"
                   + " that they replace. Name every column in the INSERT")
@@ -141,7 +128,7 @@ final class TableResolver {
                   shape.omittedFields().stream().map(f -> shape.fields().get(f).name()).toList()));
     }
     if (!declared.isEmpty() && !sameNames(declared, table.dedupKeys())) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           "the primary key is %s, but the table %s. Declare the table's keys, or run %s"
               .formatted(
@@ -152,7 +139,7 @@ final class TableResolver {
                   Ddl.enableDedup(table.name(), declared)));
     }
     if (spec.repeatsRows() && table.dedupKeys().isEmpty()) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           ("it does not deduplicate, so a row that is written again would be stored twice. Write to"
                   + " a new table, give this one dedup keys that identify its rows, or accept duplicates with %s")
@@ -162,7 +149,7 @@ final class TableResolver {
         !Sql.sameName(timestamp.name(), NewTable.CONSTANT_COLUMN)
             && (timestampField < 0 || shape.omittedFields().contains(timestampField));
     if (usesClock && !table.dedupKeys().isEmpty() && !Sql.containsName(table.dedupKeys(), ROW_ID)) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           ("it deduplicates on %s, and the rows bring no '%s'. Under the writers' clocks, rows that"
                   + " are written at the same moment would replace each other. Give the rows that"
@@ -207,7 +194,7 @@ final class TableResolver {
     boolean rounds = ValueKind.fitsRounded(field.type(), column.type());
     if (!ValueKind.fits(field.type(), column.type())
         && !(rounds && spec.lossyValues().contains(LossyKind.ROUNDING))) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           "its column '%s' is %s, but the rows bring %s. Cast the values%s"
               .formatted(
@@ -223,7 +210,7 @@ final class TableResolver {
   private static @Nullable String rowIdColumn(TableSchema table) {
     Column column = table.column(ROW_ID).orElse(null);
     if (column != null && !column.type().equals(ColumnType.LONG)) {
-      throw mismatch(
+      throw WritableTables.mismatch(
           table.name(),
           "its column '%s' is %s, but row ids are LONG".formatted(ROW_ID, column.type()));
     }

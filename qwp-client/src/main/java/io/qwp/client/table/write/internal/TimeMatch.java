@@ -45,7 +45,7 @@ public final class TimeMatch {
     try (QwpQueryClient client = QwpQueryClient.fromConfig(spec.connection())) {
       TableSchema table =
           new Tables(client).describe(name).orElseThrow(() -> new IllegalArgumentException(doubt));
-      TableResolver.checkWritable(table);
+      WritableTables.check(table);
       fieldFor(table, spec);
     } catch (TableMismatchException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
@@ -118,6 +118,6 @@ public final class TimeMatch {
   }
 
   private TableMismatchException mismatch(String reason) {
-    return TableResolver.mismatch(table.name(), reason);
+    return WritableTables.mismatch(table.name(), reason);
   }
 }
