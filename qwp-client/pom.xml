@@ -152,6 +152,10 @@
                     exports io.qwp.client.error;
                     exports io.qwp.client.ingress;
                     exports io.qwp.client.journal;
+                    exports io.qwp.client.table.scan;
+                    exports io.qwp.client.table.schema;
+                    exports io.qwp.client.table.value;
+                    exports io.qwp.client.table.write;
                     exports io.qwp.client.transport;
                     exports io.qwp.client.types;
                   }

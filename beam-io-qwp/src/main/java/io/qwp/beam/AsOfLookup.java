@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.qwp.beam.internal.Settings;
 import io.qwp.beam.internal.lookup.LookupFn;
 import io.qwp.beam.internal.lookup.LookupSettings;
-import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.internal.NameList;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.schemas.Schema;

@@ -1,7 +1,7 @@
 package io.qwp.client;
 
 import io.qwp.client.codec.TableBuffer;
-import io.qwp.client.ingress.internal.ObjectAppender;
+import io.qwp.client.sender.internal.ObjectAppender;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.Long256;

@@ -5,9 +5,9 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.DataLossException;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.Notifier;
-import io.qwp.client.journal.JournalListener;
 import io.qwp.client.journal.OrphanEvent;
-import io.qwp.client.transport.Mailbox;
+import io.qwp.client.sender.internal.journal.JournalListener;
+import io.qwp.client.transport.internal.Mailbox;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -4,9 +4,9 @@ import io.qwp.client.codec.ServerInfo;
 import io.qwp.client.egress.Query;
 import io.qwp.client.egress.QueryMetrics;
 import io.qwp.client.egress.QueryResult;
-import io.qwp.client.egress.QuerySession;
+import io.qwp.client.egress.internal.QuerySession;
 import io.qwp.client.error.PoolException;
-import io.qwp.client.pool.Lease;
+import io.qwp.client.pool.internal.Lease;
 import java.util.function.Function;
 
 /** A query client over a borrowed session. Once closed, it never touches that session again. */

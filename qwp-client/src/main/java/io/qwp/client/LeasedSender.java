@@ -1,7 +1,7 @@
 package io.qwp.client;
 
-import io.qwp.client.ingress.internal.SenderSession;
-import io.qwp.client.pool.Lease;
+import io.qwp.client.pool.internal.Lease;
+import io.qwp.client.sender.internal.SenderSession;
 
 /** A sender over a borrowed session. Once it is closed, even the metrics are another borrower's. */
 final class LeasedSender extends SessionSender {

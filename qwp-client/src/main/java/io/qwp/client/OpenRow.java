@@ -1,8 +1,8 @@
 package io.qwp.client;
 
 import io.qwp.client.codec.ColumnBuffer;
-import io.qwp.client.ingress.internal.ObjectAppender;
-import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.sender.internal.ObjectAppender;
+import io.qwp.client.sender.internal.SenderSession;
 import io.qwp.client.types.QwpType;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.qwp.client;
 
 import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.egress.QuerySession;
+import io.qwp.client.egress.internal.QuerySession;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.Connector;

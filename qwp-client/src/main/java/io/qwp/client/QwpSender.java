@@ -2,8 +2,8 @@ package io.qwp.client;
 
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.internal.values.Timestamps;
 import io.qwp.client.types.QwpType;
-import io.qwp.client.types.Timestamps;
 import io.qwp.client.types.UndeliveredRow;
 import java.time.Duration;
 import java.time.Instant;

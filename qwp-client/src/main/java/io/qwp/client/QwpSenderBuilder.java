@@ -4,8 +4,10 @@ import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.ProgressEvent;
-import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.internal.Internal;
 import io.qwp.client.journal.OrphanEvent;
+import io.qwp.client.sender.internal.FrameSender;
+import io.qwp.client.sender.internal.SenderSession;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.types.UndeliveredRow;
@@ -85,6 +87,7 @@ public final class QwpSenderBuilder {
   }
 
   /** Builds as {@link #build()} does a sender that takes encoded frames in place of rows. */
+  @Internal
   public FrameSender buildFrameSender() {
     return new FrameSender(openConnected());
   }

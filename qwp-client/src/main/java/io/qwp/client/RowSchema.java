@@ -1,11 +1,11 @@
 package io.qwp.client;
 
-import io.qwp.client.codec.Decimals;
-import io.qwp.client.codec.Names;
-import io.qwp.client.ingress.internal.ObjectAppender;
+import io.qwp.client.internal.values.Decimals;
+import io.qwp.client.internal.values.Names;
+import io.qwp.client.internal.values.Timestamps;
+import io.qwp.client.sender.internal.ObjectAppender;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.QwpType;
-import io.qwp.client.types.Timestamps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import io.qwp.client.codec.ServerInfo;
 import io.qwp.client.egress.Query;
 import io.qwp.client.egress.QueryMetrics;
 import io.qwp.client.egress.QueryResult;
-import io.qwp.client.egress.QuerySession;
+import io.qwp.client.egress.internal.QuerySession;
 
 /** A query client that owns its session. */
 final class SessionQueryClient implements QwpQueryClient {

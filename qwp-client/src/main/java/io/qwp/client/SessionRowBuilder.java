@@ -1,12 +1,12 @@
 package io.qwp.client;
 
 import io.qwp.client.codec.ColumnBuffer;
-import io.qwp.client.codec.Decimals;
 import io.qwp.client.codec.TableBuffer;
-import io.qwp.client.ingress.internal.ObjectAppender;
-import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.internal.values.Decimals;
+import io.qwp.client.internal.values.Timestamps;
+import io.qwp.client.sender.internal.ObjectAppender;
+import io.qwp.client.sender.internal.SenderSession;
 import io.qwp.client.types.QwpType;
-import io.qwp.client.types.Timestamps;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

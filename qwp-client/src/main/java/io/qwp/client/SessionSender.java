@@ -1,7 +1,7 @@
 package io.qwp.client;
 
 import io.qwp.client.error.SenderException;
-import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.sender.internal.SenderSession;
 import io.qwp.client.types.UndeliveredRow;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.qwp.client;
 
 import io.qwp.client.error.RowException;
-import io.qwp.client.ingress.internal.SenderSession;
+import io.qwp.client.sender.internal.SenderSession;
 import java.util.Iterator;
 import java.util.stream.Stream;
 

@@ -24,10 +24,13 @@ class ArchitectureTest {
           List.of("table.write", "table.scan"),
           List.of("table.value"),
           List.of("table.schema"),
+          List.of("table.internal"),
           List.of("", "pool"),
-          List.of("ingress", "egress", "udp", "journal"),
+          List.of("ingress", "egress", "udp", "journal", "sender"),
           List.of("transport"),
-          List.of("config", "codec"),
+          List.of("codec"),
+          List.of("internal"),
+          List.of("config"),
           List.of("types", "error"));
 
   @Test
@@ -50,6 +53,7 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
+    slices().matching("io.qwp.(**)").should().beFreeOfCycles().check(CLIENT);
     slices().matching("io.qwp.client.(*)..").should().beFreeOfCycles().check(CLIENT);
   }
 
@@ -68,7 +72,7 @@ class ArchitectureTest {
   void theCodecHasNoSocketsFilesOrThreads() {
     noClasses()
         .that()
-        .resideInAPackage("..codec..")
+        .resideInAPackage("..client.codec..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching("java\\.(net|nio\\.channels|nio\\.file)\\..*|java\\.lang\\.Thread")

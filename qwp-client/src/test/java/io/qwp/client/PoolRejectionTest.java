@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ServerStatus;
-import io.qwp.client.ingress.ModelServer;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.qwp.client.codec.ServerFrames;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.egress.QueryResult;
+import io.qwp.client.egress.ServerFrames;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.PoolException;
 import io.qwp.client.error.QwpConfigException;

@@ -11,7 +11,6 @@ import io.qwp.client.error.SenderException.Reason;
 import io.qwp.client.error.ServerStatus;
 import io.qwp.client.error.SizeLimitException.Limit;
 import io.qwp.client.ingress.ErrorEvent;
-import io.qwp.client.ingress.ModelServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -15,6 +15,7 @@ import io.qwp.client.error.RowsSetAsideException;
 import io.qwp.client.error.TransactionTooLargeException;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.journal.Journals;
+import io.qwp.client.sender.internal.FrameSender;
 import io.qwp.client.types.QwpType;
 import io.qwp.client.types.UndeliveredRow;
 import io.qwp.server.settings.Profile;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.egress.ServerParameters;
+import io.qwp.client.egress.internal.ServerParameters;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.ingress.IngressConnection;
 import io.qwp.client.transport.ConnectHooks;

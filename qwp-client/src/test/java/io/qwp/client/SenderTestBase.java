@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.qwp.client.error.SenderException;
 import io.qwp.client.error.SizeLimitException;
-import io.qwp.client.ingress.CapturedLog;
-import io.qwp.client.ingress.ModelServer;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

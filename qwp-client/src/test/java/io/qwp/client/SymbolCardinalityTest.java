@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.IngressDecoder;
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.codec.TableBlock;
+import io.qwp.client.codec.internal.messages.IngressDecoder;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.ingress.Replies;
 import java.nio.file.Path;
 import java.util.BitSet;

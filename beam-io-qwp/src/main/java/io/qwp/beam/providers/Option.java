@@ -1,8 +1,8 @@
 package io.qwp.beam.providers;
 
 import io.qwp.client.error.QwpConfigException;
-import io.qwp.client.table.schema.NameList;
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.schema.internal.NameList;
+import io.qwp.client.table.value.internal.TimeParser;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;

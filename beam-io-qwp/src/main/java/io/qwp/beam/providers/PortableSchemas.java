@@ -6,7 +6,7 @@ import io.qwp.beam.internal.types.FieldReader;
 import io.qwp.beam.internal.types.Nullability;
 import io.qwp.beam.internal.types.TimeType;
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.ColumnTypeList;
+import io.qwp.client.table.schema.internal.ColumnTypeList;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

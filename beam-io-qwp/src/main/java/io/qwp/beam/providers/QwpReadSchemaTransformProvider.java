@@ -1,7 +1,7 @@
 package io.qwp.beam.providers;
 
 import io.qwp.beam.QwpIO;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
 import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.schemas.Schema;

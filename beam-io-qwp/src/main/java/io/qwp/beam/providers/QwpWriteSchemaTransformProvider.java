@@ -2,7 +2,7 @@ package io.qwp.beam.providers;
 
 import io.qwp.beam.QwpIO;
 import io.qwp.beam.internal.types.ElementRows;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;

@@ -2,12 +2,12 @@ package io.qwp.benchmarks;
 
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.ColumnTypeList;
-import io.qwp.client.table.write.BundleWriter;
+import io.qwp.client.table.schema.internal.ColumnTypeList;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
-import io.qwp.client.table.write.WriteListener;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.BundleWriter;
+import io.qwp.client.table.write.internal.spec.WriteListener;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

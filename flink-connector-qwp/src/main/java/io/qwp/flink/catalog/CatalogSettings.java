@@ -1,7 +1,7 @@
 package io.qwp.flink.catalog;
 
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.internal.NameList;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.QwpDynamicTableFactory;
 import io.qwp.flink.table.TypedOptions;

@@ -1,7 +1,7 @@
 package io.qwp.flink.catalog;
 
-import io.qwp.client.table.schema.TableDefinition;
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.flink.table.CatalogDefaults;
 import io.qwp.flink.table.QwpDynamicTableFactory;
 import io.qwp.flink.table.RefusedTable;

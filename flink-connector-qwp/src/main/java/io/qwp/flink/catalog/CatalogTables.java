@@ -1,6 +1,6 @@
 package io.qwp.flink.catalog;
 
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.table.CatalogDefaults;

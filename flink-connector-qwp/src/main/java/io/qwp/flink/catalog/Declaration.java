@@ -1,10 +1,10 @@
 package io.qwp.flink.catalog;
 
+import io.qwp.client.table.internal.Sql;
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.NameList;
-import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.schema.TableLayout;
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.NameList;
+import io.qwp.client.table.schema.internal.TableLayout;
+import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;

@@ -1,7 +1,7 @@
 package io.qwp.flink.catalog;
 
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.TableSchema;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;

@@ -1,13 +1,13 @@
 package io.qwp.flink.catalog;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.ViewKeys;
+import io.qwp.client.table.scan.internal.query.ViewKeys;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.TableLayout;
-import io.qwp.client.table.schema.TableNotes;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.table.schema.Tables;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.schema.internal.TableLayout;
+import io.qwp.client.table.schema.internal.TableNotes;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.schema.internal.Tables;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.common.QwpOptions;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.qwp.flink.common;
 
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.value.FlatFields;
-import io.qwp.client.table.value.NestedRow;
+import io.qwp.client.table.value.internal.FlatFields;
+import io.qwp.client.table.value.internal.NestedRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.qwp.flink.common;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.internal.NameList;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;

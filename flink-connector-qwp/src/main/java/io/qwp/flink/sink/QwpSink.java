@@ -1,6 +1,6 @@
 package io.qwp.flink.sink;
 
-import io.qwp.client.table.write.PreparedLog;
+import io.qwp.client.table.write.internal.log.PreparedLog;
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.sink.internal.ChangeStamper;
 import io.qwp.flink.sink.internal.CheckpointObserver;

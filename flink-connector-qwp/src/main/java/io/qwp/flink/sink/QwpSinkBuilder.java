@@ -1,9 +1,9 @@
 package io.qwp.flink.sink;
 
+import io.qwp.client.table.internal.Sql;
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.NameList;
 import io.qwp.client.table.schema.PartitionBy;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.internal.NameList;
 import io.qwp.client.table.value.EpochUnit;
 import io.qwp.client.table.write.BadRowHandler;
 import io.qwp.client.table.write.BadRowPolicy;

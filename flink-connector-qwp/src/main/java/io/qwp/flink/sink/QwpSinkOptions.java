@@ -4,8 +4,8 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 
 import io.qwp.client.table.schema.PartitionBy;
 import io.qwp.client.table.write.BadRowPolicy;
-import io.qwp.client.table.write.LogOptions;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.spec.LogOptions;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.time.Duration;
 import java.util.Set;
 import org.apache.flink.annotation.PublicEvolving;

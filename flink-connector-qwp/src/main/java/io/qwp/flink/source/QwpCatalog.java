@@ -2,9 +2,9 @@ package io.qwp.flink.source;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.table.schema.Ddl;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.schema.internal.Ddl;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.schema.internal.Tables;
 import io.qwp.flink.catalog.CatalogSettings;
 import io.qwp.flink.catalog.CatalogTableFactory;
 import io.qwp.flink.catalog.CatalogTables;

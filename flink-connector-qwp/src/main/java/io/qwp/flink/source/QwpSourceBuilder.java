@@ -4,12 +4,12 @@ import static org.apache.flink.util.Preconditions.checkNotNull;
 
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.scan.ReadRequest;
-import io.qwp.client.table.scan.Scan;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.ChangelogMode;
 import io.qwp.client.table.scan.TailSettings.LateRows;
-import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.scan.internal.ReadRequest;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.schema.internal.NameList;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.source.mapper.BatchMapper;
 import io.qwp.flink.source.mapper.ClassMapper;

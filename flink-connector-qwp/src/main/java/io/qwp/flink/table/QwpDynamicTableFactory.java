@@ -1,6 +1,6 @@
 package io.qwp.flink.table;
 
-import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.client.table.schema.internal.TableDefinition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.table.sink.QwpTableSinkFactory;
 import io.qwp.flink.table.source.QwpTableSourceFactory;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.TableDefinition;
+import io.qwp.client.table.schema.internal.TableDefinition;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.qwp.flink.source;
 
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.QwpServer;
 import java.net.URL;

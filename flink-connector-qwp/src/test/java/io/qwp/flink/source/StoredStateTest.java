@@ -3,8 +3,8 @@ package io.qwp.flink.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.qwp.client.table.scan.RangePosition;
-import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.query.TimeRange;
 import io.qwp.flink.source.enumerator.EnumeratorState;
 import io.qwp.flink.source.enumerator.EnumeratorStateSerializer;
 import io.qwp.flink.source.split.QwpSplit;

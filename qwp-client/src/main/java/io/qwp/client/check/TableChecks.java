@@ -5,7 +5,7 @@ import static io.qwp.client.check.Check.guarantee;
 
 import io.qwp.client.check.Check.Finding;
 import io.qwp.client.egress.QueryException;
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.TableSchema;
 import java.util.List;
 import java.util.Objects;
 

@@ -11,7 +11,7 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
-import io.qwp.client.transport.Deadline;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

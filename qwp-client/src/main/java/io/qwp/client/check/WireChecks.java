@@ -5,14 +5,14 @@ import static io.qwp.client.check.Check.guarantee;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.check.Check.Finding;
-import io.qwp.client.codec.BlockRows;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.FrameEncoder;
-import io.qwp.client.codec.FrameReader;
 import io.qwp.client.codec.Row;
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.codec.internal.frames.BlockRows;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
 import io.qwp.client.config.Compression;
 import io.qwp.client.config.DurableAck;
 import io.qwp.client.config.Keys;
@@ -110,7 +110,7 @@ final class WireChecks {
     String table = scratch.table("v UUID");
     Frame sample = new FrameEncoder().encode(Scratch.rows(table, 1, 1), 0, true);
     SymbolList none = new SymbolList();
-    ColumnView column = new FrameReader(none).tables(sample).get(0).columns().get(0);
+    ColumnView column = new IngressFrameReader(none).tables(sample).get(0).columns().get(0);
     try (IngressConnection connection = scratch.connect()) {
       connection.send(BlockRows.nullRow(table, column), none);
       return rejected(() -> connection.roundTrip(Scratch.PATIENCE));

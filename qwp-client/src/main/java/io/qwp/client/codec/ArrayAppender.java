@@ -1,7 +1,8 @@
 package io.qwp.client.codec;
 
-import io.qwp.client.types.ArrayShape;
+import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.internal.ArrayShape;
 
 /** A DOUBLE_ARRAY or LONG_ARRAY column. The server wants one dimension count in a block. */
 final class ArrayAppender extends VariableWidthAppender {

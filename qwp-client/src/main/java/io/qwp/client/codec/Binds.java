@@ -1,9 +1,12 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.bytes.Utf8;
+import io.qwp.client.internal.values.Timestamps;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.Long256;
 import io.qwp.client.types.QwpType;
-import io.qwp.client.types.Timestamps;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -238,7 +241,8 @@ public final class Binds {
             + " Long256 or GeoHash");
   }
 
-  void writeTo(ByteWriter request) {
+  @Internal
+  public void writeTo(ByteWriter request) {
     request.writeVarint(count);
     request.writeBytes(out.array(), 0, out.size());
   }

@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.columns.NullBitmap;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;

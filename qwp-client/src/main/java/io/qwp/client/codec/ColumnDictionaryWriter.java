@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
 import java.util.Arrays;
 
 /** Writes a SYMBOL column with a dictionary of its own, for frames that must stand alone. */

@@ -2,9 +2,14 @@ package io.qwp.client.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.bytes.LittleEndian;
+import io.qwp.client.internal.columns.ColumnValues;
+import io.qwp.client.internal.columns.NullMap;
+import io.qwp.client.internal.columns.SymbolDictionary;
+import io.qwp.client.internal.values.Ipv4;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
-import io.qwp.client.types.Ipv4;
 import io.qwp.client.types.Long256;
 import io.qwp.client.types.LongArray;
 import io.qwp.client.types.QwpType;
@@ -42,7 +47,9 @@ public final class ColumnView {
    */
   private int denseRows;
 
-  ColumnView(ResultColumn column, int rowCount, @Nullable NullMap nulls, ColumnValues values) {
+  @Internal
+  public ColumnView(
+      ResultColumn column, int rowCount, @Nullable NullMap nulls, ColumnValues values) {
     this.name = column.name();
     this.type = column.type();
     this.rowCount = rowCount;
@@ -167,6 +174,7 @@ public final class ColumnView {
   }
 
   /** The dictionary of a SYMBOL column. It stays valid after the batch is released. */
+  @Internal
   public SymbolDictionary dictionary() {
     SymbolDictionary dictionary = values.dictionary;
     if (dictionary == null) {

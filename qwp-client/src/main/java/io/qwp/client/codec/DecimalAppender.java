@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.values.Decimals;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.types.QwpType;
 
 /** A column of values other than 64 bits wide, which go to the wire as they are stored. */

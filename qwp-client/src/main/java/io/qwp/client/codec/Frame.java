@@ -1,6 +1,11 @@
 package io.qwp.client.codec;
 
 import io.qwp.client.error.ProtocolException;
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.bytes.LittleEndian;
+import io.qwp.client.internal.bytes.MessageHeader;
 import java.util.Arrays;
 
 /** One whole ingress message: a view of a range of an array, which it does not copy. */
@@ -15,8 +20,8 @@ public final class Frame {
   public static final int FLAG_DELTA_SYMBOLS = MessageHeader.DELTA_SYMBOLS;
 
   static final int FLAGS_OFFSET = 5;
-  static final int TABLE_COUNT_OFFSET = 6;
-  static final int PAYLOAD_LENGTH_OFFSET = 8;
+  @Internal public static final int TABLE_COUNT_OFFSET = 6;
+  @Internal public static final int PAYLOAD_LENGTH_OFFSET = 8;
 
   private static final int ROLLBACK_FLAGS = 0x20 | FLAG_DEFER_COMMIT;
 
@@ -24,7 +29,8 @@ public final class Frame {
   private final int offset;
   private final int length;
 
-  Frame(byte[] array, int offset, int length) {
+  @Internal
+  public Frame(byte[] array, int offset, int length) {
     this.array = array;
     this.offset = offset;
     this.length = length;
@@ -57,7 +63,8 @@ public final class Frame {
   }
 
   /** Writes a header that declares no tables and no payload. */
-  static void writeHeader(ByteWriter out, int flags) {
+  @Internal
+  public static void writeHeader(ByteWriter out, int flags) {
     out.writeInt(MessageHeader.MAGIC);
     out.writeByte(MessageHeader.VERSION);
     out.writeByte(flags);
@@ -123,15 +130,18 @@ public final class Frame {
     return new Frame(Arrays.copyOfRange(array, offset, offset + length), 0, length);
   }
 
-  int flags() {
+  @Internal
+  public int flags() {
     return array[offset + FLAGS_OFFSET] & 0xFF;
   }
 
-  ByteReader payload() {
+  @Internal
+  public ByteReader payload() {
     return new ByteReader(array, offset + HEADER_BYTES, length - HEADER_BYTES);
   }
 
-  static int readSymbolCount(ByteReader in) {
+  @Internal
+  public static int readSymbolCount(ByteReader in) {
     return in.readCount("a symbol count", SymbolList.MAX_SIZE);
   }
 }

@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.bytes.ByteWriter;
 import java.util.Objects;
 
 /**
@@ -11,7 +13,7 @@ public final class FrameEncoder {
   public static final int OVERHEAD =
       Frame.HEADER_BYTES + 2 * ByteWriter.varintSize(SymbolList.MAX_SIZE);
 
-  static final int MAX_TABLES = 0xFFFF;
+  @Internal public static final int MAX_TABLES = 0xFFFF;
 
   private final boolean deltaSymbols;
   private final boolean gorilla;

@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.columns.ColumnNames;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,7 +25,8 @@ public final class ResultBatch implements Iterable<Row> {
   private final AtomicReference<@Nullable Runnable> recycler;
   private final Row flyweight;
 
-  ResultBatch(
+  @Internal
+  public ResultBatch(
       List<ResultColumn> columns,
       ColumnNames names,
       ColumnView[] views,

@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.columns.ColumnNames;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.Long256;

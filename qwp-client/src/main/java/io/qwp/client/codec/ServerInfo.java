@@ -1,6 +1,8 @@
 package io.qwp.client.codec;
 
 import io.qwp.client.error.ProtocolException;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.MessageHeader;
 import io.qwp.client.types.ServerRole;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

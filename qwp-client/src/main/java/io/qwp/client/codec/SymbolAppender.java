@@ -1,5 +1,8 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.bytes.LittleEndian;
+import io.qwp.client.internal.columns.RecentStrings;
 import io.qwp.client.types.QwpType;
 import java.util.Arrays;
 

@@ -1,5 +1,9 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.bytes.LittleEndian;
+import io.qwp.client.internal.bytes.Utf8;
+import io.qwp.client.internal.columns.RecentStrings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

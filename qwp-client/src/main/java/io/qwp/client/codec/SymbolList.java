@@ -2,6 +2,9 @@ package io.qwp.client.codec;
 
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.SizeLimitException;
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.ByteWriter;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -77,6 +80,7 @@ public final class SymbolList {
   }
 
   /** Writes the entries with ids from {@code from} up to, but not including, {@code to}. */
+  @Internal
   public synchronized void writeEntries(int from, int to, ByteWriter out) {
     int length = byteSize(from, to);
     out.writeBytes(entries.array(), bounds[from], length);

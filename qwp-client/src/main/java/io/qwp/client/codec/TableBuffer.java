@@ -1,5 +1,8 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.bytes.Utf8;
+import io.qwp.client.internal.values.Names;
 import io.qwp.client.types.QwpType;
 import java.util.ArrayList;
 import java.util.HashMap;

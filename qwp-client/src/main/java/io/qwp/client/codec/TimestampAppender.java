@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.columns.GorillaEncoder;
 import io.qwp.client.types.QwpType;
 
 /** A TIMESTAMP or TIMESTAMP_NANOS column. */

@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.types.QwpType;
 
 /** A column whose values lie end to end, with a list of where each one ends. */

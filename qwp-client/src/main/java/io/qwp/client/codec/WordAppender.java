@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.types.QwpType;
 import java.util.Arrays;
 

@@ -1,4 +1,7 @@
-/** QWP's messages as bytes, in both directions, with no I/O and no threads. */
+/**
+ * Columns in memory: result batches and rows to read, and table buffers and frames to write.
+ * Nothing here does I/O or starts a thread.
+ */
 @NullMarked
 package io.qwp.client.codec;
 

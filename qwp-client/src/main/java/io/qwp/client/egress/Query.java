@@ -1,6 +1,7 @@
 package io.qwp.client.egress;
 
 import io.qwp.client.codec.Binds;
+import io.qwp.client.internal.Internal;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -110,40 +111,49 @@ public final class Query {
     return sql;
   }
 
-  Binds binds() {
+  @Internal
+  public Binds binds() {
     return binds;
   }
 
-  Optional<Long> timeoutMillis() {
+  @Internal
+  public Optional<Long> timeoutMillis() {
     return Optional.ofNullable(timeoutMillis);
   }
 
-  Optional<Long> initialCredit() {
+  @Internal
+  public Optional<Long> initialCredit() {
     return Optional.ofNullable(initialCredit);
   }
 
-  Optional<Runnable> restartListener() {
+  @Internal
+  public Optional<Runnable> restartListener() {
     return Optional.ofNullable(restartListener);
   }
 
-  boolean hasManualCredit() {
+  @Internal
+  public boolean hasManualCredit() {
     return manualCredit;
   }
 
-  boolean resetsDictionary() {
+  @Internal
+  public boolean resetsDictionary() {
     return dictionaryReset;
   }
 
-  boolean allowsFailover() {
+  @Internal
+  public boolean allowsFailover() {
     return !failoverOff;
   }
 
-  boolean mayWrite() {
+  @Internal
+  public boolean mayWrite() {
     return statement || WRITING_KEYWORD.matcher(sql).find();
   }
 
   /** Rounds up, so that a short wait does not become 0. */
-  static long toMillis(Duration wait) {
+  @Internal
+  public static long toMillis(Duration wait) {
     if (wait.isNegative() || wait.compareTo(MAX_WAIT) > 0) {
       throw new IllegalArgumentException(
           "a timeout is 0 to " + Integer.MAX_VALUE + " ms, but got " + wait);

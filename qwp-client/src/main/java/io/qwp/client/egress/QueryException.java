@@ -2,6 +2,7 @@ package io.qwp.client.egress;
 
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.ServerStatus;
+import io.qwp.client.internal.Internal;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,13 @@ public class QueryException extends QwpException {
   private final ServerStatus status;
   private final String serverMessage;
 
-  QueryException(Reason reason, String message) {
+  @Internal
+  public QueryException(Reason reason, String message) {
     this(reason, message, null);
   }
 
-  QueryException(Reason reason, String message, @Nullable Throwable cause) {
+  @Internal
+  public QueryException(Reason reason, String message, @Nullable Throwable cause) {
     this(reason, message, cause, ServerStatus.UNKNOWN, "");
   }
 
@@ -55,7 +58,8 @@ public class QueryException extends QwpException {
     this.serverMessage = serverMessage;
   }
 
-  static QueryException of(int statusCode, String serverMessage) {
+  @Internal
+  public static QueryException of(int statusCode, String serverMessage) {
     ServerStatus status = ServerStatus.fromCode(statusCode);
     Reason reason =
         switch (status) {
@@ -69,7 +73,8 @@ public class QueryException extends QwpException {
     return new QueryException(reason, message, null, status, serverMessage);
   }
 
-  static QueryException clientClosed() {
+  @Internal
+  public static QueryException clientClosed() {
     return new QueryException(Reason.CLOSED, "the query client is closed");
   }
 

@@ -3,6 +3,7 @@ package io.qwp.client.egress;
 import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.codec.ResultColumn;
 import io.qwp.client.codec.Row;
+import io.qwp.client.internal.Internal;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * {@link QueryException} or another {@link io.qwp.client.error.QwpException}.
  */
 public abstract class QueryResult implements Iterable<Row>, AutoCloseable {
-  QueryResult() {}
+  @Internal
+  public QueryResult() {}
 
   /** The result's columns, also when it has no rows; none for a statement. Waits for them. */
   public abstract List<ResultColumn> columns();

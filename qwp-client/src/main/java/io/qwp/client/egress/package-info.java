@@ -1,4 +1,4 @@
-/** Queries: results, credit, cancellation, deadlines and failover. */
+/** Queries and their results. */
 @NullMarked
 package io.qwp.client.egress;
 

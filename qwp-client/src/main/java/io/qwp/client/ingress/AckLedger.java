@@ -1,6 +1,6 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.codec.IngressReply;
+import io.qwp.client.codec.internal.messages.IngressReply;
 import io.qwp.client.config.DurableAck;
 import java.util.ArrayDeque;
 import java.util.HashMap;

@@ -1,13 +1,16 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.codec.BlockRows;
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameReader;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.internal.frames.BlockRows;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.RowsSetAsideException;
+import io.qwp.client.ingress.internal.RejectedRows;
+import io.qwp.client.ingress.internal.RejectionSink;
+import io.qwp.client.ingress.internal.RowCustody;
 import io.qwp.client.types.UndeliveredRow;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,7 +111,7 @@ final class Custody implements RejectionSink, RowCustody {
 
   @Override
   public synchronized void keepUnpublished(Frame frame, String reason) {
-    undelivered.add(frame.copy(), new FrameReader(new SymbolList()), reason);
+    undelivered.add(frame.copy(), new IngressFrameReader(new SymbolList()), reason);
   }
 
   @Override
@@ -169,7 +172,7 @@ final class Custody implements RejectionSink, RowCustody {
 
   /** Says how many rows wait for the server, once the delivery has ended. */
   String pendingRows() {
-    FrameReader reader = new FrameReader(store.symbols());
+    IngressFrameReader reader = new IngressFrameReader(store.symbols());
     long rows = 0;
     long bytes = 0;
     try {
@@ -204,7 +207,7 @@ final class Custody implements RejectionSink, RowCustody {
       long last,
       String reason,
       UndeliveredRows rows) {
-    FrameReader reader = new FrameReader(store.symbols());
+    IngressFrameReader reader = new IngressFrameReader(store.symbols());
     List<Frame> transaction = new ArrayList<>();
     for (long at = first; at <= last; at++) {
       Frame frame = source.apply(at);

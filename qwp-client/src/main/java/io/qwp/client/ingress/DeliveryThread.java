@@ -1,8 +1,8 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.error.QwpException;
-import io.qwp.client.transport.Daemons;
-import io.qwp.client.transport.Deadline;
+import io.qwp.client.internal.concurrent.Daemons;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -3,12 +3,12 @@ package io.qwp.client.ingress;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.SymbolInterner;
 import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.codec.internal.frames.FrameCutter;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.transport.Daemons;
+import io.qwp.client.internal.concurrent.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;

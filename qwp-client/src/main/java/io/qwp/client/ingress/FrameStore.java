@@ -5,6 +5,8 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.RowsSetAsideException;
+import io.qwp.client.ingress.internal.RejectedRows;
+import io.qwp.client.internal.Internal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +73,7 @@ public interface FrameStore extends FrameSource, AutoCloseable {
   }
 
   /** Keeps refused rows on the disk, and says where. Only a persistent store can. */
+  @Internal
   default RowsSetAsideException setAside(FrameRejectedException cause, RejectedRows rows) {
     throw new UnsupportedOperationException("only a journal sets rows aside");
   }

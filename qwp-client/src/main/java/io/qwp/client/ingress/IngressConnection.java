@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.internal.frames.FrameCutter;
 import io.qwp.client.config.DurableAck;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
@@ -15,6 +15,8 @@ import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SizeLimitException;
+import io.qwp.client.ingress.internal.ServerLimits;
+import io.qwp.client.internal.Internal;
 import io.qwp.client.transport.Connector;
 import io.qwp.client.transport.WebSocket;
 import java.time.Duration;
@@ -84,6 +86,7 @@ public final class IngressConnection implements AutoCloseable {
     return socket.endpoint();
   }
 
+  @Internal
   public ServerLimits limits() {
     return limits;
   }

@@ -9,9 +9,16 @@ import io.qwp.client.config.TransactionMode;
 import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SenderException;
+import io.qwp.client.ingress.internal.Backlog;
+import io.qwp.client.ingress.internal.RejectionSink;
+import io.qwp.client.ingress.internal.RetryPolicy;
+import io.qwp.client.ingress.internal.RowCap;
+import io.qwp.client.ingress.internal.RowCustody;
+import io.qwp.client.ingress.internal.ServerLimits;
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.concurrent.Deadline;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
-import io.qwp.client.transport.Deadline;
 import io.qwp.client.types.UndeliveredRow;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,6 +95,7 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** Delivers the frames of a source to which nothing more is appended, without a session. */
+  @Internal
   public static Backlog backlog(
       QwpConfig config,
       FrameSource source,
@@ -178,6 +186,7 @@ public final class IngressSession implements AutoCloseable {
     unflushedRows = count;
   }
 
+  @Internal
   public RowCustody custody() {
     return custody;
   }
@@ -227,6 +236,7 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** The terms of the latest connection; before the first, those of a default server. */
+  @Internal
   public ServerLimits limits() {
     return reconnector.limits();
   }

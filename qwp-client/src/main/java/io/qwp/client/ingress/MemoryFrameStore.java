@@ -10,7 +10,7 @@ import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.error.SenderException;
 import io.qwp.client.error.SizeLimitException;
-import io.qwp.client.transport.Deadline;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,17 +1,18 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.codec.BlockRows;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameCutter;
 import io.qwp.client.codec.FrameEncoder;
-import io.qwp.client.codec.RowCopier;
 import io.qwp.client.codec.SymbolInterner;
-import io.qwp.client.codec.TableBlock;
 import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.codec.internal.frames.BlockRows;
+import io.qwp.client.codec.internal.frames.FrameCutter;
+import io.qwp.client.codec.internal.frames.RowCopier;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.ingress.internal.DeliveryFailure;
+import io.qwp.client.internal.values.Timestamps;
 import io.qwp.client.types.QwpType;
-import io.qwp.client.types.Timestamps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

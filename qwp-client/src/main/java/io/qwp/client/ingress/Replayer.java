@@ -1,12 +1,15 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameReader;
-import io.qwp.client.codec.FrameRecutter;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.internal.frames.FrameRecutter;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SizeLimitException;
+import io.qwp.client.ingress.internal.DeliveryFailure;
+import io.qwp.client.ingress.internal.RowCap;
+import io.qwp.client.internal.Internal;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -49,7 +52,7 @@ public final class Replayer {
   private final IngressConnection connection;
   private final RowCapGuard rowCap;
   private final Deque<Sent> inFlight = new ArrayDeque<>();
-  private FrameReader reader = new FrameReader(new SymbolList());
+  private IngressFrameReader reader = new IngressFrameReader(new SymbolList());
   private @Nullable FrameRecutter recutter;
   private long next;
 
@@ -60,6 +63,7 @@ public final class Replayer {
   private boolean holdsRollback;
 
   /** The connection must have no open transaction. */
+  @Internal
   public Replayer(FrameSource source, IngressConnection connection, RowCap rowCap) {
     this.source = source;
     this.connection = connection;
@@ -143,7 +147,7 @@ public final class Replayer {
       return Step.RECONNECT;
     }
     if (reader.symbols() != symbols) {
-      reader = new FrameReader(symbols);
+      reader = new IngressFrameReader(symbols);
       recutter = null;
     }
     if (!rowCap.admits(frame, reader)) {

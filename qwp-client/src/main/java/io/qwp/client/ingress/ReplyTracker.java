@@ -1,6 +1,6 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.codec.IngressReply;
+import io.qwp.client.codec.internal.messages.IngressReply;
 import io.qwp.client.config.DurableAck;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;

@@ -8,7 +8,8 @@ import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.error.TransactionTooLargeException;
-import io.qwp.client.transport.Backoff;
+import io.qwp.client.ingress.internal.DeliveryFailure;
+import io.qwp.client.internal.concurrent.Backoff;
 
 /**
  * Which failures a sender retries, and for how long. Giving up drops the frames in memory and

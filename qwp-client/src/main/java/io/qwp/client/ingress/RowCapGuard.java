@@ -1,9 +1,10 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameReader;
-import io.qwp.client.codec.Names;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
 import io.qwp.client.error.TransactionTooLargeException;
+import io.qwp.client.ingress.internal.RowCap;
+import io.qwp.client.internal.values.Names;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class RowCapGuard {
   /**
    * Counts the frame that is next to go, and says whether it may. If not, call {@link #resolve}.
    */
-  boolean admits(Frame frame, FrameReader reader) {
+  boolean admits(Frame frame, IngressFrameReader reader) {
     if (policy == RowCap.COMMIT_IN_PARTS) {
       return true;
     }

@@ -1,7 +1,7 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.codec.TableBlock;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;

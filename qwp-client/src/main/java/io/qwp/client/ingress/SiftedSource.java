@@ -1,10 +1,10 @@
 package io.qwp.client.ingress;
 
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameReader;
-import io.qwp.client.codec.FrameRecutter;
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.codec.TableBlock;
+import io.qwp.client.codec.internal.frames.FrameRecutter;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class SiftedSource implements FrameSource {
 
   private long heldFrom = NOT_HELD;
   private long searchedForEnd;
-  private FrameReader reader = new FrameReader(new SymbolList());
+  private IngressFrameReader reader = new IngressFrameReader(new SymbolList());
   private @Nullable FrameRecutter recutter;
 
   SiftedSource(FrameSource source) {
@@ -83,7 +83,7 @@ final class SiftedSource implements FrameSource {
     if (frame == null || omitted == null) {
       return frame;
     }
-    FrameReader current = reader();
+    IngressFrameReader current = reader();
     if (recutter == null) {
       recutter = new FrameRecutter(current);
     }
@@ -150,9 +150,9 @@ final class SiftedSource implements FrameSource {
     return true;
   }
 
-  private FrameReader reader() {
+  private IngressFrameReader reader() {
     if (reader.symbols() != source.symbols()) {
-      reader = new FrameReader(source.symbols());
+      reader = new IngressFrameReader(source.symbols());
       recutter = null;
     }
     return reader;

@@ -1,6 +1,6 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.codec.TableBlock;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.TransactionMode;
@@ -9,7 +9,10 @@ import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.ingress.RowInspector.Findings;
 import io.qwp.client.ingress.SiftedSource.Transaction;
-import io.qwp.client.transport.Deadline;
+import io.qwp.client.ingress.internal.DeliveryFailure;
+import io.qwp.client.ingress.internal.RejectionSink;
+import io.qwp.client.ingress.internal.RetryPolicy;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package io.qwp.client.ingress;
 
-import io.qwp.client.codec.BlockRows;
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameReader;
-import io.qwp.client.codec.TableBlock;
+import io.qwp.client.codec.internal.frames.BlockRows;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.types.UndeliveredRow;
 import java.util.AbstractList;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Others see a list that they cannot change. Thread-safe.
  */
 final class UndeliveredRows extends AbstractList<UndeliveredRow> {
-  private record Part(Frame frame, FrameReader reader, String reason) {}
+  private record Part(Frame frame, IngressFrameReader reader, String reason) {}
 
   /** By the index of each part's first row. */
   private final NavigableMap<Integer, Part> parts = new TreeMap<>();
@@ -28,7 +28,7 @@ final class UndeliveredRows extends AbstractList<UndeliveredRow> {
   private List<TableBlock> blocks = List.of();
 
   /** Keeps a frame whose bytes nothing will change. Only this list may use the reader from now. */
-  synchronized void add(Frame frame, FrameReader reader, String reason) {
+  synchronized void add(Frame frame, IngressFrameReader reader, String reason) {
     int rows = reader.rowCount(frame);
     decoded = null;
     if (rows > 0) {

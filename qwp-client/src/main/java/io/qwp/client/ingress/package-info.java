@@ -1,4 +1,7 @@
-/** Writing over a WebSocket: connections, replay, acknowledgements and transactions. */
+/**
+ * Sends frames over a WebSocket: sessions, connections, replay, and the events and metrics of
+ * delivery.
+ */
 @NullMarked
 package io.qwp.client.ingress;
 

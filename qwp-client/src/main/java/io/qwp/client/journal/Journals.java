@@ -1,6 +1,10 @@
 package io.qwp.client.journal;
 
 import io.qwp.client.error.JournalException;
+import io.qwp.client.internal.Internal;
+import io.qwp.client.journal.internal.Disk;
+import io.qwp.client.journal.internal.RejectedFiles;
+import io.qwp.client.journal.internal.Slot;
 import io.qwp.client.types.UndeliveredRow;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +30,8 @@ public final class Journals {
   }
 
   /** One unreadable directory, such as a volume's {@code lost+found}, does not hide the others. */
-  static List<Path> listSlots(Path sfDir, BiConsumer<Path, IOException> unreadable) {
+  @Internal
+  public static List<Path> listSlots(Path sfDir, BiConsumer<Path, IOException> unreadable) {
     Slot root = new Slot(new Disk(), sfDir);
     List<Path> children;
     try {

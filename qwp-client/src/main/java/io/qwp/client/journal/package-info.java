@@ -1,4 +1,4 @@
-/** The store-and-forward journal, in the layout that QuestDB's own clients use. */
+/** Inspects the store-and-forward journals under an {@code sf_dir}. */
 @NullMarked
 package io.qwp.client.journal;
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Opens connections to the best endpoint of a cluster, and remembers how each one behaved. It is
- * thread-safe and holds nothing open. A call is one sweep; retrying is the caller's, with a {@link
+ * thread-safe and holds nothing open. A call is one sweep; retrying is the caller's, with a {@code
  * Backoff}.
  */
 public final class Connector {

@@ -11,6 +11,7 @@ import io.qwp.client.config.Scheme;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.ConnectFailedException.Reason;
 import io.qwp.client.error.QwpConfigException;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -1,6 +1,7 @@
 package io.qwp.client.transport;
 
 import io.qwp.client.error.ConnectionClosedException;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;

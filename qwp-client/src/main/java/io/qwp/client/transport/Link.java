@@ -14,6 +14,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.Future;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -15,6 +15,7 @@ import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.ConnectionClosedException.Reason;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.internal.concurrent.Deadline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;

@@ -1,5 +1,6 @@
 package io.qwp.client.transport;
 
+import io.qwp.client.internal.concurrent.Deadline;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedSelectorException;

@@ -1,5 +1,6 @@
 package io.qwp.client.types;
 
+import io.qwp.client.types.internal.ArrayShape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package io.qwp.client.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
 import java.time.Instant;

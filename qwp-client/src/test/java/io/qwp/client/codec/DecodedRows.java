@@ -1,5 +1,7 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.codec.internal.messages.IngressDecoder;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;

@@ -1,14 +1,17 @@
 package io.qwp.client.codec;
 
-import static io.qwp.client.codec.ServerFrames.batch;
-import static io.qwp.client.codec.ServerFrames.body;
-import static io.qwp.client.codec.ServerFrames.longs;
+import static io.qwp.client.egress.ServerFrames.batch;
+import static io.qwp.client.egress.ServerFrames.body;
+import static io.qwp.client.egress.ServerFrames.longs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import io.qwp.client.codec.internal.messages.ResultDecoder;
+import io.qwp.client.codec.internal.messages.ServerMessage;
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
 import java.util.ArrayList;

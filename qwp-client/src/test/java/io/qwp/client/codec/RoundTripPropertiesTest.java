@@ -2,6 +2,9 @@ package io.qwp.client.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.client.codec.internal.frames.FrameCutter;
+import io.qwp.client.codec.internal.frames.FrameRecutter;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
 import io.qwp.client.types.QwpType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,7 +96,7 @@ class RoundTripPropertiesTest {
     new FrameCutter(new FrameEncoder())
         .cutSymbols(symbols, 0, symbols.size(), SMALLEST_CAP, frame -> pieces.add(frame.copy()));
 
-    new FrameRecutter(new FrameReader(symbols))
+    new FrameRecutter(new IngressFrameReader(symbols))
         .recut(whole, SMALLEST_CAP, piece -> pieces.add(piece.copy()));
 
     assertThat(DecodedRows.of(pieces)).isEqualTo(batch.expected);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.error.ProtocolException;
+import io.qwp.client.internal.columns.RecentStrings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.types.QwpType;
 import java.util.HexFormat;
 import java.util.List;
@@ -85,7 +87,7 @@ class TableBufferTest {
       table.commitRow();
     }
 
-    assertThat(new FrameReader(symbols.entries()).tables(encoder.encode(table, 0, false)))
+    assertThat(new IngressFrameReader(symbols.entries()).tables(encoder.encode(table, 0, false)))
         .extracting(TableBlock::rowCount)
         .containsExactly(TableBuffer.MAX_BLOCK_ROWS, 1);
   }

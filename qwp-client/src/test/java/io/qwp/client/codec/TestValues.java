@@ -1,12 +1,12 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.values.Ipv4;
+import io.qwp.client.internal.values.Timestamps;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
-import io.qwp.client.types.Ipv4;
 import io.qwp.client.types.Long256;
 import io.qwp.client.types.LongArray;
 import io.qwp.client.types.QwpType;
-import io.qwp.client.types.Timestamps;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package io.qwp.client.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.client.ModelServer;
 import io.qwp.client.QwpSender;
-import io.qwp.client.ingress.ModelServer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,9 +1,9 @@
 package io.qwp.client.egress;
 
-import static io.qwp.client.codec.ServerFrames.compressedBatch;
-import static io.qwp.client.codec.ServerFrames.end;
-import static io.qwp.client.codec.ServerFrames.longs;
-import static io.qwp.client.codec.ServerFrames.longsBody;
+import static io.qwp.client.egress.ServerFrames.compressedBatch;
+import static io.qwp.client.egress.ServerFrames.end;
+import static io.qwp.client.egress.ServerFrames.longs;
+import static io.qwp.client.egress.ServerFrames.longsBody;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

@@ -1,16 +1,15 @@
 package io.qwp.client.egress;
 
-import static io.qwp.client.codec.ServerFrames.compressedBatch;
-import static io.qwp.client.codec.ServerFrames.end;
-import static io.qwp.client.codec.ServerFrames.longs;
-import static io.qwp.client.codec.ServerFrames.longsBody;
-import static io.qwp.client.codec.ServerFrames.serverInfo;
+import static io.qwp.client.egress.ServerFrames.compressedBatch;
+import static io.qwp.client.egress.ServerFrames.end;
+import static io.qwp.client.egress.ServerFrames.longs;
+import static io.qwp.client.egress.ServerFrames.longsBody;
+import static io.qwp.client.egress.ServerFrames.serverInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.codec.ServerFrames;
 import io.qwp.client.codec.ServerInfo;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.ProtocolException;

@@ -1,7 +1,7 @@
 package io.qwp.client.egress;
 
-import static io.qwp.client.codec.ServerFrames.end;
-import static io.qwp.client.codec.ServerFrames.longs;
+import static io.qwp.client.egress.ServerFrames.end;
+import static io.qwp.client.egress.ServerFrames.longs;
 import static io.qwp.client.transport.ConnectionEvent.Kind.ATTEMPT_FAILED;
 import static io.qwp.client.transport.ConnectionEvent.Kind.CONNECTED;
 import static io.qwp.client.transport.ConnectionEvent.Kind.DISCONNECTED;

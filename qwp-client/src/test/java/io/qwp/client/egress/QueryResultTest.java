@@ -1,10 +1,10 @@
 package io.qwp.client.egress;
 
-import static io.qwp.client.codec.ServerFrames.cancelled;
-import static io.qwp.client.codec.ServerFrames.end;
-import static io.qwp.client.codec.ServerFrames.error;
-import static io.qwp.client.codec.ServerFrames.execDone;
-import static io.qwp.client.codec.ServerFrames.longs;
+import static io.qwp.client.egress.ServerFrames.cancelled;
+import static io.qwp.client.egress.ServerFrames.end;
+import static io.qwp.client.egress.ServerFrames.error;
+import static io.qwp.client.egress.ServerFrames.execDone;
+import static io.qwp.client.egress.ServerFrames.longs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;

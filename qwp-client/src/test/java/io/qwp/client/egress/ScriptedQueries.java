@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.codec.ByteReader;
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.codec.ServerFrames;
+import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.types.ServerRole;
 import io.qwp.testkit.Peer;
 import io.qwp.testkit.ScriptedServer;

@@ -3,6 +3,7 @@ package io.qwp.client.ingress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.client.ModelServer;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.FrameEncoder;
 import io.qwp.client.codec.TableBuffer;

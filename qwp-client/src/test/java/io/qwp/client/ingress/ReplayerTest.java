@@ -2,9 +2,11 @@ package io.qwp.client.ingress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qwp.client.ModelServer;
 import io.qwp.client.codec.Frame;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.ingress.Replayer.Step;
+import io.qwp.client.ingress.internal.RowCap;
 import io.qwp.client.transport.ConnectHooks;
 import io.qwp.client.transport.Connector;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package io.qwp.client.ingress;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.internal.bytes.ByteWriter;
 import java.util.Map;
 
 /** The bytes of a server's replies on an ingress connection. */

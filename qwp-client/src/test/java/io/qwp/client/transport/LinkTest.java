@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.internal.concurrent.Deadline;
 import io.qwp.testkit.ScriptedServer;
 import java.io.IOException;
 import java.net.InetAddress;

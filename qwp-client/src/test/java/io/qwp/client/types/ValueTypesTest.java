@@ -3,6 +3,8 @@ package io.qwp.client.types;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.qwp.client.internal.values.Ipv4;
+import io.qwp.client.types.internal.ArrayShape;
 import java.math.BigInteger;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;

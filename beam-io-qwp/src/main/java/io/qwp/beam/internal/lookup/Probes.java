@@ -2,8 +2,8 @@ package io.qwp.beam.internal.lookup;
 
 import io.qwp.beam.internal.types.QueryValues;
 import io.qwp.beam.internal.types.TimeType;
-import io.qwp.client.table.lookup.Probe;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.lookup.internal.Probe;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;

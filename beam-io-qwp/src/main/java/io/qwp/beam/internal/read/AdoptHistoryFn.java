@@ -2,7 +2,7 @@ package io.qwp.beam.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.qwp.client.table.scan.TailPosition;
+import io.qwp.client.table.scan.internal.position.TailPosition;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.KV;
 

@@ -1,7 +1,7 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.Position;
-import io.qwp.client.table.scan.ScanCursor;
+import io.qwp.client.table.scan.internal.cursor.ScanCursor;
+import io.qwp.client.table.scan.internal.position.Position;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.Position;
-import io.qwp.client.table.scan.ScanCursor;
-import io.qwp.client.table.scan.ScanStep;
+import io.qwp.client.table.scan.internal.cursor.ScanCursor;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.position.Position;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.DoFn;

@@ -1,10 +1,10 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.Relation;
-import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.scan.SplitPlanner;
-import io.qwp.client.table.scan.TailPlanner;
+import io.qwp.client.table.scan.internal.SplitPlanner;
+import io.qwp.client.table.scan.internal.TailPlanner;
+import io.qwp.client.table.scan.internal.query.CountedRange;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.scan.internal.query.Scan;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.TupleTag;
 

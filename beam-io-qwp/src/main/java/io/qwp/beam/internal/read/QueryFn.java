@@ -2,10 +2,10 @@ package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.types.ElementRows;
 import io.qwp.beam.internal.types.QueryValues;
-import io.qwp.client.table.scan.AppliedWrites;
-import io.qwp.client.table.scan.RangeCursor;
-import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.scan.internal.cursor.RangeCursor;
+import io.qwp.client.table.scan.internal.query.AppliedWrites;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.TimeRange;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

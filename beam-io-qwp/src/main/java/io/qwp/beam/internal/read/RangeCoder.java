@@ -1,8 +1,8 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.PositionCodec;
-import io.qwp.client.table.scan.RangePosition;
+import io.qwp.client.table.scan.internal.position.PositionCodec;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.query.CountedRange;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.scan.internal.query.CountedRange;
+import io.qwp.client.table.scan.internal.query.TimeRange;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.RangeCursor;
-import io.qwp.client.table.scan.RangePosition;
-import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.scan.internal.cursor.RangeCursor;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.query.CountedRange;
+import io.qwp.client.table.scan.internal.query.TimeRange;
 import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.schemas.Schema;

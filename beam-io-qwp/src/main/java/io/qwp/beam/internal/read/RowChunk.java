@@ -2,8 +2,8 @@ package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.types.Packets;
 import io.qwp.beam.internal.types.RowCodec;
-import io.qwp.client.codec.ByteReader;
-import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.ByteWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

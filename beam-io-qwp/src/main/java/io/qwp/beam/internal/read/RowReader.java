@@ -2,10 +2,10 @@ package io.qwp.beam.internal.read;
 
 import io.qwp.beam.internal.types.RowAssembler;
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.table.scan.RowRun;
-import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.TimeColumn;
+import io.qwp.client.table.scan.internal.cursor.RowRun;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.TimeColumn;
 import io.qwp.client.table.write.LossyKind;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.Position;
-import io.qwp.client.table.scan.ScanCursor;
-import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.TailPosition;
-import io.qwp.client.table.scan.TimeColumn;
+import io.qwp.client.table.scan.internal.cursor.ScanCursor;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.position.Position;
+import io.qwp.client.table.scan.internal.position.TailPosition;
+import io.qwp.client.table.scan.internal.query.TimeColumn;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

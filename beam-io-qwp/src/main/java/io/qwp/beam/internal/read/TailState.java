@@ -1,7 +1,7 @@
 package io.qwp.beam.internal.read;
 
-import io.qwp.client.table.scan.Position;
-import io.qwp.client.table.scan.PositionCodec;
+import io.qwp.client.table.scan.internal.position.Position;
+import io.qwp.client.table.scan.internal.position.PositionCodec;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.qwp.beam.internal.types;
 
 import static java.util.Objects.requireNonNull;
 
-import io.qwp.client.table.value.Json;
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.value.internal.Json;
+import io.qwp.client.table.value.internal.TimeParser;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;

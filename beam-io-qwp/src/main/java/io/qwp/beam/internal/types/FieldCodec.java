@@ -2,8 +2,8 @@ package io.qwp.beam.internal.types;
 
 import static java.util.Objects.requireNonNull;
 
-import io.qwp.client.codec.ByteReader;
-import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.table.write.RowWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;

@@ -3,8 +3,8 @@ package io.qwp.beam.internal.types;
 import static java.util.Objects.requireNonNull;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.scan.TimeColumn;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.TimeColumn;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.ColumnType.Kind;

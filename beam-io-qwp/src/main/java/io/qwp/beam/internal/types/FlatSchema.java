@@ -1,8 +1,8 @@
 package io.qwp.beam.internal.types;
 
-import io.qwp.client.codec.ByteReader;
-import io.qwp.client.table.value.FlatFields;
-import io.qwp.client.table.value.NestedRow;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.table.value.internal.FlatFields;
+import io.qwp.client.table.value.internal.NestedRow;
 import io.qwp.client.table.write.RowWriter;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.schemas.Schema.Field;

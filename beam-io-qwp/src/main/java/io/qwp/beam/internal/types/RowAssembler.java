@@ -3,10 +3,10 @@ package io.qwp.beam.internal.types;
 import static java.util.Objects.requireNonNull;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.write.LossyKind;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.qwp.beam.internal.types;
 
-import io.qwp.client.codec.ByteReader;
-import io.qwp.client.codec.ByteWriter;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.ByteWriter;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.Row;
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.qwp.beam.internal.types.RowCodec;
 import io.qwp.client.table.write.BadRow;
-import io.qwp.client.table.write.BundleWriter;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.BundleWriter;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.qwp.beam.internal.write;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.codec.Names;
-import io.qwp.client.table.scan.ScanClients;
-import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.table.schema.Tables;
+import io.qwp.client.internal.values.Names;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.scan.internal.query.ScanClients;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.schema.internal.Tables;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package io.qwp.beam.internal.write;
 
 import io.qwp.beam.internal.TableLineage;
-import io.qwp.client.table.staging.StagedRows;
-import io.qwp.client.table.staging.StagingTables;
+import io.qwp.client.table.staging.internal.StagedRows;
+import io.qwp.client.table.staging.internal.StagingTables;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.metrics.Lineage;

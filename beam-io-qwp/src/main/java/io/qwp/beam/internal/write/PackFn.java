@@ -2,10 +2,10 @@ package io.qwp.beam.internal.write;
 
 import io.qwp.beam.internal.types.Packets;
 import io.qwp.beam.internal.types.RowCodec;
-import io.qwp.client.codec.ByteWriter;
-import io.qwp.client.table.write.BundleWriter;
-import io.qwp.client.table.write.RowStamps;
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.table.write.TableSelector;
+import io.qwp.client.table.write.internal.BundleWriter;
+import io.qwp.client.table.write.internal.encode.RowStamps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.qwp.beam.internal.write;
 
 import io.qwp.beam.internal.types.FlatSchema;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.internal.FlatFields;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.qwp.beam.internal.write;
 
-import io.qwp.client.table.staging.StagedAttempts;
-import io.qwp.client.table.write.BundleWriter;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.staging.internal.StagedAttempts;
+import io.qwp.client.table.write.internal.BundleWriter;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.zip.CRC32C;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;

@@ -1,6 +1,6 @@
 package io.qwp.beam.internal.write;
 
-import io.qwp.client.table.staging.StagingArea;
+import io.qwp.client.table.staging.internal.StagingArea;
 import java.io.Serializable;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.options.PipelineOptions;

@@ -1,7 +1,7 @@
 package io.qwp.beam.internal.write;
 
-import io.qwp.client.table.write.BundleWriter;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.BundleWriter;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 

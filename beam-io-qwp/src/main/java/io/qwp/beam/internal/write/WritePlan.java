@@ -1,12 +1,12 @@
 package io.qwp.beam.internal.write;
 
-import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.client.table.write.BadRowHandler;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.LossyKind;
-import io.qwp.client.table.write.WriteSpec;
-import io.qwp.client.table.write.internal.TimeChoice;
+import io.qwp.client.table.write.internal.spec.TimeChoice;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.io.Serializable;
 import org.apache.beam.sdk.schemas.Schema;
 

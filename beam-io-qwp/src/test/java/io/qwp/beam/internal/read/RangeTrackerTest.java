@@ -3,8 +3,8 @@ package io.qwp.beam.internal.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.TimeRange;
+import io.qwp.client.table.scan.internal.query.CountedRange;
+import io.qwp.client.table.scan.internal.query.TimeRange;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
 import org.junit.jupiter.api.Test;

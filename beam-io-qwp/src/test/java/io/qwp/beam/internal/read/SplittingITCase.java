@@ -7,7 +7,7 @@ import static io.qwp.beam.Pipelines.tickTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.scan.CountedRange;
+import io.qwp.client.table.scan.internal.query.CountedRange;
 import io.qwp.testkit.QwpServer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.qwp.beam.WriteResult;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.staging.StagingArea;
+import io.qwp.client.table.staging.internal.StagingArea;
 import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.testkit.FaultProxy;
 import io.qwp.testkit.ProxiedFrame;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.beam.internal.types.Packets;
 import io.qwp.beam.internal.types.RowCodec;
-import io.qwp.client.codec.ByteWriter;
-import io.qwp.client.table.write.BundleWriter;
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.table.write.internal.BundleWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;

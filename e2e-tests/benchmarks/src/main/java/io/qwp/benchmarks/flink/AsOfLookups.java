@@ -2,7 +2,7 @@ package io.qwp.benchmarks.flink;
 
 import io.qwp.benchmarks.BenchServer;
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.schema.internal.Tables;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;

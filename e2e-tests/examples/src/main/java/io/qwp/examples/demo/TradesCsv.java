@@ -1,6 +1,6 @@
 package io.qwp.examples.demo;
 
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.value.internal.TimeParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

@@ -1,13 +1,13 @@
 package io.qwp.flink.sink.internal;
 
-import org.apache.flink.annotation.Internal;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.internal.FlatFields;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.flink.common.History;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.RowKind;
 
 /** Adds fields that say what kind of change a row is. */

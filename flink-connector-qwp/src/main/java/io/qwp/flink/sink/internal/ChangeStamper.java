@@ -1,8 +1,7 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.WriteSpec;
-import io.qwp.client.table.write.internal.ChangeClock;
-import io.qwp.flink.sink.Changelog;
+import io.qwp.client.table.write.internal.link.ChangeClock;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.annotation.Internal;

@@ -1,6 +1,6 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.WriteListener;
+import io.qwp.client.table.write.internal.spec.WriteListener;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.value.DocumentWalker;
-import io.qwp.client.table.value.DocumentWriter;
-import io.qwp.client.table.value.JavaDocuments;
-import io.qwp.client.table.value.Json;
+import io.qwp.client.table.value.internal.DocumentWalker;
+import io.qwp.client.table.value.internal.DocumentWriter;
+import io.qwp.client.table.value.internal.JavaDocuments;
+import io.qwp.client.table.value.internal.Json;
 import io.qwp.flink.common.FlatRowType;
 import io.qwp.flink.common.Variants;
 import java.time.LocalDate;

@@ -1,7 +1,6 @@
 package io.qwp.flink.sink.internal;
 
-import org.apache.flink.annotation.Internal;
-import io.qwp.client.table.write.LogStorage;
+import io.qwp.client.table.write.internal.log.LogStorage;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileStatus;

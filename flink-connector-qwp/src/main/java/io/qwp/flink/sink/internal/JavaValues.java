@@ -1,8 +1,8 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.schema.ColumnType;
-import io.qwp.client.table.value.FlatFields;
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.value.internal.FlatFields;
+import io.qwp.client.table.value.internal.TimeParser;
 import io.qwp.client.table.write.RowWriter;
 import java.io.Serializable;
 import java.math.BigDecimal;

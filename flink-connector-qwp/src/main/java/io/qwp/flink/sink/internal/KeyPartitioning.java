@@ -1,6 +1,6 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.apache.flink.annotation.Internal;

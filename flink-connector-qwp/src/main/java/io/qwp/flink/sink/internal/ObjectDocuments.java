@@ -1,7 +1,7 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.value.DocumentWriter;
-import io.qwp.client.table.value.JavaDocuments;
+import io.qwp.client.table.value.internal.DocumentWriter;
+import io.qwp.client.table.value.internal.JavaDocuments;
 import io.qwp.client.types.internal.DataFields;
 import java.lang.reflect.Field;
 import java.util.HashMap;

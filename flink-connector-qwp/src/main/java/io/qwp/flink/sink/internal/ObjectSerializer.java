@@ -1,8 +1,8 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.value.FlatFields;
-import io.qwp.client.table.value.NestedRow;
+import io.qwp.client.table.value.internal.FlatFields;
+import io.qwp.client.table.value.internal.NestedRow;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.internal.DataFields;

@@ -1,8 +1,7 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.TaskPlace;
-import io.qwp.client.table.write.UncheckpointedRun;
-import io.qwp.flink.sink.QwpSinkOptions;
+import io.qwp.client.table.write.internal.UncheckpointedRun;
+import io.qwp.client.table.write.internal.commit.TaskPlace;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +56,9 @@ final class RestartGuard {
       throw new SuppressRestartsException(
           new IllegalStateException(
               "The job restarted without a checkpoint, and an earlier attempt may have committed"
-                      + " rows that would now be stored twice. Remove them and run the job again. To"
-                      + " let it restart, turn on checkpoints, declare a primary key, give a batch"
-                      + " job 'sink.transaction-log.dir', or set 'sink.delivery-guarantee' = 'at-least-once'."));
+                  + " rows that would now be stored twice. Remove them and run the job again. To"
+                  + " let it restart, turn on checkpoints, declare a primary key, give a batch"
+                  + " job 'sink.transaction-log.dir', or set 'sink.delivery-guarantee' = 'at-least-once'."));
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.value.DocumentWalker;
-import io.qwp.client.table.value.NestedRow;
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.value.internal.DocumentWalker;
+import io.qwp.client.table.value.internal.NestedRow;
+import io.qwp.client.table.value.internal.TimeParser;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.flink.common.FlatRowType;
 import io.qwp.flink.common.FlinkTypes;

@@ -1,7 +1,7 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.internal.FlatFields;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
 import io.qwp.flink.common.FlatRowType;

@@ -1,13 +1,8 @@
 package io.qwp.flink.sink.internal;
 
-import static io.qwp.flink.common.OptionRanges.checkAtLeast;
-
-import io.qwp.client.table.write.LogOptions;
-import io.qwp.client.table.write.TaskPlace;
-import io.qwp.client.table.write.WriteSpec;
-import io.qwp.flink.sink.Changelog;
-import io.qwp.flink.sink.Deletes;
-import io.qwp.flink.sink.QwpSinkOptions;
+import io.qwp.client.table.write.internal.commit.TaskPlace;
+import io.qwp.client.table.write.internal.spec.LogOptions;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -15,7 +10,6 @@ import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.connector.sink2.InitContext;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;

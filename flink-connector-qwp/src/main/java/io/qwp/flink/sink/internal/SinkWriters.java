@@ -1,6 +1,6 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.PreparedLog;
+import io.qwp.client.table.write.internal.log.PreparedLog;
 import java.util.Collection;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.WriterInitContext;

@@ -1,6 +1,6 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.transport.Daemons;
+import io.qwp.client.internal.concurrent.Daemons;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;

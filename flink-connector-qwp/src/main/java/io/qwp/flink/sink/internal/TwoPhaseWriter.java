@@ -1,9 +1,9 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.LogWriter;
-import io.qwp.client.table.write.PreparedLog;
-import io.qwp.client.table.write.TaskPlace;
-import io.qwp.client.table.write.WriteListener;
+import io.qwp.client.table.write.internal.LogWriter;
+import io.qwp.client.table.write.internal.commit.TaskPlace;
+import io.qwp.client.table.write.internal.log.PreparedLog;
+import io.qwp.client.table.write.internal.spec.WriteListener;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.WriterInitContext;

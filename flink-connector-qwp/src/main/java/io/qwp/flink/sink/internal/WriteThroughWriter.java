@@ -1,11 +1,11 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.client.table.write.BundleWriter;
-import io.qwp.client.table.write.DirectWriter;
-import io.qwp.client.table.write.PreparedLog;
-import io.qwp.client.table.write.SenderWriter;
-import io.qwp.client.table.write.WriteListener;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.BundleWriter;
+import io.qwp.client.table.write.internal.DirectWriter;
+import io.qwp.client.table.write.internal.SenderWriter;
+import io.qwp.client.table.write.internal.log.PreparedLog;
+import io.qwp.client.table.write.internal.spec.WriteListener;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;

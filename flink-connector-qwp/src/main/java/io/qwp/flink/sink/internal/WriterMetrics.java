@@ -1,7 +1,7 @@
 package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.write.LossyKind;
-import io.qwp.client.table.write.WriteListener;
+import io.qwp.client.table.write.internal.spec.WriteListener;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.qwp.flink.source.enumerator;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.error.TableUnavailableException;
-import io.qwp.client.table.scan.CountedRange;
-import io.qwp.client.table.scan.RangePosition;
-import io.qwp.client.table.scan.SplitPlanner;
-import io.qwp.client.table.scan.TailPlanner;
-import io.qwp.client.table.scan.TailPosition;
+import io.qwp.client.table.scan.internal.SplitPlanner;
+import io.qwp.client.table.scan.internal.TailPlanner;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.position.TailPosition;
+import io.qwp.client.table.scan.internal.query.CountedRange;
+import io.qwp.client.table.schema.internal.TableUnavailableException;
 import io.qwp.flink.source.split.HistoryRead;
 import io.qwp.flink.source.split.QwpSplit;
 import io.qwp.flink.source.split.ReadSpec;

@@ -1,9 +1,9 @@
 package io.qwp.flink.source.lookup;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.lookup.AsOfReader;
-import io.qwp.client.table.lookup.AsOfSpec;
-import io.qwp.client.table.lookup.Probe;
+import io.qwp.client.table.lookup.internal.AsOfReader;
+import io.qwp.client.table.lookup.internal.AsOfSpec;
+import io.qwp.client.table.lookup.internal.Probe;
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;

@@ -1,11 +1,11 @@
 package io.qwp.flink.source.lookup;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.AppliedWrites;
-import io.qwp.client.table.scan.RangeCursor;
-import io.qwp.client.table.scan.RangePosition;
-import io.qwp.client.table.scan.RowRun;
-import io.qwp.client.table.scan.ScanListener;
+import io.qwp.client.table.scan.internal.cursor.RangeCursor;
+import io.qwp.client.table.scan.internal.cursor.RowRun;
+import io.qwp.client.table.scan.internal.cursor.ScanListener;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.query.AppliedWrites;
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;

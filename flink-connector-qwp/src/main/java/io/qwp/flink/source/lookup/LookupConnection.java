@@ -2,8 +2,8 @@ package io.qwp.flink.source.lookup;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.table.scan.AppliedWrites;
-import io.qwp.client.transport.Backoff;
+import io.qwp.client.internal.concurrent.Backoff;
+import io.qwp.client.table.scan.internal.query.AppliedWrites;
 import java.util.List;
 import org.apache.flink.table.data.RowData;
 

@@ -1,11 +1,11 @@
 package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.table.scan.Relation;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.internal.FlatFields;
 import io.qwp.client.types.internal.ClassShape;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.table.scan.ScanException;
+import io.qwp.client.table.scan.internal.query.ScanException;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType.Kind;
 import io.qwp.client.types.DoubleArray;

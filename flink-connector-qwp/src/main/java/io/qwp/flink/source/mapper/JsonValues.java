@@ -1,10 +1,10 @@
 package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.table.value.JavaDocuments;
-import io.qwp.client.table.value.Json;
-import io.qwp.client.table.value.JsonWriter;
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.value.internal.JavaDocuments;
+import io.qwp.client.table.value.internal.Json;
+import io.qwp.client.table.value.internal.JsonWriter;
+import io.qwp.client.table.value.internal.TimeParser;
 import io.qwp.flink.common.FlatRowType;
 import io.qwp.flink.common.Variants;
 import java.math.BigDecimal;

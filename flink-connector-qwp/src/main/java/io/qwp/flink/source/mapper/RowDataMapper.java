@@ -2,7 +2,7 @@ package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.schema.Column;
 import java.util.Arrays;
 import java.util.List;

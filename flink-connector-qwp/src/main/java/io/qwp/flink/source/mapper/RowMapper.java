@@ -1,7 +1,7 @@
 package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.internal.query.Scan;
 import java.util.function.IntFunction;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.RowData;

@@ -1,15 +1,15 @@
 package io.qwp.flink.source.mapper;
 
-import io.qwp.client.table.scan.Condition;
-import io.qwp.client.table.scan.Filter;
-import io.qwp.client.table.scan.Relation;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.scan.internal.query.Condition;
+import io.qwp.client.table.scan.internal.query.Filter;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.Sql;
 import io.qwp.client.table.value.EpochUnit;
-import io.qwp.client.table.value.FlatField;
-import io.qwp.client.table.value.FlatFields;
-import io.qwp.client.table.value.TimeParser;
+import io.qwp.client.table.value.internal.FlatField;
+import io.qwp.client.table.value.internal.FlatFields;
+import io.qwp.client.table.value.internal.TimeParser;
 import io.qwp.flink.common.FlatRowType;
 import io.qwp.flink.common.History;
 import java.io.Serializable;

@@ -2,13 +2,13 @@ package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.table.scan.Scan;
-import io.qwp.client.table.scan.ScanException;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.ScanException;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.value.EpochUnit;
-import io.qwp.client.table.value.FlatField;
-import io.qwp.client.table.value.Json;
-import io.qwp.client.table.value.ZoneOffsets;
+import io.qwp.client.table.value.internal.FlatField;
+import io.qwp.client.table.value.internal.Json;
+import io.qwp.client.table.value.internal.ZoneOffsets;
 import io.qwp.flink.common.FlatRowType;
 import io.qwp.flink.common.Variants;
 import java.math.BigDecimal;

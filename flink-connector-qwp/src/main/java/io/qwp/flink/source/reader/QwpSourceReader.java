@@ -1,9 +1,9 @@
 package io.qwp.flink.source.reader;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.ScanException;
-import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.TailPosition;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.position.TailPosition;
+import io.qwp.client.table.scan.internal.query.ScanException;
 import io.qwp.flink.source.mapper.BatchMapper;
 import io.qwp.flink.source.split.HistoryRead;
 import io.qwp.flink.source.split.QwpSplit;

@@ -1,8 +1,8 @@
 package io.qwp.flink.source.reader;
 
-import io.qwp.client.table.scan.RowRun;
-import io.qwp.client.table.scan.ScanListener;
-import io.qwp.client.table.scan.ScanStep;
+import io.qwp.client.table.scan.internal.cursor.RowRun;
+import io.qwp.client.table.scan.internal.cursor.ScanListener;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;

@@ -1,9 +1,9 @@
 package io.qwp.flink.source.reader;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.table.scan.RowRun;
-import io.qwp.client.table.scan.ScanStep;
-import io.qwp.client.table.scan.TimeColumn;
+import io.qwp.client.table.scan.internal.cursor.RowRun;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.query.TimeColumn;
 import io.qwp.flink.source.mapper.BatchMapper;
 import io.qwp.flink.source.split.QwpSplit;
 import io.qwp.flink.source.split.ReadSpec;

@@ -1,6 +1,6 @@
 package io.qwp.flink.source.split;
 
-import io.qwp.client.table.scan.Position;
+import io.qwp.client.table.scan.internal.position.Position;
 import java.util.Comparator;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;

@@ -1,7 +1,7 @@
 package io.qwp.flink.source.split;
 
-import io.qwp.client.table.scan.PositionCodec;
-import io.qwp.client.table.scan.TailPosition;
+import io.qwp.client.table.scan.internal.position.PositionCodec;
+import io.qwp.client.table.scan.internal.position.TailPosition;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;

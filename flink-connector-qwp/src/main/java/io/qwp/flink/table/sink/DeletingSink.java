@@ -1,7 +1,7 @@
 package io.qwp.flink.table.sink;
 
-import io.qwp.client.table.scan.Condition;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.scan.internal.query.Condition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.table.source.Conditions;

@@ -4,12 +4,12 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.config.Scheme;
-import io.qwp.client.table.scan.ScanClients;
-import io.qwp.client.table.schema.Sql;
-import io.qwp.client.table.schema.TableDefinition;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.table.schema.Tables;
-import io.qwp.client.table.staging.StagingArea;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.scan.internal.query.ScanClients;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.schema.internal.Tables;
+import io.qwp.client.table.staging.internal.StagingArea;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.Changelog;
@@ -76,7 +76,8 @@ final class QwpDynamicTableSink extends DeletingSink
   @Override
   public ChangelogMode getChangelogMode(ChangelogMode requested) {
     try {
-      return ChangeFilter.changelogMode(build(List.of()).settings(), schema.getPrimaryKey().isPresent(), requested);
+      return ChangeFilter.changelogMode(
+          build(List.of()).settings(), schema.getPrimaryKey().isPresent(), requested);
     } catch (IllegalArgumentException e) {
       throw refusal(String.valueOf(e.getMessage()), e);
     }

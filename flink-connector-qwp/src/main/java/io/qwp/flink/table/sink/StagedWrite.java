@@ -2,11 +2,11 @@ package io.qwp.flink.table.sink;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.scan.ScanClients;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.table.schema.Tables;
-import io.qwp.client.table.staging.StagingArea;
-import io.qwp.client.table.staging.StagingTables;
+import io.qwp.client.table.scan.internal.query.ScanClients;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.schema.internal.Tables;
+import io.qwp.client.table.staging.internal.StagingArea;
+import io.qwp.client.table.staging.internal.StagingTables;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.function.Consumer;

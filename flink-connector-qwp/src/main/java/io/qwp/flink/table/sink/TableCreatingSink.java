@@ -1,7 +1,7 @@
 package io.qwp.flink.table.sink;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.ScanClients;
+import io.qwp.client.table.scan.internal.query.ScanClients;
 import io.qwp.flink.sink.QwpSink;
 import io.qwp.flink.table.sink.StagedWrite.Purpose;
 import org.apache.flink.annotation.Internal;

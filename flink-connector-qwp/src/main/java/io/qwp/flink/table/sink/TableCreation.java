@@ -1,9 +1,9 @@
 package io.qwp.flink.table.sink;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.schema.TableDefinition;
-import io.qwp.client.table.schema.TableNotes;
-import io.qwp.client.table.schema.Tables;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableNotes;
+import io.qwp.client.table.schema.internal.Tables;
 import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;

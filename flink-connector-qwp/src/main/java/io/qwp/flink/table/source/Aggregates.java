@@ -1,7 +1,7 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.client.table.scan.Aggregate;
-import io.qwp.client.table.scan.Aggregate.Function;
+import io.qwp.client.table.scan.internal.query.Aggregate;
+import io.qwp.client.table.scan.internal.query.Aggregate.Function;
 import java.util.Optional;
 import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.FieldReferenceExpression;

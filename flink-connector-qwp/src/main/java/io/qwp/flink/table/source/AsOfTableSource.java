@@ -4,9 +4,9 @@ import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_AS_OF_COLUMN;
 import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_AS_OF_MAX_WAIT;
 import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_AS_OF_TOLERANCE;
 
+import io.qwp.client.table.internal.Sql;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.NameList;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.schema.internal.NameList;
 import io.qwp.flink.source.lookup.AsOfLookup;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;

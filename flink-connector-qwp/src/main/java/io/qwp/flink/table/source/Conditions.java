@@ -1,7 +1,7 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.client.table.scan.Condition;
-import io.qwp.client.table.scan.Condition.Operator;
+import io.qwp.client.table.scan.internal.query.Condition;
+import io.qwp.client.table.scan.internal.query.Condition.Operator;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

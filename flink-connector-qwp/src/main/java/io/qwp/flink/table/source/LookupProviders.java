@@ -4,7 +4,7 @@ import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_ASYNC;
 import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_CONNECTIONS;
 import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_NEWEST;
 
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.source.lookup.FullScanFormat;
 import io.qwp.flink.source.lookup.KeyLookup;

@@ -2,7 +2,7 @@ package io.qwp.flink.table.source;
 
 import static org.apache.flink.configuration.ConfigOptions.key;
 
-import io.qwp.client.table.lookup.AsOfSpec;
+import io.qwp.client.table.lookup.internal.AsOfSpec;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.LateRows;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package io.qwp.flink.table.source;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.table.scan.Aggregate;
-import io.qwp.client.table.scan.Filter;
-import io.qwp.client.table.scan.Relation;
-import io.qwp.client.table.scan.RowCounter;
-import io.qwp.client.table.scan.Scan;
+import io.qwp.client.table.scan.internal.query.Aggregate;
+import io.qwp.client.table.scan.internal.query.Filter;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.scan.internal.query.RowCounter;
+import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.internal.SplitSource;
 import io.qwp.flink.source.mapper.BatchMapper;

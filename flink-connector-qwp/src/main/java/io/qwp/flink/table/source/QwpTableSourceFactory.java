@@ -1,7 +1,5 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.client.table.scan.ReadRequest;
-import java.util.List;
 import static io.qwp.flink.table.source.QwpSourceOptions.CHANGELOG_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.CLOCK_SKEW;
 import static io.qwp.flink.table.source.QwpSourceOptions.FILTER_POLICY;
@@ -17,13 +15,12 @@ import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_TIME;
 
 import io.qwp.client.error.QwpException;
-import io.qwp.client.table.scan.SplitPlanner;
 import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.TailSettings.ChangelogMode;
+import io.qwp.client.table.scan.internal.ReadRequest;
+import io.qwp.client.table.scan.internal.SplitPlanner;
 import io.qwp.flink.common.OptionRanges;
 import io.qwp.flink.common.QwpOptions;
-import io.qwp.flink.source.QwpSource;
-import io.qwp.flink.source.QwpSourceBuilder;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
 import io.qwp.flink.source.split.ReadSpec.OtherReaders;
@@ -31,7 +28,7 @@ import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;

@@ -4,8 +4,8 @@ import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MILLIS;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_MODE;
 import static io.qwp.flink.table.source.QwpSourceOptions.STARTUP_TIME;
 
-import io.qwp.client.table.value.TimeParser;
-import io.qwp.client.types.Timestamps;
+import io.qwp.client.internal.values.Timestamps;
+import io.qwp.client.table.value.internal.TimeParser;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.client.table.schema.NameList;
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.internal.NameList;
 import io.qwp.client.table.value.EpochUnit;
-import io.qwp.client.table.value.FlatField;
-import io.qwp.client.table.value.FlatFields;
-import io.qwp.client.table.value.TimeParser;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.value.internal.FlatField;
+import io.qwp.client.table.value.internal.FlatFields;
+import io.qwp.client.table.value.internal.TimeParser;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import io.qwp.flink.common.FlatRowType;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.Changelog;

@@ -1,6 +1,6 @@
 package io.qwp.flink.table.source;
 
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
 import io.qwp.flink.source.split.ReadSpec;
 import java.util.List;
 import org.apache.flink.table.api.ValidationException;

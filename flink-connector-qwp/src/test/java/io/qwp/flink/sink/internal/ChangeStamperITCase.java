@@ -3,7 +3,7 @@ package io.qwp.flink.sink.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import io.qwp.testkit.QwpServer;
 import java.util.List;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.qwp.client.config.QwpConfig;
-import io.qwp.client.table.write.LogCommitter;
-import io.qwp.client.table.write.LogOptions;
-import io.qwp.client.table.write.LogWriter;
-import io.qwp.client.table.write.TaskPlace;
-import io.qwp.client.table.write.WriteListener;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.write.internal.LogCommitter;
+import io.qwp.client.table.write.internal.LogWriter;
+import io.qwp.client.table.write.internal.commit.TaskPlace;
+import io.qwp.client.table.write.internal.spec.LogOptions;
+import io.qwp.client.table.write.internal.spec.WriteListener;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
 import io.qwp.testkit.QwpServer;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,6 +1,6 @@
 package io.qwp.flink.table.oracle;
 
-import io.qwp.client.table.schema.Sql;
+import io.qwp.client.table.internal.Sql;
 import io.qwp.testkit.QwpServer;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** The mechanisms of a sender: staging, flush triggers and transaction modes. Not public API. */
+/** What the delivery loop asks of its callers: how to retry, and who receives rejected rows. */
 @NullMarked
 package io.qwp.client.ingress.internal;
 

@@ -1,4 +1,4 @@
-/** Reads of a table or query that split by time, resume exactly, and follow new rows. */
+/** The settings with which a connector follows a table. */
 @NullMarked
 package io.qwp.client.table.scan;
 

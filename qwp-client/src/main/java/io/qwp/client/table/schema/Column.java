@@ -1,5 +1,6 @@
 package io.qwp.client.table.schema;
 
+import io.qwp.client.table.internal.Sql;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;

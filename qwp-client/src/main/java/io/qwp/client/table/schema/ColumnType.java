@@ -1,8 +1,8 @@
 package io.qwp.client.table.schema;
 
-import io.qwp.client.types.ArrayShape;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.internal.ArrayShape;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.regex.Matcher;

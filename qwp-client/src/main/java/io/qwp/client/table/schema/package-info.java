@@ -1,4 +1,4 @@
-/** QuestDB's tables as the connectors see them: types, descriptions, DDL and quoting. */
+/** The columns, column types and partitioning of a QuestDB table, as the connectors take them. */
 @NullMarked
 package io.qwp.client.table.schema;
 

@@ -1,8 +1,4 @@
-/**
- * How values that QuestDB has no type for are stored: nested rows as a column for each leaf,
- * documents as JSON text, and numbers, text and local times as instants. Writers and readers of
- * every engine share these rules.
- */
+/** The units in which a number can give a time. */
 @NullMarked
 package io.qwp.client.table.value;
 

@@ -2,7 +2,7 @@ package io.qwp.client.table.write;
 
 /** What becomes of a row that cannot be stored. */
 public enum BadRowPolicy {
-  /** Throws {@link BadRowException}. */
+  /** Throws {@code BadRowException}. */
   FAIL("fail"),
   /** Drops the row, after giving it to the {@link BadRowHandler} if there is one. */
   SKIP("skip"),

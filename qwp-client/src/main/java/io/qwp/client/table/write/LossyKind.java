@@ -1,6 +1,6 @@
 package io.qwp.client.table.write;
 
-import io.qwp.client.table.schema.NameList;
+import io.qwp.client.table.schema.internal.NameList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;

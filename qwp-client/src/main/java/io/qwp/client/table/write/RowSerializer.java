@@ -1,7 +1,8 @@
 package io.qwp.client.table.write;
 
+import io.qwp.client.internal.Internal;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.value.FlatFields;
+import io.qwp.client.table.value.internal.FlatFields;
 import java.io.Serializable;
 import java.util.List;
 
@@ -12,6 +13,7 @@ public interface RowSerializer<T> extends Serializable {
   List<Column> fields();
 
   /** The same fields, with what only an engine's schema tells: their nesting and their form. */
+  @Internal
   default FlatFields flatFields() {
     return FlatFields.of(fields());
   }

@@ -1,8 +1,9 @@
 package io.qwp.client.table.write;
 
-import io.qwp.client.table.value.DocumentWalker;
-import io.qwp.client.table.value.JavaDocuments;
-import io.qwp.client.table.value.NestedRow;
+import io.qwp.client.internal.Internal;
+import io.qwp.client.table.value.internal.DocumentWalker;
+import io.qwp.client.table.value.internal.JavaDocuments;
+import io.qwp.client.table.value.internal.NestedRow;
 import java.math.BigDecimal;
 import java.time.Instant;
 
@@ -67,9 +68,11 @@ public interface RowWriter {
   }
 
   /** As {@link #putDocument(int, Object)}, for a value whose parts the walker knows. */
+  @Internal
   <V> void putDocument(int field, V value, DocumentWalker<V> walker);
 
   /** Stands for all the fields of a nested row that is NULL. */
+  @Internal
   default void putNullRow(NestedRow row) {
     for (int i = 0; i < row.falseFields().size(); i++) {
       putBoolean(row.falseFields().get(i), false);
@@ -80,6 +83,7 @@ public interface RowWriter {
   }
 
   /** Says that a nested row is not NULL, although each of its fields is. */
+  @Internal
   default void putEmptyRow(NestedRow row) {}
 
   /** Says that the row stands for a deleted key, so that any other field may be NULL. */

@@ -1,4 +1,7 @@
-/** Writes an engine's rows to tables, each row once. */
+/**
+ * What a user of the connectors implements or chooses for a write: serializers, table selectors and
+ * the handling of bad rows.
+ */
 @NullMarked
 package io.qwp.client.table.write;
 

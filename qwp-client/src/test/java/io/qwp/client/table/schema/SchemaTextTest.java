@@ -3,6 +3,11 @@ package io.qwp.client.table.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.qwp.client.table.schema.internal.Ddl;
+import io.qwp.client.table.schema.internal.NameList;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableLayout;
+import io.qwp.client.table.schema.internal.Ttl;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,4 +1,4 @@
-/** What a continuous read remembers of the rows that it has delivered. It talks to no server. */
+/** Plans a read: resolves its settings, divides it into splits and opens a cursor for each. */
 @NullMarked
 package io.qwp.client.table.scan.internal;
 

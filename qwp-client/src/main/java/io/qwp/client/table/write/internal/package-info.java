@@ -1,4 +1,4 @@
-/** The mechanisms of table writes. Not public API. */
+/** The writers and the committer that an engine's sink drives. Each role has a subpackage. */
 @NullMarked
 package io.qwp.client.table.write.internal;
 

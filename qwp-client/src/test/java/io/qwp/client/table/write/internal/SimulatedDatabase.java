@@ -1,6 +1,6 @@
 package io.qwp.client.table.write.internal;
 
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.client.table.write.internal.ledger.Claim;
 import io.qwp.client.table.write.internal.ledger.Database;
 import io.qwp.client.table.write.internal.ledger.LedgerEntry;

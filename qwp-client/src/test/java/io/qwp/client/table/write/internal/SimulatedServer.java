@@ -1,23 +1,27 @@
 package io.qwp.client.table.write.internal;
 
-import io.qwp.client.codec.ByteWriter;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.Frame;
-import io.qwp.client.codec.FrameReader;
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.codec.TableBlock;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
+import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.table.schema.Column;
-import io.qwp.client.table.schema.TableDefinition;
-import io.qwp.client.table.schema.TableSchema;
-import io.qwp.client.table.write.WriteListener;
-import io.qwp.client.table.write.WriteSpec;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.client.table.write.internal.ledger.Database;
 import io.qwp.client.table.write.internal.ledger.LedgerEntry;
 import io.qwp.client.table.write.internal.ledger.WriterId;
+import io.qwp.client.table.write.internal.link.Server;
+import io.qwp.client.table.write.internal.spec.WriteListener;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
+import io.qwp.client.table.write.internal.target.AssumedTargets;
+import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.target.TargetTable;
 import io.qwp.client.transport.Message;
 import io.qwp.client.transport.Negotiated;
 import io.qwp.client.transport.WebSocket;
@@ -157,7 +161,7 @@ public final class SimulatedServer {
     }
 
     @Override
-    public Target resolve(WriteSpec<?> spec, String name) {
+    public TargetTable resolve(WriteSpec<?> spec, String name) {
       return new AssumedTargets().resolve(spec, name);
     }
 
@@ -201,7 +205,7 @@ public final class SimulatedServer {
     private final Faults faults;
     private final Negotiated negotiated = limits;
     private final SymbolList symbols = new SymbolList();
-    private final FrameReader reader = new FrameReader(symbols);
+    private final IngressFrameReader reader = new IngressFrameReader(symbols);
     private final List<Map<String, Object>> uncommitted = new ArrayList<>();
     private Listener listener;
     private long sequence = -1;

@@ -1,6 +1,6 @@
 package io.qwp.client.table.write.internal.ledger;
 
-import io.qwp.client.table.schema.TableSchema;
+import io.qwp.client.table.schema.internal.TableSchema;
 import java.time.Duration;
 import java.util.List;
 import java.util.LongSummaryStatistics;

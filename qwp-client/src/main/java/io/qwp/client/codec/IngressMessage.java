@@ -1,6 +1,0 @@
-package io.qwp.client.codec;
-
-import java.util.List;
-
-/** A decoded ingress message, which defined the symbols from {@code deltaStart} on. */
-public record IngressMessage(int flags, int deltaStart, int deltaCount, List<TableBlock> tables) {}

@@ -1,6 +1,0 @@
-package io.qwp.client.codec;
-
-import java.util.List;
-
-/** One table's rows in an ingress message. The designated timestamp has the empty name. */
-public record TableBlock(String name, int rowCount, List<ColumnView> columns) {}

@@ -1,0 +1,63 @@
+package io.qwp.client.codec.internal.frames;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.internal.messages.IngressDecoder;
+import io.qwp.client.codec.internal.messages.TableBlock;
+import io.qwp.client.internal.bytes.ByteReader;
+import io.qwp.client.internal.bytes.ByteWriter;
+import io.qwp.client.internal.columns.SymbolDictionary;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+
+/** Looks inside frames, in any order, whose symbols are those of one list. Not thread-safe. */
+public final class IngressFrameReader {
+  private final SymbolList symbols;
+  private final IngressDecoder decoder = new IngressDecoder();
+
+  public IngressFrameReader(SymbolList symbols) {
+    this.symbols = symbols;
+  }
+
+  public SymbolList symbols() {
+    return symbols;
+  }
+
+  /** Decodes a frame. The views are valid for as long as the frame is. */
+  public List<TableBlock> tables(Frame frame) {
+    SymbolDictionary dictionary = decoder.dictionary();
+    int start = frame.symbolStart();
+    if (dictionary.size() < start && start <= symbols.size()) {
+      ByteWriter missing = new ByteWriter();
+      symbols.writeEntries(dictionary.size(), start, missing);
+      ByteReader entries = new ByteReader(missing.array(), 0, missing.size());
+      while (entries.remaining() > 0) {
+        dictionary.add(entries.readBytes());
+      }
+    }
+    return decoder.decode(frame.array(), frame.offset(), frame.length()).tables();
+  }
+
+  /** Gives the table and row count of each block. A frame with one block is not decoded. */
+  public void countRows(Frame frame, ObjIntConsumer<String> blocks) {
+    if (frame.tableCount() > 1) {
+      tables(frame).forEach(block -> blocks.accept(block.name(), block.rowCount()));
+    } else if (frame.tableCount() == 1) {
+      ByteReader in = frame.payload();
+      if (frame.hasSymbolDelta()) {
+        Frame.readSymbolCount(in);
+        for (int left = Frame.readSymbolCount(in); left > 0; left--) {
+          in.skip(in.readVarint());
+        }
+      }
+      blocks.accept(in.readString(), in.readCount("the row count", Integer.MAX_VALUE));
+    }
+  }
+
+  /** The rows of all the frame's blocks. */
+  public int rowCount(Frame frame) {
+    int[] total = {0};
+    countRows(frame, (table, rows) -> total[0] += rows);
+    return total[0];
+  }
+}

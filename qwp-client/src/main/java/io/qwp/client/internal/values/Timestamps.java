@@ -1,0 +1,76 @@
+package io.qwp.client.internal.values;
+
+import io.qwp.client.types.QwpType;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** Exact conversions to QWP's time units. What does not fit is an IllegalArgumentException. */
+public final class Timestamps {
+  /** The end of the year 9999. */
+  public static final long MAX_DESIGNATED_MICROS = 253_402_300_799_999_999L;
+
+  /** The end of the year 2261. */
+  public static final long MAX_DESIGNATED_NANOS = 9_214_646_399_999_999_999L;
+
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+  private static final int NANOS_PER_MICRO = 1000;
+  private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private Timestamps() {}
+
+  /** Nanoseconds travel as they are, and every other unit as microseconds. */
+  public static QwpType typeOf(ChronoUnit unit) {
+    return unit == ChronoUnit.NANOS ? QwpType.TIMESTAMP_NANOS : QwpType.TIMESTAMP;
+  }
+
+  /** Converts to the unit of {@link #typeOf(ChronoUnit)}. */
+  public static long convert(long value, ChronoUnit unit) {
+    if (unit == ChronoUnit.NANOS || unit == ChronoUnit.MICROS) {
+      return value;
+    }
+    if (unit.compareTo(ChronoUnit.DAYS) > 0) {
+      throw new IllegalArgumentException("a timestamp cannot be counted in " + unit);
+    }
+    try {
+      return Math.multiplyExact(value, unit.getDuration().toNanos() / NANOS_PER_MICRO);
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(
+          "%d %s overflows microseconds; check the unit".formatted(value, unit), e);
+    }
+  }
+
+  /** Converts to the unit of DATE, TIMESTAMP or TIMESTAMP_NANOS. */
+  public static long convert(Instant time, QwpType type) {
+    int nanosPerUnit =
+        switch (type) {
+          case DATE -> NANOS_PER_MILLI;
+          case TIMESTAMP -> NANOS_PER_MICRO;
+          default -> 1;
+        };
+    if (time.getNano() % nanosPerUnit != 0) {
+      throw new IllegalArgumentException(
+          "%s has more digits than a %s keeps; truncate it first".formatted(time, type));
+    }
+    long unitsPerSecond = NANOS_PER_SECOND / nanosPerUnit;
+    // Borrowing a second keeps the product in range for the earliest times.
+    int borrow = time.getEpochSecond() < 0 ? 1 : 0;
+    try {
+      return Math.addExact(
+          Math.multiplyExact(time.getEpochSecond() + borrow, unitsPerSecond),
+          time.getNano() / nanosPerUnit - borrow * unitsPerSecond);
+    } catch (ArithmeticException e) {
+      String wayOut = type == QwpType.TIMESTAMP_NANOS ? "; give it as a count of microseconds" : "";
+      throw new IllegalArgumentException(time + " is outside the range of " + type + wayOut, e);
+    }
+  }
+
+  /** The server would refuse the whole frame for one such value. */
+  public static void checkDesignated(long value, QwpType type) {
+    boolean micros = type == QwpType.TIMESTAMP;
+    if (value < 0 || value > (micros ? MAX_DESIGNATED_MICROS : MAX_DESIGNATED_NANOS)) {
+      throw new IllegalArgumentException(
+          "%d %s is outside the years 1970 to %d; check the unit"
+              .formatted(value, micros ? "microseconds" : "nanoseconds", micros ? 9999 : 2261));
+    }
+  }
+}

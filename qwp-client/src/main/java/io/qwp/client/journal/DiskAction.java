@@ -1,9 +1,0 @@
-package io.qwp.client.journal;
-
-import java.io.IOException;
-
-/** Work on the journal's files. */
-@FunctionalInterface
-interface DiskAction {
-  void run() throws IOException;
-}

@@ -1,0 +1,46 @@
+package io.qwp.client.journal.internal;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** The file system operations on whose order and failure the journal's guarantees depend. */
+public class Disk {
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+
+  /** Opens a file to read and write, creating it if it is missing. */
+  DiskFile open(Path path) throws IOException {
+    return new DiskFile(path, "rw");
+  }
+
+  DiskFile openToRead(Path path) throws IOException {
+    return new DiskFile(path, "r");
+  }
+
+  void move(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  void delete(Path path) throws IOException {
+    Files.deleteIfExists(path);
+  }
+
+  /** Makes the directory's entries durable. Windows has no such call. */
+  void syncDirectory(Path directory) throws IOException {
+    if (WINDOWS) {
+      return;
+    }
+    // A channel refuses an interrupted thread, which must still be able to close its journal.
+    boolean interrupted = Thread.interrupted();
+    try (FileChannel channel = FileChannel.open(directory)) {
+      channel.force(true);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

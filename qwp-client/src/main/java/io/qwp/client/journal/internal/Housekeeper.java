@@ -1,0 +1,130 @@
+package io.qwp.client.journal.internal;
+
+import io.qwp.client.config.Durability;
+import io.qwp.client.internal.concurrent.Daemons;
+import io.qwp.client.internal.concurrent.Deadline;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A journal's daemon thread. It keeps disk waits away from the producer and the replay: it syncs
+ * whatever has been appended as one group, records acknowledgements, deletes delivered segments and
+ * prepares the next one.
+ */
+final class Housekeeper {
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
+  static final long RETRY_MILLIS = 50;
+
+  private final Slot slot;
+  private final JournalSettings settings;
+  private final JournalFiles files;
+  private final Budget budget;
+  private final long recovered;
+  private final Thread thread;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private Deadline nextSync;
+  private volatile boolean workPending = true;
+  private volatile boolean stopping;
+  private volatile @Nullable IOException fault;
+
+  /** {@code afterRound} is told that room may have come free, or a fault come or gone. */
+  Housekeeper(
+      Slot slot, JournalSettings settings, JournalFiles files, Budget budget, Runnable afterRound) {
+    this.slot = slot;
+    this.settings = settings;
+    this.files = files;
+    this.budget = budget;
+    this.recovered = files.published();
+    this.nextSync = Deadline.afterMillis(settings.syncIntervalMillis());
+    this.thread = Daemons.newThread("qwp-journal-" + slot.name(), () -> run(afterRound));
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void wake() {
+    workPending = true;
+    LockSupport.unpark(thread);
+  }
+
+  /** What failed in the last round. */
+  @Nullable IOException fault() {
+    return fault;
+  }
+
+  /** Waits for the round under way, even if interrupted: the files are about to change hands. */
+  void stop() {
+    stopping = true;
+    wake();
+    ended.join();
+  }
+
+  private void run(Runnable afterRound) {
+    try {
+      while (!stopping) {
+        workPending = false;
+        doChores();
+        afterRound.run();
+        if (!workPending) {
+          LockSupport.parkNanos(idleNanos());
+        }
+      }
+    } finally {
+      ended.complete(null);
+    }
+  }
+
+  /** One failing chore does not stop the rest: on a full disk, trimming is the cure. */
+  private void doChores() {
+    IOException first = null;
+    for (DiskAction chore :
+        List.<DiskAction>of(this::sync, files::writeWatermark, this::trim, this::prepareSpare)) {
+      try {
+        chore.run();
+      } catch (IOException e) {
+        first = first == null ? e : first;
+      }
+    }
+    if (first != null && fault == null) {
+      LOG.warn("Journal {} cannot write to its disk, and keeps trying", slot.directory(), first);
+    }
+    fault = first;
+  }
+
+  private long idleNanos() {
+    if (fault != null) {
+      return TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS);
+    }
+    return settings.durability() == Durability.PERIODIC
+        ? nextSync.remainingNanos()
+        : Long.MAX_VALUE;
+  }
+
+  private void sync() throws IOException {
+    if (settings.durability() == Durability.APPEND) {
+      files.sync();
+    } else if (settings.durability() == Durability.PERIODIC && nextSync.isExpired()) {
+      files.sync();
+      nextSync = Deadline.afterMillis(settings.syncIntervalMillis());
+    }
+  }
+
+  private void trim() throws IOException {
+    if (files.trim()) {
+      workPending = true;
+    }
+  }
+
+  private void prepareSpare() throws IOException {
+    if (files.published() > recovered && budget.allowsSpare()) {
+      files.chain().prepareSpare();
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Lends senders and query sessions, and closes those that sit idle. */
-@NullMarked
-package io.qwp.client.pool;
-
-import org.jspecify.annotations.NullMarked;

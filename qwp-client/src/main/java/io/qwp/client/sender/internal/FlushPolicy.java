@@ -1,0 +1,38 @@
+package io.qwp.client.sender.internal;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import java.util.function.LongSupplier;
+
+/** Says after each row whether the batch is due. Nothing flushes between rows. */
+final class FlushPolicy implements AutoCloseable {
+  private final int maxRows;
+  private final BatchAge age;
+
+  /** What the user asked for: 0 is no trigger, and unset is as much as a frame allows. */
+  private final long requestedBytes;
+
+  FlushPolicy(QwpConfig config, LongSupplier nanoClock) {
+    maxRows = config.get(Keys.AUTO_FLUSH_ROWS);
+    age = new BatchAge(MILLISECONDS.toNanos(config.get(Keys.AUTO_FLUSH_INTERVAL)), nanoClock);
+    requestedBytes = config.find(Keys.AUTO_FLUSH_BYTES).orElse(Long.MAX_VALUE);
+  }
+
+  /** The byte trigger in effect, or 0. The last tenth of a frame is for the row that passes it. */
+  long byteTrigger(int maxFrameBytes) {
+    return Math.min(requestedBytes, maxFrameBytes * 9L / 10);
+  }
+
+  boolean isDue(int rows, long bytes, int maxFrameBytes) {
+    return age.isOver(rows)
+        || (maxRows > 0 && rows >= maxRows)
+        || (requestedBytes > 0 && bytes >= byteTrigger(maxFrameBytes));
+  }
+
+  @Override
+  public void close() {
+    age.close();
+  }
+}

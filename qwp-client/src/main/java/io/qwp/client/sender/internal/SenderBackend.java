@@ -1,0 +1,105 @@
+package io.qwp.client.sender.internal;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.ingress.DeliveryMetrics;
+import io.qwp.client.types.UndeliveredRow;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Where the rows of a {@link SenderSession} go. A back end shares the session's {@link StagedRows},
+ * and empties them when it has taken them over; if it throws, they stay staged.
+ */
+public interface SenderBackend extends AutoCloseable {
+  FrameEncoder encoder();
+
+  /** The size of the frames that a flush now would be cut to. It is read for every row. */
+  int maxFrameBytes();
+
+  /** Opens the socket, if that is still to do. */
+  void connect();
+
+  /** Throws if no more rows can be taken. Called before each row, with none open. */
+  default void beforeRow() {}
+
+  /**
+   * Throws to refuse the open row of a table.
+   *
+   * @param sentRows the table's rows that the open transaction has sent
+   * @param batchBytes the size of the batch with this row
+   */
+  default void admitRow(TableBuffer table, long sentRows, long batchBytes) {}
+
+  /** Sends the batch because a trigger fired. */
+  void autoFlush();
+
+  /** Sends and commits everything, and returns the last frame's sequence, or -1 for nothing. */
+  long commit();
+
+  /** Waits as long as an explicit flush is configured to. */
+  default void awaitFlush() {}
+
+  /** Discards the open transaction, staged rows included. */
+  default void rollback() {
+    throw noTransaction();
+  }
+
+  /** Drops the staged rows, and what else of an open transaction it can. */
+  void reset();
+
+  /** Commits or discards what the user has left, before a close or the end of a lease. */
+  default void finish() {
+    commit();
+  }
+
+  /** Ends a lease, and waits so that a rejection reaches the borrower who caused it. */
+  default void changeHands() {}
+
+  /** Keeps the staged rows for {@link #undeliveredRows}, as they are about to be discarded. */
+  default void keepStagedRows(String reason) {}
+
+  /** The rows of the present caller that were given up on. The list grows if more are. */
+  default List<UndeliveredRow> undeliveredRows() {
+    return List.of();
+  }
+
+  /** Whether frames are still on their way to the server. */
+  default boolean isDelivering() {
+    return false;
+  }
+
+  /** Whether the server has refused a frame for good, or is refusing one now. */
+  default boolean hasRejection() {
+    return false;
+  }
+
+  /** Sends a frame that was encoded as by {@link #encoder}, over {@link #symbols}. */
+  void send(Frame frame);
+
+  /** The symbols that the frames so far have defined. */
+  SymbolList symbols();
+
+  /** Empties those symbols if everything is acknowledged in time, and says whether it did. */
+  boolean resetSymbols(Duration timeout);
+
+  void awaitAcknowledged(long sequence, Duration timeout);
+
+  void drain(Duration timeout);
+
+  /** Whether more rows can be taken. */
+  boolean isUsable();
+
+  /** Any thread may call this. */
+  DeliveryMetrics metrics();
+
+  @Override
+  void close();
+
+  static IllegalStateException noTransaction() {
+    return new IllegalStateException(
+        "rollback() needs transaction=on or transaction=strict; reset() drops the staged rows");
+  }
+}

@@ -1,0 +1,13 @@
+package io.qwp.client.sender.internal.journal;
+
+import io.qwp.client.error.DataLossException;
+import io.qwp.client.journal.OrphanEvent;
+
+/** Hears what the journal gives up and what its drainers do. Losses are also logged. */
+public interface JournalListener {
+  /** Called while a journal opens, or on a drainer's thread. */
+  default void onDataLoss(DataLossException loss) {}
+
+  /** Called on a drainer's thread, which it should not block. */
+  default void onOrphanEvent(OrphanEvent event) {}
+}

@@ -1,0 +1,96 @@
+package io.qwp.client.table.lookup.internal;
+
+import io.qwp.client.table.scan.internal.query.Condition;
+import io.qwp.client.table.scan.internal.query.Filter;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Optional;
+
+/** A key column, whose values travel to the server as text and are cast there. */
+final class KeyColumn implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Relation table;
+  private final Column column;
+
+  KeyColumn(Relation table, String name) {
+    this.table = table;
+    this.column = table.column(name);
+    switch (column.type().kind()) {
+      case FLOAT, DOUBLE, CHAR, BINARY, LONG256, GEOHASH, DOUBLE_ARRAY, OTHER ->
+          throw new IllegalArgumentException(
+              "Column '%s' is %s, which QuestDB cannot match exactly, so it cannot be a key of a point-in-time lookup."
+                  .formatted(column.name(), column.type()));
+      default -> {}
+    }
+  }
+
+  String name() {
+    return column.name();
+  }
+
+  /** Whether one ordinary value, such as {@code 0.0.0.0}, would match the rows that hold NULL. */
+  boolean hasNullSpelling() {
+    return column.type().equals(ColumnType.IPV4) || column.type().equals(ColumnType.UUID);
+  }
+
+  /** The value's text, or empty if the column cannot hold the value. */
+  Optional<String> text(Object value) {
+    if (column.type().isText() && value instanceof String text && hasNoSurrogate(text)) {
+      return Optional.of(text);
+    }
+    Filter equal =
+        Filter.of(new Condition.Comparison(name(), Condition.Operator.EQUAL, value), table);
+    if (!equal.exact()) {
+      throw new IllegalArgumentException(
+          "A key for the %s column '%s' is a %s that QuestDB cannot compare with it."
+              .formatted(column.type(), name(), value.getClass().getSimpleName()));
+    }
+    if (equal.equals(Filter.NOTHING)) {
+      return Optional.empty();
+    }
+    if (value instanceof Instant time) {
+      BigDecimal seconds =
+          BigDecimal.valueOf(time.getEpochSecond()).add(BigDecimal.valueOf(time.getNano(), 9));
+      return Optional.of(plain(seconds.movePointRight(timeDigits())));
+    }
+    return Optional.of(
+        value instanceof Number ? plain(new BigDecimal(value.toString())) : value.toString());
+  }
+
+  /** The SQL that turns an expression for such text into a value of the column's type. */
+  String fromText(String text) {
+    ColumnType type = column.type();
+    if (type.isText()) {
+      return text;
+    }
+    return "cast(%s AS %s)".formatted(timeDigits() > 0 ? "cast(" + text + " AS LONG)" : text, type);
+  }
+
+  /** Such text always travels unchanged in a bind. */
+  private static boolean hasNoSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private String plain(BigDecimal number) {
+    return number.setScale(column.type().scale()).toPlainString();
+  }
+
+  private int timeDigits() {
+    return switch (column.type().kind()) {
+      case DATE -> 3;
+      case TIMESTAMP -> 6;
+      case TIMESTAMP_NS -> 9;
+      default -> 0;
+    };
+  }
+}

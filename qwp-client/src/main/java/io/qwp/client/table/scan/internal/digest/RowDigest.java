@@ -1,0 +1,37 @@
+package io.qwp.client.table.scan.internal.digest;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/**
+ * An immutable multiset of rows, each known by a 64-bit fingerprint. A {@link RowList} names every
+ * row, and a {@link RowSketch} has a fixed size.
+ */
+public sealed interface RowDigest permits RowList, RowSketch {
+
+  /** The number of rows. */
+  long size();
+
+  /** The earliest timestamp. The digest must not be empty. */
+  long first();
+
+  /** The latest timestamp. The digest must not be empty. */
+  long last();
+
+  /** About how much stored state it takes. */
+  long bytes();
+
+  RowDigest plus(RowList rows);
+
+  /** The same rows in a sketch of at most that width. */
+  RowSketch toSketch(int width);
+
+  void write(DataOutput out) throws IOException;
+
+  /** Reads what {@link #write} wrote. */
+  static RowDigest read(DataInput in) throws IOException {
+    int width = in.readUnsignedShort();
+    return width == 0 ? RowList.read(in) : RowSketch.read(in, width);
+  }
+}

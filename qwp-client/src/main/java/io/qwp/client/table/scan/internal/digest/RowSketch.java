@@ -1,0 +1,242 @@
+package io.qwp.client.table.scan.internal.digest;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * An invertible Bloom table. Whatever its number of rows, it names those by which it differs from
+ * another, if they are no more than about twice its width. Beyond that it says that it cannot.
+ *
+ * <p>A row is added to one cell in each of four tables. A cell holds a count, the sum of the
+ * fingerprints and the sum of their checksums. Sums, unlike XOR, keep identical rows apart. They
+ * also let two sketches be merged, and a sketch be folded to half its width.
+ */
+public final class RowSketch implements RowDigest {
+  /** The cells in each table of a new sketch. A byte of a fingerprint chooses among them. */
+  public static final int FULL_WIDTH = 256;
+
+  private static final int TABLES = 4;
+
+  /** The most identical rows that can be named at once. */
+  private static final int MAX_COPIES = 1 << 16;
+
+  /** Two words for each cell: the sum, then the checksum above the count. */
+  private final long[] cells;
+
+  private final int width;
+  private final long size;
+  private final long first;
+  private final long last;
+
+  private RowSketch(long[] cells, long size, long first, long last) {
+    this.cells = cells;
+    this.width = cells.length / (2 * TABLES);
+    this.size = size;
+    this.first = first;
+    this.last = last;
+  }
+
+  /** The width is a power of two, up to {@link #FULL_WIDTH}. */
+  public static RowSketch empty(int width) {
+    return new RowSketch(new long[2 * TABLES * width], 0, Long.MAX_VALUE, Long.MIN_VALUE);
+  }
+
+  public int width() {
+    return width;
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public long first() {
+    return first;
+  }
+
+  @Override
+  public long last() {
+    return last;
+  }
+
+  @Override
+  public long bytes() {
+    return (long) cells.length * Long.BYTES;
+  }
+
+  /** The sum of all fingerprints. */
+  public long sum() {
+    long sum = 0;
+    for (int cell = 0; cell < width; cell++) {
+      sum += cells[2 * cell];
+    }
+    return sum;
+  }
+
+  @Override
+  public RowSketch plus(RowList rows) {
+    return rows.isEmpty()
+        ? this
+        : new RowSketch(
+            with(rows, 1),
+            size + rows.size(),
+            Math.min(first, rows.first()),
+            Math.max(last, rows.last()));
+  }
+
+  /** The rows of both, at the smaller width. */
+  public RowSketch plus(RowSketch other) {
+    int narrower = Math.min(width, other.width);
+    long[] sum = new long[2 * TABLES * narrower];
+    foldInto(sum);
+    other.foldInto(sum);
+    return new RowSketch(
+        sum, size + other.size, Math.min(first, other.first), Math.max(last, other.last));
+  }
+
+  /** Takes out rows that it holds. The first and last timestamps stay as they are. */
+  public RowSketch minus(RowList rows) {
+    return new RowSketch(with(rows, -1), size - rows.size(), first, last);
+  }
+
+  @Override
+  public RowSketch toSketch(int maxWidth) {
+    return width <= maxWidth ? this : plus(empty(maxWidth));
+  }
+
+  private long[] with(RowList rows, int copies) {
+    long[] changed = cells.clone();
+    for (int i = 0; i < rows.length(); i++) {
+      add(changed, rows.print(i), copies);
+    }
+    return changed;
+  }
+
+  private void add(long[] target, long print, int copies) {
+    long sum = print * copies;
+    long tally = tally(print) * copies;
+    for (int table = 0; table < TABLES; table++) {
+      int at = 2 * cellOf(print, table);
+      target[at] += sum;
+      target[at + 1] += tally;
+    }
+  }
+
+  private int cellOf(long print, int table) {
+    return table * width + ((int) (print >>> (8 * table)) & (width - 1));
+  }
+
+  /** What one row adds to the second word of a cell. */
+  private static long tally(long print) {
+    return (Hashing.mix(print) & 0xFFFF_FFFF_0000_0000L) + 1;
+  }
+
+  private void foldInto(long[] target) {
+    int narrower = target.length / (2 * TABLES);
+    for (int cell = 0; cell < TABLES * width; cell++) {
+      int at = 2 * (cell / width * narrower + cell % narrower);
+      target[at] += cells[2 * cell];
+      target[at + 1] += cells[2 * cell + 1];
+    }
+  }
+
+  /** How this differs from an earlier sketch of the same width, or empty if by too much to say. */
+  public Optional<Difference> since(RowSketch before) {
+    long[] rest = new long[cells.length];
+    Arrays.setAll(rest, i -> cells[i] - before.cells[i]);
+    RowList.Builder added = new RowList.Builder(0);
+    RowList.Builder removed = new RowList.Builder(0);
+    // Taking a row out empties a cell for good, which bounds the work even if a checksum misleads.
+    int left = TABLES * width;
+    for (boolean progress = true; progress && left > 0; ) {
+      progress = false;
+      for (int cell = 0; cell < TABLES * width; cell++) {
+        OptionalLong print = onlyRowIn(rest, cell);
+        if (print.isPresent()) {
+          int copies = (int) rest[2 * cell + 1];
+          add(rest, print.getAsLong(), -copies);
+          for (int i = Math.abs(copies); i > 0; i--) {
+            (copies > 0 ? added : removed).add(0, print.getAsLong());
+          }
+          progress = true;
+          left--;
+        }
+      }
+    }
+    return Arrays.stream(rest).allMatch(word -> word == 0)
+        ? Optional.of(new Difference(added.build(), removed.build()))
+        : Optional.empty();
+  }
+
+  /** The fingerprint of a cell that holds nothing but copies of one row. */
+  private OptionalLong onlyRowIn(long[] words, int cell) {
+    long sum = words[2 * cell];
+    long tallies = words[2 * cell + 1];
+    int copies = (int) tallies;
+    int twos = Integer.numberOfTrailingZeros(copies);
+    if (copies == 0 || Math.abs((long) copies) > MAX_COPIES) {
+      return OptionalLong.empty();
+    }
+    if (Long.numberOfTrailingZeros(sum) < twos) {
+      return OptionalLong.empty();
+    }
+    // Multiplying by an even count lost the fingerprint's top bits, so each value of them is tried.
+    long quotient = (sum >>> twos) * inverse(copies >> twos);
+    for (long top = 0; top < 1L << twos; top++) {
+      long print = quotient + (top << (Long.SIZE - twos));
+      if (tally(print) * copies == tallies && cellOf(print, cell / width) == cell) {
+        return OptionalLong.of(print);
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  /** The inverse of an odd number modulo 2^64, by Newton's method. */
+  private static long inverse(long odd) {
+    long inverse = odd;
+    for (int i = 0; i < 5; i++) {
+      inverse *= 2 - odd * inverse;
+    }
+    return inverse;
+  }
+
+  @Override
+  public void write(DataOutput out) throws IOException {
+    out.writeShort(width);
+    out.writeLong(size);
+    out.writeLong(first);
+    out.writeLong(last);
+    ByteBuffer bytes = ByteBuffer.allocate(cells.length * Long.BYTES);
+    bytes.asLongBuffer().put(cells);
+    out.write(bytes.array());
+  }
+
+  static RowSketch read(DataInput in, int width) throws IOException {
+    long[] cells = new long[2 * TABLES * width];
+    RowSketch sketch = new RowSketch(cells, in.readLong(), in.readLong(), in.readLong());
+    byte[] stored = new byte[cells.length * Long.BYTES];
+    in.readFully(stored);
+    ByteBuffer.wrap(stored).asLongBuffer().get(cells);
+    return sketch;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof RowSketch sketch
+        && size == sketch.size
+        && first == sketch.first
+        && last == sketch.last
+        && Arrays.equals(cells, sketch.cells);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(cells);
+  }
+}

@@ -1,0 +1,66 @@
+package io.qwp.client.table.scan.internal.follow;
+
+import io.qwp.client.table.scan.internal.position.Block;
+import io.qwp.client.table.scan.internal.query.TimeRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/**
+ * Learns the rows that are done but have no fingerprints, such as those before a start at the
+ * latest row. Until then, only their count can show that another has arrived among them.
+ *
+ * @param windowRows about how many rows to learn in one turn
+ * @param fingerprint reads a range, and returns blocks in which all its rows are done
+ */
+record UnreadBlocks(
+    FollowedTable table,
+    Undeliverable undeliverable,
+    int windowRows,
+    Function<TimeRange, List<Block>> fingerprint) {
+
+  /** The block for an unread range that now holds that many rows. */
+  Block recount(Block unread, long count) {
+    boolean grew = unread.isCounted() && count > unread.count();
+    return grew && undeliverable.amongUnread(unread.range(), count - unread.count())
+        ? Block.pending(unread.range())
+        : Block.unread(unread.range(), count);
+  }
+
+  /** Fingerprints the newest rows of an unread block, and delivers none. */
+  List<Block> learn(Block unread, long count) {
+    Block block = recount(unread, count);
+    if (!block.isUnread()) {
+      return List.of(block);
+    }
+    TimeRange range = block.range();
+    TimeRange window = lastWindow(range, count);
+    TimeRange before = range.endingAt(window.from());
+    TimeRange after = range.startingAt(window.to());
+    long countBefore = table.count(before);
+    List<Block> learned = fingerprint.apply(window);
+    if (unread.isCounted()) {
+      long recounted = table.count(range);
+      if (recounted != count) {
+        return List.of(recount(block, recounted));
+      }
+    }
+    List<Block> blocks = new ArrayList<>();
+    blocks.add(Block.unread(before, unread.isCounted() ? countBefore : Block.UNCOUNTED));
+    blocks.addAll(learned);
+    blocks.add(Block.empty(after));
+    blocks.removeIf(part -> part.range().isEmpty());
+    return blocks;
+  }
+
+  private TimeRange lastWindow(TimeRange range, long count) {
+    OptionalLong edge =
+        count > windowRows ? table.timeAt(range, count - windowRows - 1) : OptionalLong.empty();
+    if (edge.isEmpty()) {
+      return range;
+    }
+    TimeRange after = range.startingAt(edge.getAsLong() + 1);
+    return table.count(after) > 0 ? after : TimeRange.closed(edge.getAsLong(), edge.getAsLong());
+  }
+}

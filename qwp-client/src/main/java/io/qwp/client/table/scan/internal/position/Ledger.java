@@ -1,0 +1,99 @@
+package io.qwp.client.table.scan.internal.position;
+
+import io.qwp.client.table.scan.TailSettings;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.TimeRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * All that a continuous read remembers of the rows that are done. Immutable.
+ *
+ * @param blocks in time order, with no gaps. Those of a tail have no end.
+ */
+public record Ledger(RowIdentity identity, List<Block> blocks) {
+
+  public Ledger {
+    blocks = List.copyOf(blocks);
+  }
+
+  public TimeRange range() {
+    return new TimeRange(blocks.get(0).range().from(), blocks.get(blocks.size() - 1).range().to());
+  }
+
+  /** Puts these blocks in the place of those that cover the same time. */
+  public Ledger with(List<Block> others) {
+    List<Block> next = new ArrayList<>(blocks.size() + others.size());
+    next.addAll(blocks.subList(0, indexAt(others.get(0).range().from())));
+    next.addAll(others);
+    next.addAll(blocks.subList(indexAt(others.get(others.size() - 1).range().to()), blocks.size()));
+    return new Ledger(identity, next);
+  }
+
+  public Ledger map(UnaryOperator<Block> change) {
+    return new Ledger(identity, blocks.stream().map(change).toList());
+  }
+
+  /** The first block from this time on that must be compared with the table. */
+  public Optional<Block> firstUncounted(long time) {
+    return blocks.subList(indexAt(time), blocks.size()).stream()
+        .filter(block -> !block.isCounted())
+        .findFirst();
+  }
+
+  /** The first block that starts at this time or later. */
+  private int indexAt(long time) {
+    int low = 0;
+    int high = blocks.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (blocks.get(middle).range().from() < time) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Where the blocks that hold the newest rows up to a timestamp begin. */
+  public long startOfNewest(long rows, long upTo) {
+    long left = rows;
+    for (int i = indexAt(upTo + 1) - 1; i >= 0; i--) {
+      left -= blocks.get(i).weight();
+      if (left <= 0) {
+        return blocks.get(i).range().from();
+      }
+    }
+    return Long.MIN_VALUE;
+  }
+
+  /** The ledger for a read that may have been restored with other columns or another filter. */
+  public Ledger fittedTo(Scan scan, TailSettings settings) {
+    RowIdentity wanted = RowIdentity.of(scan, settings);
+    if (!identity.isPartOf(wanted)) {
+      return new Ledger(wanted, map(Ledger::withoutFingerprints).blocks);
+    }
+    RowIdentity widened = identity.widenedTo(wanted);
+    int columns = widened.columns().size();
+    UnaryOperator<Block> widen =
+        block -> {
+          if (!block.hasRows() || block.columns() == columns) {
+            return block;
+          }
+          // To an upsert read, a row that has a value in the added column is a correction.
+          return block
+              .covering(settings.isUpsert() ? columns : block.columns())
+              .in(Block.State.SUSPECT);
+        };
+    return new Ledger(widened, map(widen).blocks);
+  }
+
+  private static Block withoutFingerprints(Block block) {
+    return block.isUnread() || block.weight() <= 0
+        ? block
+        : Block.unread(block.range(), block.weight());
+  }
+}

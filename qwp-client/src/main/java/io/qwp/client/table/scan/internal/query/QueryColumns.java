@@ -1,0 +1,87 @@
+package io.qwp.client.table.scan.internal.query;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.ColumnView;
+import io.qwp.client.codec.ResultBatch;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.types.DoubleArray;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Learns the column types of a query without computing its rows. */
+final class QueryColumns {
+  private static final Pattern REFUSED = Pattern.compile("unsupported column type (\\S+)");
+
+  private final QwpQueryClient client;
+  private final String from;
+  private final List<Object> binds;
+
+  QueryColumns(QwpQueryClient client, String from, List<Object> binds) {
+    this.client = client;
+    this.from = from;
+    this.binds = binds;
+  }
+
+  /** Describes the named columns, or all if there are none. */
+  List<Column> describe(List<String> names) {
+    try {
+      ResultBatch nulls = nullRow(names.isEmpty() ? "*" : Sql.identifiers(names));
+      return IntStream.range(0, nulls.columnCount())
+          .mapToObj(nulls::column)
+          .map(view -> new Column(view.name(), typeOf(view)))
+          .toList();
+    } catch (QueryException e) {
+      // The server names the type that it will not send, but not the column.
+      Matcher refused = REFUSED.matcher(e.serverMessage());
+      if (e.reason() != QueryException.Reason.REJECTED) {
+        throw e;
+      }
+      if (!refused.find() || names.isEmpty()) {
+        throw new IllegalArgumentException(
+            "QuestDB cannot run the query %s: %s".formatted(from, e.getMessage()), e);
+      }
+      return names.size() == 1
+          ? List.of(new Column(names.get(0), ColumnType.parse(refused.group(1))))
+          : names.stream().flatMap(name -> describe(List.of(name)).stream()).toList();
+    }
+  }
+
+  /** Scales and geohash widths only travel with rows, so an outer join supplies one. */
+  private ResultBatch nullRow(String columns) {
+    String sql = "SELECT q.* FROM long_sequence(1) LEFT JOIN (SELECT %s FROM %s LIMIT 0) q ON true";
+    try (QueryResult result = client.query(sql.formatted(columns, from), binds.toArray())) {
+      ResultBatch batch = Objects.requireNonNull(result.nextBatch());
+      result.completion();
+      return batch;
+    }
+  }
+
+  /** Only a value shows an array's rank, so this alone runs the query, up to the first one. */
+  private int dimensions(String column) {
+    String sql = "SELECT %1$s FROM %2$s WHERE array_count(%1$s) > 0 LIMIT 1";
+    try (QueryResult result =
+        client.query(sql.formatted(Sql.identifier(column), from), binds.toArray())) {
+      ResultBatch batch = result.nextBatch();
+      DoubleArray first = batch == null ? null : batch.column(0).getDoubleArray(0);
+      return first == null ? 1 : first.shape().length;
+    }
+  }
+
+  private ColumnType typeOf(ColumnView view) {
+    return switch (view.type()) {
+      case TIMESTAMP_NANOS -> ColumnType.TIMESTAMP_NS;
+      case GEOHASH -> ColumnType.geoHash(view.geoHashBits());
+      case DECIMAL64, DECIMAL128, DECIMAL256 ->
+          ColumnType.decimal(view.type().maxPrecision(), view.scale());
+      case DOUBLE_ARRAY -> ColumnType.doubleArray(dimensions(view.name()));
+      default -> ColumnType.parse(view.type().name());
+    };
+  }
+}

@@ -1,0 +1,286 @@
+package io.qwp.client.table.scan.internal.query;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.ResultColumn;
+import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.internal.TableSchema;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which columns and rows of a relation to read. Immutable. Its batches hold {@link #columns()} in
+ * that order, followed by the time column if that is not among them.
+ */
+public final class Scan implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final long NO_LIMIT = -1;
+
+  /** How far the server may run ahead of the consumer. */
+  private static final long CREDIT_BYTES = 4L << 20;
+
+  private final Relation relation;
+  private final List<Output> outputs;
+  private final Filter filter;
+  private final long limit;
+
+  /** Apart from the filter, since a continuous read needs it only when it first starts. */
+  private final long start;
+
+  /** Null unless the outputs are aggregates. */
+  private final @Nullable List<String> groupBy;
+
+  private Scan(
+      Relation relation,
+      List<Output> outputs,
+      Filter filter,
+      long limit,
+      long start,
+      @Nullable List<String> groupBy) {
+    this.relation = relation;
+    this.outputs = List.copyOf(outputs);
+    this.filter = filter;
+    this.limit = limit;
+    this.start = start;
+    this.groupBy = groupBy;
+  }
+
+  /** Reads every row, and every column but the connectors' own. */
+  public static Scan of(Relation relation) {
+    List<Output> outputs =
+        relation.columns().stream()
+            .filter(column -> !TableSchema.isInternal(column.name()))
+            .map(Output::of)
+            .toList();
+    return new Scan(relation, outputs, Filter.EVERYTHING, NO_LIMIT, Long.MIN_VALUE, null);
+  }
+
+  /** Reads these columns, which are found in any letter case. */
+  public Scan select(List<String> names) {
+    List<Output> selected = names.stream().map(relation::column).map(Output::of).toList();
+    return new Scan(relation, selected, filter, limit, start, null);
+  }
+
+  /** Reads only the rows that also pass this filter. */
+  public Scan where(Filter another) {
+    return new Scan(
+        relation, outputs, Filter.allOf(List.of(filter, another)), limit, start, groupBy);
+  }
+
+  /**
+   * Reads only the rows whose column equals the value, which must be one that QuestDB compares
+   * exactly. The common types travel as binds, so that the server compiles one query for all
+   * values.
+   */
+  public Scan whereEqual(String columnName, Object value) {
+    Column column = relation.column(columnName);
+    Optional<Filter> bound =
+        new ColumnFilters(relation, column).equalsBind(value, relation.binds().size() + 1);
+    if (bound.isPresent()) {
+      List<Object> binds = new ArrayList<>(relation.binds());
+      binds.add(value);
+      return over(relation.withBinds(binds)).where(bound.get());
+    }
+    Filter literal =
+        Filter.of(new Condition.Comparison(columnName, Condition.Operator.EQUAL, value), relation);
+    if (!literal.exact()) {
+      throw new IllegalArgumentException(
+          "A key for column '%s' holds a NUL character or half a surrogate pair, which QuestDB's SQL cannot carry."
+              .formatted(column.name()));
+    }
+    return where(literal);
+  }
+
+  /** Leaves out the rows before this timestamp, in place of an earlier such call. */
+  public Scan startingAt(long time) {
+    return new Scan(relation, outputs, filter, limit, time, groupBy);
+  }
+
+  /** May stop after that many rows. A scan that was resumed or split gives more. */
+  public Scan limit(long rows) {
+    return new Scan(relation, outputs, filter, rows, start, groupBy);
+  }
+
+  /**
+   * Reads the keys and then the aggregates, computed for each range on its own, so that the caller
+   * merges them. Empty if QuestDB's answer could differ from standard SQL's.
+   */
+  public Optional<Scan> aggregate(List<String> keys, List<Aggregate> aggregates) {
+    List<Column> keyColumns = keys.stream().map(relation::column).toList();
+    if (isLimited()
+        || groupBy != null
+        || aggregates.isEmpty()
+        || !keyColumns.stream().map(Column::type).allMatch(Scan::groupsExactly)) {
+      return Optional.empty();
+    }
+    List<Output> selected = new ArrayList<>(keyColumns.stream().map(Output::of).toList());
+    for (Aggregate aggregate : aggregates) {
+      Optional<Output> output = aggregate.select(relation, "_qwp_" + selected.size());
+      if (output.isEmpty()) {
+        return Optional.empty();
+      }
+      selected.add(output.get());
+    }
+    return Optional.of(
+        new Scan(
+            relation,
+            selected,
+            filter,
+            limit,
+            start,
+            keyColumns.stream().map(Column::name).toList()));
+  }
+
+  /** The same scan of a relation with the same columns, such as a query with other binds. */
+  public Scan over(Relation other) {
+    return new Scan(other, outputs, filter, limit, start, groupBy);
+  }
+
+  public Relation relation() {
+    return relation;
+  }
+
+  /** The selected columns. CHAR and the types that QWP lacks arrive as text. */
+  public List<Column> columns() {
+    return outputs.stream().map(Output::column).toList();
+  }
+
+  /** No row outside this range passes the filter. */
+  public TimeRange range() {
+    return filter.range().intersect(fromStart());
+  }
+
+  /** The rows to read. */
+  public Filter filter() {
+    return start == Long.MIN_VALUE
+        ? filter
+        : Filter.allOf(List.of(filter, Filter.within(fromStart(), relation.time().orElseThrow())));
+  }
+
+  public Scan unfiltered() {
+    return new Scan(relation, outputs, Filter.EVERYTHING, limit, start, groupBy);
+  }
+
+  /** The filter without the start time. */
+  public String filterSql() {
+    return filter.sql();
+  }
+
+  public boolean isFiltered() {
+    return !filter().passesAll();
+  }
+
+  private TimeRange fromStart() {
+    return TimeRange.ALL.startingAt(start);
+  }
+
+  /** Where the time column is in a batch, or -1 if the rows have none. */
+  public int timeIndex() {
+    if (groupBy != null || relation.time().isEmpty()) {
+      return -1;
+    }
+    int index = columns().indexOf(relation.column(relation.time().get().name()));
+    return index >= 0 ? index : outputs.size();
+  }
+
+  /** Selects the rows of a range in time order. */
+  public Query query(TimeRange range) {
+    StringBuilder rest = new StringBuilder();
+    if (groupBy != null && !groupBy.isEmpty()) {
+      rest.append(" GROUP BY ").append(Sql.identifiers(groupBy));
+    }
+    if (timeIndex() >= 0) {
+      rest.append(" ORDER BY ").append(timeName());
+    }
+    if (isLimited()) {
+      rest.append(" LIMIT ").append(limit);
+    }
+    return relation.select(expressions(), range.intersect(fromStart()), filter, rest.toString());
+  }
+
+  /** Runs {@link #query}. A lost connection ends it, since only the caller knows where to go on. */
+  public QueryResult open(QwpQueryClient client, TimeRange range) {
+    QueryResult result =
+        client.query(query(range).withInitialCredit(CREDIT_BYTES).withoutFailover());
+    try {
+      checkResult(result.columns());
+      return result;
+    } catch (RuntimeException e) {
+      result.close();
+      throw e;
+    }
+  }
+
+  /** Selects the one row with the latest timestamp. */
+  public Query newestRow() {
+    return relation.select(
+        expressions(), fromStart(), filter, " ORDER BY " + timeName() + " DESC LIMIT 1");
+  }
+
+  /** Throws a {@link ScanException} if a column's type has changed since the scan was planned. */
+  public void checkResult(List<ResultColumn> actual) {
+    List<Output> expected = sent();
+    for (int i = 0; i < expected.size(); i++) {
+      if (!expected.get(i).accepts(actual.get(i).type())) {
+        Column column = expected.get(i).column();
+        throw new ScanException(
+            "Column '%s' of %s was %s when the read was planned, and now arrives as %s. Submit the job again, so that it plans for the new type. It may restore its last checkpoint."
+                .formatted(column.name(), relation, column.type(), actual.get(i).type()));
+      }
+    }
+  }
+
+  public boolean isLimited() {
+    return limit != NO_LIMIT;
+  }
+
+  private List<Output> sent() {
+    List<Output> sent = new ArrayList<>(outputs);
+    if (timeIndex() == outputs.size()) {
+      sent.add(Output.of(relation.column(relation.time().orElseThrow().name())));
+    }
+    return sent;
+  }
+
+  private String expressions() {
+    List<Output> sent = sent();
+    return sent.isEmpty()
+        ? "true"
+        : sent.stream().map(Output::expression).collect(Collectors.joining(", "));
+  }
+
+  private String timeName() {
+    return Sql.identifier(relation.requireTime("Ordering rows").name());
+  }
+
+  private static boolean groupsExactly(ColumnType type) {
+    return type.isText()
+        || type.equals(ColumnType.BOOLEAN)
+        || (Steps.of(type).isPresent() && type.kind() != ColumnType.Kind.DECIMAL);
+  }
+
+  /** The SQL that reads the whole relation. */
+  @Override
+  public String toString() {
+    return query(TimeRange.ALL).sql();
+  }
+
+  /** The column that a tail follows, or an {@link IllegalArgumentException} if there is none. */
+  public TimeColumn followedTime() {
+    return relation()
+        .time()
+        .filter(TimeColumn::designated)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "A continuous read needs a table with a designated timestamp, which %s is not."
+                        .formatted(relation())));
+  }
+}

@@ -1,0 +1,118 @@
+package io.qwp.client.table.staging.internal;
+
+import io.qwp.client.QwpQueryClient;
+import io.qwp.client.codec.Row;
+import io.qwp.client.config.Keys;
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.config.Target;
+import io.qwp.client.egress.Query;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.egress.QueryResult;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.internal.concurrent.Backoff;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.internal.Tables;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A connection to the primary, on which no statement is ever sent again behind the caller. */
+final class Database implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+
+  private final QwpQueryClient client;
+  private final Tables tables;
+  private final Duration timeout;
+
+  Database(QwpConfig connection, Duration timeout) {
+    QwpConfig primary =
+        connection.toBuilder()
+            .set(Keys.TARGET, Target.PRIMARY)
+            .set(Keys.FAILOVER, false)
+            .set(Keys.QUERY_TIMEOUT_MS, timeout.toMillis())
+            .build();
+    this.client = QwpQueryClient.builder(primary).buildUnconnected();
+    this.tables = new Tables(client);
+    this.timeout = timeout;
+  }
+
+  Tables tables() {
+    return tables;
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  void execute(String sql) {
+    client.execute(sql);
+  }
+
+  void execute(String sql, Duration limit) {
+    client.execute(Query.of(sql).withTimeout(limit));
+  }
+
+  List<Row> rows(String sql) {
+    try (QueryResult result = client.query(sql)) {
+      return result.toList();
+    }
+  }
+
+  long count(String sql) {
+    return rows(sql).get(0).getLong(0);
+  }
+
+  boolean exists(String table) {
+    return tables.describe(table).isPresent();
+  }
+
+  /** False if the table has no WAL and a running statement uses it. */
+  boolean tryDrop(String table) {
+    try {
+      execute("DROP TABLE IF EXISTS " + Sql.identifier(table));
+      return true;
+    } catch (QueryException e) {
+      if (e.serverMessage().contains("could not lock")) {
+        return false;
+      } else if (e.reason() == QueryException.Reason.REJECTED && !exists(table)) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  /** Repeats work that is safe to repeat, until the timeout has passed since its first failure. */
+  <R> R retry(String what, Supplier<R> work) {
+    Backoff backoff = new Backoff(20, 2000, 0, timeout.toMillis());
+    while (true) {
+      try {
+        return work.get();
+      } catch (QwpException e) {
+        if (!e.isRetryable()) {
+          throw e;
+        } else if (!backoff.pause()) {
+          throw new QwpException(
+              "Could not %s within %d ms: %s".formatted(what, timeout.toMillis(), e.getMessage()),
+              e);
+        }
+        LOG.info("Trying again to {} after: {}", what, e.getMessage());
+      }
+    }
+  }
+
+  void retry(String what, Runnable work) {
+    retry(
+        what,
+        () -> {
+          work.run();
+          return what;
+        });
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

@@ -1,0 +1,59 @@
+package io.qwp.client.table.staging.internal;
+
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.internal.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds and drops the staging tables of jobs that have ended. */
+final class Leftovers {
+  /** A table that nobody has written for this long is taken to belong to a job that failed. */
+  static final Duration MAX_IDLE = Duration.ofDays(7);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
+
+  private Leftovers() {}
+
+  /** A ticket that a statement still uses stays, for the owner of that statement to drop. */
+  static void dropAll(Database database, StagingArea area) {
+    startingWith(database, area.prefix()).forEach(database::tryDrop);
+  }
+
+  /** Drops the tables of areas that were planned, and last written, before the given time. */
+  static void dropIdleSince(Database database, Instant time) {
+    String recent = StagingArea.prefixOf(LocalDate.ofInstant(time, ZoneOffset.UTC));
+    for (String table : startingWith(database, StagingArea.PREFIX)) {
+      try {
+        if (table.compareTo(recent) < 0
+            && !isWrittenSince(database, table, time)
+            && database.tryDrop(table)) {
+          LOG.warn("Dropped table '{}', which a job that failed had left.", table);
+        }
+      } catch (QueryException e) {
+        // It may be another user's, and is no reason to fail this job.
+        LOG.warn("Could not drop table '{}', which a job had left: {}", table, e.getMessage());
+      }
+    }
+  }
+
+  private static boolean isWrittenSince(Database database, String table, Instant time) {
+    return database.tables().walStatus(table).isPresent()
+        && database.count(
+                "SELECT count() FROM wal_transactions(%s) WHERE timestamp >= cast(%d AS TIMESTAMP)"
+                    .formatted(Sql.literal(table), time.toEpochMilli() * 1000))
+            > 0;
+  }
+
+  private static List<String> startingWith(Database database, String prefix) {
+    return database.tables().list().stream()
+        .map(Tables.Entry::name)
+        .filter(name -> name.startsWith(prefix))
+        .toList();
+  }
+}

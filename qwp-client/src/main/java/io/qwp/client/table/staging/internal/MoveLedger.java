@@ -1,0 +1,101 @@
+package io.qwp.client.table.staging.internal;
+
+import io.qwp.client.codec.Row;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableLayout;
+import io.qwp.client.table.schema.internal.Ttl;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table that records each attempt to move a staging table. It outlives the staging table, since
+ * a runner may compute a whole write again after the rows were moved.
+ */
+final class MoveLedger {
+  static final String TABLE = "_qwp_moves";
+
+  private static final TableDefinition DEFINITION =
+      new TableDefinition(
+          TABLE,
+          List.of(
+              new Column("recorded_at", ColumnType.TIMESTAMP),
+              new Column("staging", ColumnType.VARCHAR),
+              new Column("ticket", ColumnType.VARCHAR),
+              new Column("state", ColumnType.VARCHAR),
+              new Column("content", ColumnType.VARCHAR),
+              new Column("witness_time", ColumnType.LONG),
+              new Column("witness_id", ColumnType.LONG)),
+          "recorded_at",
+          List.of(),
+          new TableLayout(PartitionBy.WEEK, Ttl.parse("4 weeks"), 0, List.of()));
+
+  /** Where two records of one attempt differ, the later constant holds. */
+  enum State {
+    BEGUN,
+    ABANDONED,
+    DONE
+  }
+
+  /** One of the rows that an attempt moves. The move is atomic, so it stands for all of them. */
+  record Witness(long time, long id) {}
+
+  /** One attempt, which is named by its ticket. */
+  record Attempt(String ticket, State state, String content, @Nullable Witness witness) {}
+
+  private final Database database;
+
+  MoveLedger(Database database) {
+    this.database = database;
+  }
+
+  void create() {
+    if (!database.exists(TABLE)) {
+      database.tables().create(DEFINITION);
+    }
+  }
+
+  void record(String staging, Attempt attempt, State state) {
+    Witness witness = attempt.witness();
+    database.execute(
+        "INSERT INTO %s VALUES (now(), %s, %s, %s, %s, %s)"
+            .formatted(
+                Sql.identifier(TABLE),
+                Sql.literal(staging),
+                Sql.literal(attempt.ticket()),
+                Sql.literal(state.name()),
+                Sql.literal(attempt.content()),
+                witness == null ? "NULL, NULL" : witness.time() + ", " + witness.id()));
+  }
+
+  /** Each attempt in its present state, with all that was recorded before this call. */
+  List<Attempt> read(String staging) {
+    database.tables().awaitApplied(TABLE, database.timeout());
+    Map<String, Attempt> attempts = new HashMap<>();
+    for (Row row :
+        database.rows(
+            "SELECT * FROM %s WHERE staging = %s"
+                .formatted(Sql.identifier(TABLE), Sql.literal(staging)))) {
+      Attempt attempt = attempt(row);
+      attempts.merge(
+          attempt.ticket(), attempt, (a, b) -> a.state().compareTo(b.state()) > 0 ? a : b);
+    }
+    return List.copyOf(attempts.values());
+  }
+
+  private static Attempt attempt(Row row) {
+    return new Attempt(
+        Objects.requireNonNull(row.getString("ticket")),
+        State.valueOf(Objects.requireNonNull(row.getString("state"))),
+        Objects.requireNonNull(row.getString("content")),
+        row.isNull("witness_id")
+            ? null
+            : new Witness(row.getLong("witness_time"), row.getLong("witness_id")));
+  }
+}

@@ -1,0 +1,109 @@
+package io.qwp.client.table.staging.internal;
+
+import static io.qwp.client.table.schema.internal.TableSchema.ROW_ID;
+
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableLayout;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.write.BadRowPolicy;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
+import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.target.TargetTable;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Sends one writer's rows to staging tables, and gives a receipt for each attempt. The ids of a
+ * receipt's rows come from blocks that no other receipt names. Not thread-safe.
+ *
+ * <p>Rows with a primary key or with ids of their own need no staging, and only their dead letters
+ * are staged.
+ */
+public final class StagedAttempts {
+  private final WriteSpec<?> spec;
+  private final StagingArea area;
+  private final Map<String, String> targetOfStaging = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final List<Long> idBlocks = new ArrayList<>();
+
+  /** Positive, and far from the end of the range. */
+  private long nextId = new SecureRandom().nextLong() >>> 2;
+
+  private long idsLeftInBlock;
+  private long content;
+
+  public StagedAttempts(WriteSpec<?> spec, StagingArea area) {
+    this.spec = spec;
+    this.area = area;
+  }
+
+  /** Creates the staging table for a target that has passed the writer's checks. */
+  public TargetTable redirect(WriteSpec<?> rows, TargetTable target) {
+    if (rows.repeatsRows() && rows.equals(spec)) {
+      return target;
+    }
+    LoggedTable real = target.table();
+    TableSchema staging;
+    try (StagingTables tables = new StagingTables(spec.connection(), spec.commitTimeout())) {
+      staging = tables.createForAttempts(area, real.definition().name());
+    }
+    targetOfStaging.put(staging.name(), real.definition().name());
+    TableDefinition definition =
+        new TableDefinition(
+            staging.name(),
+            staging.columns(),
+            target.timestamp().name(),
+            List.of(target.timestamp().name(), ROW_ID),
+            new TableLayout(real.definition().layout().partitionBy(), null, 0, List.of()));
+    return new TargetTable(
+        new LoggedTable(staging.id(), definition, real.writtenColumns()),
+        target.columnOfField(),
+        target.timestamp(),
+        target.timestampField(),
+        ROW_ID);
+  }
+
+  /** The name of a staging table's target; any other name is returned as it is. */
+  public String targetOf(String table) {
+    return targetOfStaging.getOrDefault(table, table);
+  }
+
+  /**
+   * The id for the next row.
+   *
+   * @param rowHash is the same whenever the row is computed again
+   */
+  public long nextId(long rowHash) {
+    if (idsLeftInBlock == 0) {
+      long block = nextId / StagedRows.IDS_PER_BLOCK + 1;
+      idBlocks.add(block);
+      nextId = block * StagedRows.IDS_PER_BLOCK;
+      idsLeftInBlock = StagedRows.IDS_PER_BLOCK;
+    }
+    content += rowHash;
+    idsLeftInBlock--;
+    return nextId++;
+  }
+
+  /**
+   * A receipt for the rows since the last one, which must all be committed. If their numbers are
+   * given in parts, the first receipt has the ids of all.
+   */
+  public StagedRows takeReceipt(long goodRows, long badRows) {
+    long deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? badRows : 0;
+    StagedRows receipt =
+        new StagedRows(
+            area,
+            idBlocks.isEmpty() ? Set.of() : Set.copyOf(targetOfStaging.values()),
+            List.copyOf(idBlocks),
+            deadLetters + (spec.repeatsRows() ? 0 : goodRows),
+            content);
+    idBlocks.clear();
+    idsLeftInBlock = 0;
+    content = 0;
+    return receipt;
+  }
+}

@@ -1,0 +1,213 @@
+package io.qwp.client.table.staging.internal;
+
+import static io.qwp.client.table.schema.internal.TableSchema.ROW_ID;
+
+import io.qwp.client.config.QwpConfig;
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.table.internal.Sql;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.PartitionBy;
+import io.qwp.client.table.schema.internal.Ddl;
+import io.qwp.client.table.schema.internal.TableDefinition;
+import io.qwp.client.table.schema.internal.TableLayout;
+import io.qwp.client.table.schema.internal.TableNotFoundException;
+import io.qwp.client.table.schema.internal.TableSchema;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Creates staging tables, and takes the last step of a job that wrote to them. Every method waits
+ * through an outage, and may be called again, even by several processes at once. Not thread-safe.
+ */
+public final class StagingTables implements AutoCloseable {
+  /** How long the server is given to commit a statement that has read its last row. */
+  private static final Duration COMMIT_GRACE = Duration.ofSeconds(30);
+
+  private final Database database;
+  private final Duration grace;
+
+  /**
+   * Connects at the first call.
+   *
+   * @param timeout how long a call waits through an outage; it does not limit a running move
+   */
+  public StagingTables(QwpConfig connection, Duration timeout) {
+    this(connection, timeout, COMMIT_GRACE);
+  }
+
+  StagingTables(QwpConfig connection, Duration timeout, Duration grace) {
+    this.database = new Database(connection, timeout);
+    this.grace = grace;
+  }
+
+  /** Creates an empty table with the columns, the keys and the partition size of the target. */
+  public void createLike(StagingArea area, String target) {
+    database.retry(
+        "create a staging table for '" + target + "'",
+        () -> {
+          TableSchema table = database.tables().require(target);
+          create(area, table, table.dedupKeys());
+        });
+    dropLeftovers();
+  }
+
+  /** As {@link #createLike}, for rows of many attempts, each of which has ids of its own. */
+  TableSchema createForAttempts(StagingArea area, String target) {
+    return database.retry(
+        "create a staging table for '" + target + "'",
+        () -> {
+          TableSchema table = database.tables().require(target);
+          return create(area, table, List.of(table.timestamp().orElseThrow().name(), ROW_ID));
+        });
+  }
+
+  /** Adds the rows to their targets, in one transaction for each, and drops the area's tables. */
+  public void append(StagedRows rows) {
+    String content = "%d rows, hash %016x".formatted(rows.rows(), rows.content());
+    List<Move> moves =
+        rows.targets().stream()
+            .map(target -> new Move.Request(rows.area(), target, rows.idBlocks(), content, false))
+            .map(request -> new Move(database, request, grace))
+            .toList();
+    move(rows.area(), moves, () -> checkComplete(rows));
+  }
+
+  /**
+   * Empties the target, adds all rows of its staging table in one transaction, and drops the area's
+   * tables. Queries between the two steps find the target empty.
+   */
+  public void overwrite(StagingArea area, String target) {
+    Move.Request request = new Move.Request(area, target, null, "all rows", true);
+    move(area, List.of(new Move(database, request, grace)), () -> {});
+  }
+
+  /**
+   * Gives the staging table the name of its target. It does nothing if that table is gone.
+   *
+   * @param replace whether a table that has the name is dropped, or makes this call fail
+   */
+  public void publish(StagingArea area, String target, boolean replace) {
+    String staging = area.tableFor(target);
+    String replaced = area.newScratchTable();
+    database.retry(
+        "rename table '" + staging + "'",
+        () -> {
+          if (!database.exists(staging)) {
+            return;
+          }
+          database.tables().awaitApplied(staging, database.timeout());
+          if (replace && database.exists(target)) {
+            database.execute(Ddl.renameTable(target, replaced));
+          }
+          rename(staging, target, replaced);
+        });
+    discard(area);
+    dropLeftovers();
+  }
+
+  /** Drops the area's tables, with any rows that were not moved. */
+  public void discard(StagingArea area) {
+    database.retry("drop the staging tables", () -> Leftovers.dropAll(database, area));
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private TableSchema create(StagingArea area, TableSchema target, List<String> keys) {
+    if (!target.wal() || target.timestampColumn() == null) {
+      throw new QwpException(
+          "Cannot stage rows for '%s': it is not a WAL table.".formatted(target.name()));
+    }
+    // A user who may not create the ledger learns that before the job has done its work.
+    new MoveLedger(database).create();
+    List<Column> columns = new ArrayList<>(target.columns());
+    columns.removeIf(column -> Sql.sameName(column.name(), ROW_ID));
+    columns.add(new Column(ROW_ID, ColumnType.LONG));
+    return database
+        .tables()
+        .create(
+            new TableDefinition(
+                area.tableFor(target.name()),
+                columns,
+                target.timestampColumn(),
+                keys,
+                new TableLayout(PartitionBy.parse(target.partitionBy()), null, 0, List.of())));
+  }
+
+  private void move(StagingArea area, List<Move> moves, Runnable check) {
+    database.retry("create the ledger", () -> new MoveLedger(database).create());
+    try {
+      if (!areDone(moves)) {
+        database.retry("check the staged rows", check);
+      }
+      moves.forEach(move -> database.retry("move the staged rows", move::run));
+    } catch (QueryException | MissingRowsException | TableNotFoundException e) {
+      // Another process may have finished meanwhile, and dropped the tables.
+      if (!areDone(moves)) {
+        throw e;
+      }
+    }
+    discard(area);
+    dropLeftovers();
+  }
+
+  private boolean areDone(List<Move> moves) {
+    return database.retry("read the ledger", () -> moves.stream().allMatch(Move::isDone));
+  }
+
+  private void checkComplete(StagedRows rows) {
+    Ticket ticket = new Ticket(rows.area().newScratchTable(), rows.idBlocks());
+    ticket.create(database);
+    ticket.fill(database);
+    long found = 0;
+    for (String target : rows.targets()) {
+      String staging = rows.area().tableFor(target);
+      if (database.exists(staging)) {
+        database.tables().awaitApplied(staging, database.timeout());
+        found += database.count("SELECT count() FROM " + ticket.rowsOf(staging));
+      }
+    }
+    if (found != rows.rows()) {
+      throw new MissingRowsException(
+          ("The job wrote %d rows for %s, but its staging tables %s* hold %d. They were dropped, or"
+                  + " the server lost rows that it had acknowledged. Run the job again.")
+              .formatted(rows.rows(), rows.targets(), rows.area().prefix(), found));
+    }
+  }
+
+  private void rename(String staging, String target, String replaced) {
+    try {
+      database.execute(Ddl.renameTable(staging, target));
+    } catch (QueryException e) {
+      if (e.isRetryable()) {
+        throw e;
+      }
+      if (database.exists(replaced) && !database.exists(target)) {
+        database.execute(Ddl.renameTable(replaced, target));
+      }
+      if (database.exists(staging)) {
+        throw e;
+      }
+    }
+  }
+
+  private void dropLeftovers() {
+    database.retry(
+        "list the staging tables",
+        () -> Leftovers.dropIdleSince(database, Instant.now().minus(Leftovers.MAX_IDLE)));
+  }
+
+  private static final class MissingRowsException extends QwpException {
+    private static final long serialVersionUID = 1L;
+
+    MissingRowsException(String message) {
+      super(message);
+    }
+  }
+}

@@ -1,0 +1,245 @@
+package io.qwp.client.table.write.internal.commit;
+
+import io.qwp.client.error.FrameRejectedException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.write.internal.ledger.Claim;
+import io.qwp.client.table.write.internal.ledger.ClaimExpiry;
+import io.qwp.client.table.write.internal.ledger.LedgerEntry;
+import io.qwp.client.table.write.internal.ledger.ServerClock;
+import io.qwp.client.table.write.internal.link.Retry;
+import io.qwp.client.table.write.internal.link.ServerLink;
+import io.qwp.client.table.write.internal.link.TryAgainException;
+import io.qwp.client.table.write.internal.log.LogManifest;
+import io.qwp.client.table.write.internal.log.LogReader;
+import io.qwp.client.table.write.internal.log.TransactionKey;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Stores each row of one log once, though other committers may be at work on the same log: a task
+ * that outlived a failover, or another job from the same savepoint.
+ *
+ * <p>Before each commit frame it records a claim and then reads the ledger. Of two committers that
+ * do so, at least one sees the other and stands back. Where anyone may have sent a commit frame
+ * before, it waits until that frame has either stored its rows or expired, and sends only the rows
+ * that are missing.
+ *
+ * <p>It keeps its place from one attempt to the next.
+ */
+final class LogCommit {
+  private static final Logger LOG = LoggerFactory.getLogger(LogCommit.class);
+  private static final long FIRST_POLL_MILLIS = 20;
+  private static final long LONGEST_POLL_MILLIS = 1000;
+
+  private final CommitContext context;
+  private final ServerLink link;
+  private final WriterHistory history;
+  private final LogManifest log;
+  private final Map<Claim, ClaimExpiry> expiries = new HashMap<>();
+  private final Set<String> doubled = new LinkedHashSet<>();
+
+  /** The other committers' entries for this log, as they were before the last lookup. */
+  private Set<LedgerEntry> knownRivals = Set.of();
+
+  private int transaction;
+  private @Nullable LogReplay replay;
+  private int restarts;
+
+  /** Whether some of the rows that are left may be stored, or on their way. */
+  private boolean inDoubt;
+
+  /** Whether another committer may have worked on any of the log's transactions. */
+  private boolean contested;
+
+  LogCommit(CommitContext context, WriterHistory history, LogManifest log, boolean contested) {
+    this.context = context;
+    this.link = context.link();
+    this.history = history;
+    this.log = log;
+    this.contested = contested;
+    restarts = context.clock().restarts();
+  }
+
+  /** Describes the rows that a lookup found twice, which no order of events should cause. */
+  Set<String> doubled() {
+    return doubled;
+  }
+
+  /** Returns once every row is stored. After a retryable failure, call it again. */
+  void attempt(Retry retry) {
+    if (restarts != context.clock().restarts()) {
+      restarts = context.clock().restarts();
+      transaction = 0;
+      replay = null;
+      contested = true;
+    }
+    List<TableSchema> tables = link.checkTables(log, context.listener());
+    for (; transaction < log.transactions().size(); transaction++) {
+      TransactionKey key = log.keyOf(transaction);
+      if (!contested && !inDoubt && link.transactions().isOpen(key)) {
+        link.transactions().commit(key, this::commit);
+      } else {
+        link.transactions().rollback(key);
+        replay(tables, retry);
+      }
+      replay = null;
+      inDoubt = false;
+      retry.progressed();
+    }
+    link.awaitDurable();
+  }
+
+  private void replay(List<TableSchema> tables, Retry retry) {
+    if (replay == null) {
+      context.listener().onReplay();
+      replay =
+          new LogReplay(context.spec(), link, context.badRows(), log, transaction, history.files());
+    }
+    if (!contested && !inDoubt) {
+      replay.attempt(new BitSet(), this::commit);
+      return;
+    }
+
+    StoredRows rows;
+    try (LogReader reader = new LogReader(log, transaction, history.files())) {
+      rows = new StoredRows(reader, tables);
+    }
+    StoredRows.Result found = lookUpOnceSettled(rows, replay.badPositions(), retry);
+    if (found == null) {
+      return;
+    }
+    replay.attempt(found.stored(), this::commit);
+    boolean outwaitedClaim = !expiries.isEmpty() && !found.missing().isEmpty();
+    doubled.addAll((outwaitedClaim ? rows.lookUp(link.database()) : found).doubled());
+  }
+
+  /**
+   * Whether a committer has gone on to a later transaction. Repeating this one would then put older
+   * upsert values over newer ones.
+   */
+  private boolean isPassed(List<LedgerEntry> entries, ServerClock now) {
+    return entries.stream()
+        .map(LedgerEntry::claim)
+        .anyMatch(
+            c ->
+                c.log() == log.sequence()
+                    && c.transaction() > transaction
+                    && !now.restartedSince(c.at()));
+  }
+
+  /**
+   * Looks the rows up until they are all there, or no claimed commit frame can bring them. Returns
+   * null if the ledger shows that the transaction is committed.
+   */
+  private StoredRows.@Nullable Result lookUpOnceSettled(StoredRows rows, BitSet bad, Retry retry) {
+    try {
+      for (long pause = FIRST_POLL_MILLIS; ; pause = Math.min(2 * pause, LONGEST_POLL_MILLIS)) {
+        List<LedgerEntry> entries = history.ledger().read();
+        if (history.isOvertaken(entries, log)) {
+          throw new TryAgainException("another committer has finished " + log);
+        }
+        knownRivals = rivalsAmong(history.ledger().others(entries));
+        // The order matters: a claim that expires after the lookup may have committed before that.
+        ServerClock now = context.clock().read();
+        if (isPassed(entries, now)) {
+          return null;
+        }
+        List<ClaimExpiry> live = liveClaims(entries, now);
+        StoredRows.Result found = rows.lookUp(link.database());
+        found.missing().andNot(bad);
+        if (live.isEmpty() || found.missing().isEmpty()) {
+          return found;
+        }
+        reportWait(live.get(0).remaining(now), pause, retry);
+        link.sleep(pause);
+      }
+    } finally {
+      context.listener().onWaitingInDoubt(Duration.ZERO);
+    }
+  }
+
+  private List<ClaimExpiry> liveClaims(List<LedgerEntry> entries, ServerClock now) {
+    return entries.stream()
+        .map(LedgerEntry::claim)
+        .filter(c -> c.open() && c.log() == log.sequence() && c.transaction() == transaction)
+        .map(
+            claim ->
+                expiries.computeIfAbsent(
+                    claim, c -> new ClaimExpiry(c, link.database().idleTimeout().orElse(null))))
+        .filter(expiry -> !expiry.hasExpired(now))
+        .toList();
+  }
+
+  private void reportWait(Optional<Duration> remaining, long pause, Retry retry) {
+    if (remaining.isEmpty()) {
+      throw new TryAgainException(
+          "an earlier commit of these rows may still be on its way, and the server reports no"
+              + " idle timeout that would end it. Restart the server, or set"
+              + " http.net.connection.timeout and let this user run SHOW PARAMETERS");
+    }
+    // This wait has a deadline of its own.
+    retry.progressed();
+    context.listener().onWaitingInDoubt(remaining.get());
+    // Logged once, after a short wait that a commit in progress would not outlast.
+    if (pause < LONGEST_POLL_MILLIS && 2 * pause >= LONGEST_POLL_MILLIS) {
+      LOG.warn(
+          "An earlier commit of {} may still be on its way. Waiting up to {} s, until its rows show"
+              + " or the server has closed its connection. Restarting the server also ends the wait.",
+          log,
+          remaining.get().toSeconds());
+    }
+  }
+
+  private void commit(IngressConnection connection) {
+    // From here the server's idle timer runs, and only the commit frame can restart it.
+    connection.holdPings();
+    connection.roundTrip(link.replyTimeout());
+    inDoubt = true;
+    // A claim that is abandoned halfway would make the successor wait.
+    link.runUninterrupted("commit " + log, () -> claimAndCommit(connection));
+  }
+
+  private void claimAndCommit(IngressConnection connection) {
+    Claim claim = new Claim(log.sequence(), transaction, context.clock().read(), true);
+    Set<LedgerEntry> rivals = rivalsAmong(history.ledger().claim(claim, history.progress()));
+    if (!knownRivals.containsAll(rivals)) {
+      contested = true;
+      throw withdraw(new TryAgainException("another committer has claimed " + log));
+    }
+    QwpException failure = connection.failure();
+    if (failure != null) {
+      throw withdraw(failure);
+    }
+    try {
+      link.connections().commit(connection);
+    } catch (FrameRejectedException e) {
+      throw withdraw(e);
+    }
+  }
+
+  private QwpException withdraw(QwpException reason) {
+    history.ledger().record(history.progress());
+    return reason;
+  }
+
+  private Set<LedgerEntry> rivalsAmong(List<LedgerEntry> others) {
+    return others.stream()
+        .filter(
+            entry ->
+                entry.claim().log() == log.sequence()
+                    || entry.progress().committed() >= log.sequence())
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,165 @@
+package io.qwp.client.table.write.internal.encode;
+
+import io.qwp.client.codec.SymbolInterner;
+import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.internal.values.Names;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.write.internal.spec.Setting;
+import io.qwp.client.table.write.internal.spec.ValueKind;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
+import io.qwp.client.table.write.internal.target.TargetTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of one table that are added as rows need them, above all for the keys of expanded
+ * fields.
+ *
+ * <p>A bad row must add no column. So the value of a key that has none yet is only checked, against
+ * a scratch buffer. If the whole row proves good, the caller adds the {@link #missing} columns and
+ * writes the row again.
+ */
+final class ExpandedColumns {
+  /** A column and its appender. */
+  record Cell(Column column, ValueKind kind, Appender appender) {}
+
+  private final WriteSpec<?> spec;
+  private final TableBuffer buffer;
+  private final Losses losses;
+
+  // All by folded name.
+  private final Map<String, Column> tableColumns = new HashMap<>();
+  private final Set<String> reserved = new HashSet<>();
+  private final Map<String, Cell> cells = new HashMap<>();
+  private final Map<String, Cell> missing = new LinkedHashMap<>();
+
+  private List<String> newlyWritten = new ArrayList<>();
+  private @Nullable TableBuffer scratch;
+
+  ExpandedColumns(TargetTable target, WriteSpec<?> spec, TableBuffer buffer, Losses losses) {
+    this.spec = spec;
+    this.buffer = buffer;
+    this.losses = losses;
+    learn(target.table().definition().columns());
+    spec.shape().fields().forEach(field -> reserved.add(Names.fold(field.name())));
+    reserved.add(Names.fold(target.timestamp().name()));
+    if (target.rowIdColumn() != null) {
+      reserved.add(Names.fold(target.rowIdColumn()));
+    }
+  }
+
+  /** Lets the key with this column's name give the designated timestamp. */
+  void bindTimestamp(Column column, Appender appender) {
+    cells.put(Names.fold(column.name()), new Cell(column, ValueKind.TIME, appender));
+  }
+
+  /** Takes note of the table's columns. */
+  void learn(List<Column> columns) {
+    columns.forEach(column -> tableColumns.putIfAbsent(Names.fold(column.name()), column));
+  }
+
+  /** The table's column, or null if it has none. An unfit name is a {@link Refusal}. */
+  @Nullable Cell find(String name) {
+    String folded = Names.fold(name);
+    Cell cell = cells.get(folded);
+    if (cell != null) {
+      return cell;
+    }
+    if (reserved.contains(folded)) {
+      throw new Refusal("a key would go to column '%s', which is already in use".formatted(name));
+    }
+    Column column = tableColumns.get(folded);
+    if (column == null) {
+      return null;
+    }
+    cell = newCell(column, buffer);
+    cells.put(folded, cell);
+    newlyWritten.add(column.name());
+    return cell;
+  }
+
+  /** A stand-in for a column that the table lacks, which lasts for the open row. */
+  Cell propose(String name, ColumnType valueType) {
+    String folded = Names.fold(name);
+    Cell cell = missing.get(folded);
+    if (cell != null) {
+      return cell;
+    }
+    try {
+      Names.checkColumn(name);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal("a key cannot become a column: " + e.getMessage());
+    }
+    // Short of these bounds, another writer may have added the column, and only the server knows.
+    if (tableColumns.size() >= spec.maxColumns() || missing.size() >= spec.maxColumns()) {
+      throw tooMany(name);
+    }
+    if (scratch == null) {
+      scratch = new TableBuffer(buffer.name(), new SymbolInterner());
+    }
+    ColumnType type = spec.shape().expansions().columnTypes().getOrDefault(folded, valueType);
+    cell = newCell(new Column(name, type), scratch);
+    missing.put(folded, cell);
+    return cell;
+  }
+
+  /** The columns that have been found for a key since the last call. */
+  List<String> takeNewlyWritten() {
+    if (newlyWritten.isEmpty()) {
+      return List.of();
+    }
+    List<String> taken = newlyWritten;
+    newlyWritten = new ArrayList<>();
+    return taken;
+  }
+
+  /** Whether the open row has keys that have no column. */
+  boolean areMissing() {
+    return scratch != null;
+  }
+
+  List<Column> missing() {
+    List<Column> columns = new ArrayList<>();
+    missing.values().forEach(cell -> columns.add(cell.column()));
+    return columns;
+  }
+
+  /** About how many bytes the open row has in missing columns. */
+  long missingBytes() {
+    return scratch == null ? 0 : scratch.openRowSize();
+  }
+
+  void cancelRow() {
+    missing.clear();
+    scratch = null;
+  }
+
+  Refusal tooMany(String column) {
+    return new Refusal(
+        "a key needs the new column '%s', but the table would then have more than the %d columns that %s allows"
+            .formatted(column, spec.maxColumns(), spec.nameOf(Setting.MAX_COLUMNS)));
+  }
+
+  private Cell newCell(Column column, TableBuffer target) {
+    ColumnType type = column.type();
+    ValueKind kind = ValueKind.of(type);
+    if (kind == ValueKind.NONE) {
+      throw new Refusal(
+          "column '%s' is a %s, which QWP does not carry".formatted(column.name(), type));
+    }
+    Appender.Slot slot = Appender.Slot.in(target, column.name(), type, type, losses);
+    return new Cell(
+        column,
+        kind,
+        kind == ValueKind.TIME
+            ? new ParsedTimeAppender(slot, spec, null, false)
+            : Appender.of(slot));
+  }
+}

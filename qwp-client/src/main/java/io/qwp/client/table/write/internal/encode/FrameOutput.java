@@ -1,0 +1,22 @@
+package io.qwp.client.table.write.internal.encode;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.SymbolList;
+import io.qwp.client.table.write.internal.target.LoggedTable;
+
+/** Takes a {@link RowEncoder}'s frames, transaction by transaction. */
+public interface FrameOutput {
+
+  /** The transaction has its first row. Returns the most rows that it may hold. */
+  long beginTransaction(SymbolList symbols);
+
+  /** The frames that follow hold rows of this table. */
+  void addTable(LoggedTable table);
+
+  /** The frames that follow hold this many rows. */
+  void addRows(int rows);
+
+  void addFrame(Frame frame);
+
+  void endTransaction();
+}

@@ -1,0 +1,77 @@
+package io.qwp.client.table.write.internal.link;
+
+import io.qwp.client.egress.QueryException;
+import io.qwp.client.error.QwpException;
+import io.qwp.client.internal.concurrent.Backoff;
+import io.qwp.client.table.write.internal.spec.Setting;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats one piece of work through an outage, until the commit timeout passes with no progress.
+ */
+public final class Retry {
+  private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
+  private static final long FIRST_PAUSE_MILLIS = 20;
+  private static final long LONGEST_PAUSE_MILLIS = 2000;
+
+  private final WriteSpec<?> spec;
+  private final String what;
+  private final Backoff backoff;
+  private final LongConsumer sleep;
+
+  public Retry(WriteSpec<?> spec, String what, LongConsumer sleep) {
+    this.sleep = sleep;
+    this.spec = spec;
+    this.what = what;
+    backoff =
+        new Backoff(FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS, 0, spec.commitTimeout().toMillis());
+  }
+
+  public void run(Runnable attempt, Consumer<QwpException> beforeRetry) {
+    get(
+        () -> {
+          attempt.run();
+          return this;
+        },
+        beforeRetry);
+  }
+
+  <R> R get(Supplier<R> attempt, Consumer<QwpException> beforeRetry) {
+    for (int failures = 1; ; failures++) {
+      try {
+        return attempt.get();
+      } catch (QwpException e) {
+        if (!QueryException.isTransient(e)) {
+          throw e;
+        }
+        if (failures > 1 && Integer.bitCount(failures) == 1) {
+          LOG.warn("Attempt {} to {} failed, and is repeated: {}", failures, what, e.getMessage());
+        }
+        beforeRetry.accept(e);
+        // One failure is most often a connection that died while idle, so it earns no pause.
+        long pause = failures > 1 ? backoff.nextDelayMillis() : 0;
+        if (pause < 0) {
+          throw new QwpException(
+              "Could not %s within %d ms (%s): %s"
+                  .formatted(
+                      what,
+                      spec.commitTimeout().toMillis(),
+                      spec.nameOf(Setting.COMMIT_TIMEOUT),
+                      e.getMessage()),
+              e);
+        }
+        sleep.accept(pause);
+      }
+    }
+  }
+
+  /** Starts the timeout again. */
+  public void progressed() {
+    backoff.reset();
+  }
+}

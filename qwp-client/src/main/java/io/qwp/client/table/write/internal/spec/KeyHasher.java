@@ -1,0 +1,37 @@
+package io.qwp.client.table.write.internal.spec;
+
+import io.qwp.client.table.write.RowSerializer;
+import java.util.function.ToIntFunction;
+
+/** Hashes the key of an element, alike on every machine and in whichever order it is put. */
+public final class KeyHasher<T> extends KeyValues implements ToIntFunction<T> {
+  private final RowSerializer<T> serializer;
+  private long hash;
+
+  public KeyHasher(RowSerializer<T> serializer, RowShape shape) {
+    super(shape);
+    this.serializer = serializer;
+  }
+
+  @Override
+  public int applyAsInt(T element) {
+    hash = 0;
+    serializer.serialize(element, this);
+    return Long.hashCode(hash);
+  }
+
+  /** The column may cut the nanoseconds, which makes two keys one, so they do not count. */
+  @Override
+  void onKey(int field, long value, int nanos) {
+    hash += (value + field) * 0x9E3779B97F4A7C15L;
+  }
+
+  @Override
+  void onKey(int field, byte[] bytes, int offset, int length) {
+    long value = 0;
+    for (int i = offset; i < offset + length; i++) {
+      value = 31 * value + bytes[i];
+    }
+    onKey(field, value, 0);
+  }
+}
