@@ -13,9 +13,9 @@ import io.qwp.client.table.write.internal.log.LogManifest;
 import io.qwp.client.table.write.internal.spec.LogOptions;
 import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.RedirectedTargets;
-import io.qwp.client.table.write.internal.target.RedirectedTargets.Redirect;
-import io.qwp.client.table.write.internal.target.Targets;
+import io.qwp.client.table.write.internal.tables.RedirectedTargets;
+import io.qwp.client.table.write.internal.tables.RedirectedTargets.Redirect;
+import io.qwp.client.table.write.internal.tables.Targets;
 import org.jspecify.annotations.Nullable;
 
 /**

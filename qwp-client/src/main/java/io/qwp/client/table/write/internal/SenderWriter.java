@@ -14,8 +14,8 @@ import io.qwp.client.table.write.internal.link.RemoteServer;
 import io.qwp.client.table.write.internal.link.ServerLink;
 import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.AssumedTargets;
-import io.qwp.client.table.write.internal.target.Targets;
+import io.qwp.client.table.write.internal.tables.AssumedTargets;
+import io.qwp.client.table.write.internal.tables.Targets;
 import java.time.Duration;
 
 /**

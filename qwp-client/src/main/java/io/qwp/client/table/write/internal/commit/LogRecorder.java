@@ -21,7 +21,7 @@ import io.qwp.client.table.write.internal.log.TransactionKey;
 import io.qwp.client.table.write.internal.spec.LogOptions;
 import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

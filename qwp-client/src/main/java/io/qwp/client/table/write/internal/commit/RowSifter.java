@@ -10,7 +10,7 @@ import io.qwp.client.table.write.BadRow;
 import io.qwp.client.table.write.internal.encode.RowJson;
 import io.qwp.client.table.write.internal.link.ServerLink;
 import io.qwp.client.table.write.internal.log.LogReader;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 import io.qwp.client.types.QwpType;
 import java.util.List;
 import java.util.NavigableMap;

@@ -6,7 +6,7 @@ import io.qwp.client.table.write.internal.spec.BadRowException;
 import io.qwp.client.table.write.internal.spec.Setting;
 import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -8,7 +8,7 @@ import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.write.internal.spec.Setting;
 import io.qwp.client.table.write.internal.spec.ValueKind;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.TargetTable;
+import io.qwp.client.table.write.internal.tables.TargetTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

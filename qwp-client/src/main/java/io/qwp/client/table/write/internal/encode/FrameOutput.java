@@ -2,7 +2,7 @@ package io.qwp.client.table.write.internal.encode;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 
 /** Takes a {@link RowEncoder}'s frames, transaction by transaction. */
 public interface FrameOutput {

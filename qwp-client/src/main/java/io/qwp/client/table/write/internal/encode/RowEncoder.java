@@ -9,7 +9,7 @@ import io.qwp.client.table.write.BadRowPolicy;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.Targets;
+import io.qwp.client.table.write.internal.tables.Targets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.qwp.client.table.value.internal.DocumentWriter;
 import io.qwp.client.table.value.internal.JavaDocuments;
 import io.qwp.client.table.value.internal.JsonWriter;
 import io.qwp.client.table.write.RowWriter;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.internal.ArrayShape;
 import java.nio.charset.StandardCharsets;

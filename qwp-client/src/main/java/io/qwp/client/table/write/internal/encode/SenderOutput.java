@@ -4,7 +4,7 @@ import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.sender.internal.FrameSender;
 import io.qwp.client.table.write.internal.spec.WriteListener;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 
 /** Hands frames as they are to a sender's journal or datagrams. */
 public final class SenderOutput implements FrameOutput {

@@ -17,7 +17,7 @@ import io.qwp.client.table.write.internal.spec.RowShape;
 import io.qwp.client.table.write.internal.spec.TimeChoice;
 import io.qwp.client.table.write.internal.spec.ValueKind;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.TargetTable;
+import io.qwp.client.table.write.internal.tables.TargetTable;
 import io.qwp.client.types.QwpType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;

@@ -7,7 +7,7 @@ import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.codec.internal.frames.FrameCutter;
 import io.qwp.client.config.Keys;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
-import io.qwp.client.table.write.internal.target.Targets;
+import io.qwp.client.table.write.internal.tables.Targets;
 import java.util.List;
 import java.util.function.Consumer;
 

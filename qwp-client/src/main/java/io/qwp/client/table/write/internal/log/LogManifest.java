@@ -2,7 +2,7 @@ package io.qwp.client.table.write.internal.log;
 
 import io.qwp.client.table.write.internal.ledger.Origin;
 import io.qwp.client.table.write.internal.ledger.WriterId;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

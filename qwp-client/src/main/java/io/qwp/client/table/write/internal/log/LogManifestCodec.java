@@ -10,7 +10,7 @@ import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.client.table.schema.internal.Ttl;
 import io.qwp.client.table.write.internal.ledger.Origin;
 import io.qwp.client.table.write.internal.ledger.WriterId;
-import io.qwp.client.table.write.internal.target.LoggedTable;
+import io.qwp.client.table.write.internal.tables.LoggedTable;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

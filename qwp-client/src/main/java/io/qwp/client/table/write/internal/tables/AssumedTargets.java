@@ -1,0 +1,29 @@
+package io.qwp.client.table.write.internal.tables;
+
+import io.qwp.client.codec.Frame;
+import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.write.internal.spec.WriteSpec;
+import java.util.List;
+
+/** For UDP, where nothing can be asked: each table is taken to be as a writer would create it. */
+public final class AssumedTargets implements Targets {
+  @Override
+  public TargetTable resolve(WriteSpec<?> rows, String table) {
+    return new TableResolver(rows).assume(table);
+  }
+
+  /** The server adds each column when its first value arrives. */
+  @Override
+  public List<Column> addColumns(WriteSpec<?> rows, String table, List<Column> columns) {
+    return columns;
+  }
+
+  /** The sender knows the size of a datagram. */
+  @Override
+  public int maxFrameBytes() {
+    return Frame.MAX_BYTES;
+  }
+
+  @Override
+  public void close() {}
+}
