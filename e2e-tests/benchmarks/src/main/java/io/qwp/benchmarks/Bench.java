@@ -3,6 +3,7 @@ package io.qwp.benchmarks;
 import io.qwp.benchmarks.beam.BeamCases;
 import io.qwp.benchmarks.client.ClientReads;
 import io.qwp.benchmarks.client.ClientWrites;
+import io.qwp.benchmarks.flink.Backfill;
 import io.qwp.benchmarks.flink.CommitLatency;
 import io.qwp.benchmarks.flink.FlinkJobs;
 import io.qwp.benchmarks.flink.FlinkReads;
@@ -11,6 +12,7 @@ import io.qwp.examples.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Measures each case beside its peers. Runs go to standard error, and the table to the output. */
 public final class Bench {
   private static final String USAGE =
-      "Usage: ./dev bench [--quick] [--wide] [--growth] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...], or ./dev bench --commit-latency | --allocation | --current-state";
+      "Usage: ./dev bench [--quick] [--wide] [--growth] [--cold] [--json FILE] [--chart FILE] [--shape NAME] [CASE ...], or ./dev bench --commit-latency | --allocation | --current-state | --backfill";
 
   private static final List<BenchCase> HEADLINE =
       List.of(
@@ -50,6 +52,7 @@ public final class Bench {
   private boolean quick;
   private boolean wide;
   private boolean growth;
+  private boolean cold;
   private @Nullable Path json;
   private @Nullable Path chart;
 
@@ -60,10 +63,11 @@ public final class Bench {
         case "--quick" -> quick = true;
         case "--wide" -> wide = true;
         case "--growth" -> growth = true;
+        case "--cold" -> cold = true;
         case "--json" -> json = Path.of(valueOf(arg, rest));
         case "--chart" -> chart = Path.of(valueOf(arg, rest));
         case "--shape" -> shapes.add(pick(valueOf(arg, rest), Shape.ALL, Shape::toString));
-        default -> cases.add(pick(arg, ALL, BenchCase::name));
+        default -> cases.add(caseNamed(arg));
       }
     }
     if (cases.isEmpty()) {
@@ -80,6 +84,7 @@ public final class Bench {
       switch (String.join(" ", args)) {
         case "--commit-latency" -> CommitLatency.print();
         case "--current-state" -> CurrentStateCost.print();
+        case "--backfill" -> Backfill.print(Duration.ofMinutes(10));
         case "--allocation" -> Allocation.print();
         default -> new Bench(List.of(args)).run();
       }
@@ -116,7 +121,10 @@ public final class Bench {
       if (growth) {
         Growth.print(server, benchCase, shape);
       } else {
-        results.add(Race.run(server, benchCase, shape, quick ? 3 : 5, quick ? 1 : 2));
+        results.add(
+            cold
+                ? ColdStart.run(server, benchCase, shape)
+                : Race.run(server, benchCase, shape, quick ? 3 : 5, quick ? 1 : 2));
         save(results);
       }
     }
@@ -141,6 +149,10 @@ public final class Bench {
                     ? !HEADLINE.contains(benchCase) || Shape.HEADLINE.contains(shape) != wide
                     : shapes.contains(shape))
         .toList();
+  }
+
+  static BenchCase caseNamed(String name) {
+    return pick(name, ALL, BenchCase::name);
   }
 
   private static String valueOf(String flag, Iterator<String> rest) {

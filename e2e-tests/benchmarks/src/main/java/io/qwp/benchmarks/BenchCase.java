@@ -22,6 +22,8 @@ public record BenchCase(
     WRITE,
     /** Reads a full table, which must give its checksum. */
     READ,
+    /** Queries a full table, and checks the answer itself. */
+    QUERY,
     /** Hands rows to the operating system, which may drop them. */
     SEND
   }
@@ -57,8 +59,8 @@ public record BenchCase(
 
   int rows(Shape shape) {
     return switch (shape) {
-      case TRADES -> tradesRows;
-      case CPU, NULLS, SYMBOLS, DECIMALS, SHUFFLED, TABLES, UPSERTS -> cpuRows;
+      case TRADES, BTC -> tradesRows;
+      case CPU, NASDAQ, NULLS, SYMBOLS, DECIMALS, SHUFFLED, TABLES, UPSERTS -> cpuRows;
       case TEXT, ARRAYS -> cpuRows / 2;
       case WIDE -> cpuRows / 16;
     };

@@ -5,20 +5,29 @@ import io.qwp.testkit.ServerProcess;
 import io.qwp.testkit.StablePorts;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The server in its own process. Peers reach the engine's own ports, not the QWP front end. */
 public final class BenchServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1:";
 
-  private final int pgPort = StablePorts.next();
-  private final int ilpPort = StablePorts.next();
-  private final int httpPort = StablePorts.next();
-  private final boolean tls;
-  private final ServerProcess server;
+  private final Ports ports;
+  private final @Nullable ServerProcess server;
+
+  /** All that another JVM needs to use the server. */
+  record Ports(long pid, boolean tls, int qwp, int pg, int ilp, int http) {}
+
+  /** A server that another JVM has started, and will stop. */
+  BenchServer(Ports ports) {
+    this.ports = ports;
+    server = null;
+  }
 
   /** Only our front end can speak TLS, so the peers never pay for it. */
   public BenchServer(boolean tls) {
-    this.tls = tls;
+    int pgPort = StablePorts.next();
+    int ilpPort = StablePorts.next();
+    int httpPort = StablePorts.next();
     List<String> flags =
         new ArrayList<>(
             List.of(
@@ -34,43 +43,51 @@ public final class BenchServer implements AutoCloseable {
     }
     server =
         ServerProcess.start(List.of("-Xmx2g", "-XX:+UseParallelGC"), flags.toArray(String[]::new));
+    ports = new Ports(server.pid(), tls, server.port(), pgPort, ilpPort, httpPort);
+  }
+
+  Ports ports() {
+    return ports;
   }
 
   public String qwp() {
-    return tls ? "wss::addr=" + server.address() + ";tls_verify=unsafe_off;" : server.url();
+    String address = "::addr=" + HOST + ports.qwp + ";";
+    return ports.tls ? "wss" + address + "tls_verify=unsafe_off;" : "ws" + address;
   }
 
   /** Protocol version 3 sends doubles, arrays and decimals in binary. */
   public String ilpTcp() {
-    return "tcp::addr=" + HOST + ilpPort + ";protocol_version=3;init_buf_size=1048576;";
+    return "tcp::addr=" + HOST + ports.ilp + ";protocol_version=3;init_buf_size=1048576;";
   }
 
   public String ilpHttp(int batchRows) {
-    return "http::addr=" + HOST + httpPort + ";auto_flush_rows=" + batchRows + ";";
+    return "http::addr=" + HOST + ports.http + ";auto_flush_rows=" + batchRows + ";";
   }
 
   /** Binary transfer from the first execution on. The login is QuestDB's published default. */
   public String jdbc() {
     return "jdbc:postgresql://"
         + HOST
-        + pgPort
+        + ports.pg
         + "/qdb?user=admin&password=quest&prepareThreshold=-1";
   }
 
   public String http() {
-    return "http://" + HOST + httpPort;
+    return "http://" + HOST + ports.http;
   }
 
   public HttpSql sql() {
-    return () -> HOST + httpPort;
+    return () -> HOST + ports.http;
   }
 
   public ProcessHandle process() {
-    return ProcessHandle.of(server.pid()).orElseThrow();
+    return ProcessHandle.of(ports.pid).orElseThrow();
   }
 
   @Override
   public void close() {
-    server.close();
+    if (server != null) {
+      server.close();
+    }
   }
 }

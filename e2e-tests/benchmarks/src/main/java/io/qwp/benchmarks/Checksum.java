@@ -14,7 +14,7 @@ public final class Checksum {
       for (int column = 0; column < shape.numberColumns().size(); column++) {
         if (!shape.isNull(column, row)) {
           switch (shape.numbers()) {
-            case DOUBLE -> checksum.add(Numbers.doubleValue(column, row));
+            case DOUBLE -> checksum.add(shape.doubleValue(column, row));
             case LONG -> checksum.add(Numbers.longValue(column, row));
             case DECIMAL -> checksum.add(Numbers.decimalValue(column, row));
             case ARRAY -> checksum.add(Numbers.arrayValue(column, row));

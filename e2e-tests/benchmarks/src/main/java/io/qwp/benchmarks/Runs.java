@@ -30,7 +30,7 @@ final class Runs implements AutoCloseable {
   Speed measure(Contender contender, int rows) throws Exception {
     return switch (benchCase.kind()) {
       case WRITE -> write(contender, rows);
-      case READ -> read(contender, rows);
+      case READ, QUERY -> read(contender, rows);
       case SEND -> send(contender, rows);
     };
   }
@@ -38,14 +38,15 @@ final class Runs implements AutoCloseable {
   /** Prints a run to standard error. */
   Speed report(Contender contender, String phase, Speed run) {
     System.err.printf(
-        "%-22s %-8s %-7s %-16s %,11.0f rows/s %,7.0f ns/row, server %,7.0f%n",
+        "%-22s %-8s %-7s %-16s %,11.0f rows/s %,7.0f ns/row, server %,7.0f, write amplification %.1f%n",
         benchCase.name(),
         shape,
         phase,
         contender.name(),
         run.rowsPerSecond(),
         run.cpuNanosPerRow(),
-        run.serverCpuNanosPerRow());
+        run.serverCpuNanosPerRow(),
+        run.writeAmplification());
     return run;
   }
 
@@ -56,8 +57,17 @@ final class Runs implements AutoCloseable {
 
   private Speed write(Contender writer, int rows) throws Exception {
     Trial trial = fill(writer.job(), rows, QwpServer.uniqueTable("written"));
+    Object amplification =
+        server
+            .sql()
+            .query(
+                "SELECT table_write_amp_p90 FROM tables() WHERE table_name = '"
+                    + trial.table()
+                    + "'")
+            .get(0)
+            .get(0);
     trial.tables().forEach(this::drop);
-    return trial.speed();
+    return trial.speed().withWriteAmplification(((Number) amplification).doubleValue());
   }
 
   private Speed read(Contender reader, int rows) throws Exception {
@@ -68,7 +78,8 @@ final class Runs implements AutoCloseable {
     }
     Trial trial = Trial.open(server, shape, table, rows);
     reader.job().run(trial);
-    if (!Objects.equals(trial.checksum(), readTables.get(table))) {
+    if (benchCase.kind() == BenchCase.Kind.READ
+        && !Objects.equals(trial.checksum(), readTables.get(table))) {
       throw new IllegalStateException(reader.name() + " did not read the rows that were written");
     }
     return trial.speed();

@@ -1,9 +1,13 @@
 package io.qwp.benchmarks;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A kind of row: strings, then numbers, then the timestamp. Values follow from the row's index. */
 @SuppressWarnings("ImmutableEnumChecker") // The lists never change, and the strings are made once.
@@ -61,7 +65,22 @@ public enum Shape {
   TABLES,
 
   /** Trades with a key. Each 1,000 keys are written four times over. */
-  UPSERTS;
+  UPSERTS,
+  /** The real trades of {@code btc_trades.csv}. */
+  BTC(List.of("symbol", "side"), new int[0], Numbers.DOUBLE, List.of("price", "amount")),
+  /** The real trades of {@code nasdaq_trades.csv}. */
+  NASDAQ(
+      List.of("id", "exchange"),
+      new int[0],
+      Numbers.DOUBLE,
+      List.of(
+          "quoteType",
+          "price",
+          "marketHours",
+          "changePercent",
+          "dayVolume",
+          "change",
+          "priceHint"));
 
   public static final String TIMESTAMP = "ts";
 
@@ -71,7 +90,15 @@ public enum Shape {
   public static final List<Shape> READABLE =
       List.of(TRADES, CPU, WIDE, TEXT, NULLS, SYMBOLS, DECIMALS, ARRAYS);
 
-  public static final List<Shape> ALL = List.of(values());
+  /** The folder of the real files, which are not part of the project. */
+  private static final @Nullable String DATA = System.getenv("QWP_BENCH_DATA");
+
+  /** The shapes that repeat a real file, if their folder is given. */
+  public static final List<Shape> FILES = DATA == null ? List.of() : List.of(BTC, NASDAQ);
+
+  public static final List<Shape> GENERATED = List.copyOf(EnumSet.range(TRADES, UPSERTS));
+
+  public static final List<Shape> ALL = Stream.concat(GENERATED.stream(), FILES.stream()).toList();
 
   private static final int HOSTS = 4000;
   private static final int KEYS_IN_BLOCK = 1000;
@@ -85,6 +112,8 @@ public enum Shape {
   private final Numbers numbers;
   private final List<String> numberColumns;
   private String[][] symbols = new String[0][];
+  private @Nullable Sample sample;
+  private List<?> choices = List.of();
 
   /** The columns of a trade. */
   Shape() {
@@ -112,6 +141,13 @@ public enum Shape {
 
   /** Makes the strings. Call it before any row is asked for. */
   public void prepare() {
+    if (DATA != null && FILES.contains(this)) {
+      sample = new Sample(Path.of(DATA, this + "_trades.csv"), symbolColumns, numberColumns);
+      symbols = sample.symbols();
+      choices = sample.numbers();
+      return;
+    }
+    choices = numbers.choices();
     symbols = new String[cardinalities.length][];
     for (int column = 0; column < symbols.length; column++) {
       String name = symbolColumns.get(column);
@@ -126,6 +162,9 @@ public enum Shape {
 
   /** Which of {@link #symbols} the row holds. */
   public int symbolIndex(int column, long row) {
+    if (sample != null) {
+      return sample.symbolIndex(column, row);
+    }
     if (this == CPU && column == 0) {
       return (int) (row % HOSTS);
     }
@@ -136,7 +175,27 @@ public enum Shape {
     return Noise.below(cardinalities[column], this == CPU ? row % HOSTS : key(row), column);
   }
 
+  /** Every number, by its {@link #choice}. */
+  public List<?> choices() {
+    return choices;
+  }
+
+  public int choice(int numberColumn, long row) {
+    return sample == null
+        ? Numbers.choice(numberColumn, row)
+        : sample.numberIndex(numberColumn, row);
+  }
+
+  public Double doubleValue(int numberColumn, long row) {
+    return sample == null
+        ? Numbers.doubleValue(numberColumn, row)
+        : (Double) choices.get(choice(numberColumn, row));
+  }
+
   public long micros(long row) {
+    if (sample != null) {
+      return sample.micros(row);
+    }
     return START_MICROS
         + switch (this) {
           case CPU -> row / HOSTS * 10_000_000;

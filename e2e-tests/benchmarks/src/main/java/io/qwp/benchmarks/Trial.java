@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One timed run. Its clocks may be started and stopped on an engine's threads. */
@@ -22,6 +23,7 @@ public final class Trial {
   private volatile @Nullable Clocks started;
   private volatile @Nullable Clocks stopped;
   private volatile long checksum;
+  private final AtomicLong blocks = new AtomicLong();
 
   private record Clocks(long wallNanos, long cpuNanos, long serverCpuNanos) {}
 
@@ -97,13 +99,21 @@ public final class Trial {
     }
   }
 
+  /** Numbers blocks of rows, so that parallel subtasks advance through time together. */
+  public long nextBlock() {
+    return blocks.getAndIncrement();
+  }
+
   /** Call just before the first row, or the query. */
   public void start() {
     started = now();
   }
 
   /** As {@link #start}, once the compiler has worked off what planning and start-up left it. */
-  public void startWhenIdle() throws InterruptedException {
+  public synchronized void startWhenIdle() throws InterruptedException {
+    if (started != null) {
+      return;
+    }
     for (int waits = 0; waits < MAX_IDLE_WAITS; waits++) {
       long before = cpuNanos(ProcessHandle.current());
       Thread.sleep(IDLE_WAIT.toMillis());
@@ -129,7 +139,7 @@ public final class Trial {
     stopped = now();
   }
 
-  long checksum() {
+  public long checksum() {
     return checksum;
   }
 
@@ -139,7 +149,8 @@ public final class Trial {
     return new Speed(
         rows * 1e9 / (to.wallNanos - from.wallNanos),
         (double) (to.cpuNanos - from.cpuNanos) / rows,
-        (double) (to.serverCpuNanos - from.serverCpuNanos) / rows);
+        (double) (to.serverCpuNanos - from.serverCpuNanos) / rows,
+        0);
   }
 
   private Clocks now() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A Flink cluster in this JVM, on loopback, with a temporary checkpoint directory. */
 public final class LocalFlink implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
-  private static final int SLOTS = 16;
+  private static final int SLOTS = 32;
 
   private final Path directory;
   private @Nullable MiniCluster session;

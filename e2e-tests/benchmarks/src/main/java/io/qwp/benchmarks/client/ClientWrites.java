@@ -31,7 +31,7 @@ public final class ClientWrites {
       new BenchCase(
           "client-write",
           Kind.WRITE,
-          Shape.ALL,
+          Shape.GENERATED,
           6_000_000,
           1_600_000,
           Contender.ours(trial -> write(trial, BATCHES, QwpRows::compiled)),

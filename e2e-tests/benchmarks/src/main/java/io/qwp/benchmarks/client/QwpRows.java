@@ -80,7 +80,7 @@ public final class QwpRows {
       return;
     }
     switch (shape.numbers()) {
-      case DOUBLE -> schema.doubleColumn(name, at -> Numbers.doubleValue(column, at.row));
+      case DOUBLE -> schema.doubleColumn(name, at -> shape.doubleValue(column, at.row));
       case LONG -> schema.longColumn(name, at -> Numbers.longValue(column, at.row));
       case ARRAY ->
           schema.column(name, QwpType.DOUBLE_ARRAY, at -> Numbers.arrayValue(column, at.row));

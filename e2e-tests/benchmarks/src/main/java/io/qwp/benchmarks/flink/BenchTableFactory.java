@@ -19,6 +19,7 @@ public final class BenchTableFactory implements DynamicTableSourceFactory, Dynam
   static final String GENERIC_ROWS = CONNECTOR;
   static final String BINARY_ROWS = CONNECTOR + ", 'binary' = 'true'";
   static final String CHECKSUM = CONNECTOR;
+  static final String TOTALS = CONNECTOR + ", 'totals' = 'true'";
 
   static String paced(int rowsPerSecond) {
     return CONNECTOR + ", 'rate' = '" + rowsPerSecond + "'";
@@ -54,6 +55,9 @@ public final class BenchTableFactory implements DynamicTableSourceFactory, Dynam
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
+    if (context.getCatalogTable().getOptions().containsKey("totals")) {
+      return new AppendSink(init -> new FilteredTotals());
+    }
     String ilp = context.getCatalogTable().getOptions().get("ilp");
     return new AppendSink(
         ilp == null

@@ -12,11 +12,13 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ public final class FlinkJobs {
   static final String COPY = "INSERT INTO target SELECT * FROM origin";
 
   private static @Nullable Session session;
-  private static boolean objectReuse;
+  private static Configuration jobSettings = new Configuration();
 
   private record Session(LocalFlink flink, MiniCluster cluster) {}
 
@@ -36,6 +38,13 @@ public final class FlinkJobs {
   record Job(JobID id, CompletableFuture<JobResult> end) {
     void await() throws Exception {
       end.get().toJobExecutionResult(Job.class.getClassLoader());
+    }
+
+    void requireRunning() throws Exception {
+      if (end.isDone()) {
+        await();
+        throw new IllegalStateException("The job ended early.");
+      }
     }
 
     void cancel() throws Exception {
@@ -59,37 +68,44 @@ public final class FlinkJobs {
     }
   }
 
-  /** The case against its fastest peer, with object reuse turned on for both. */
-  static BenchCase withObjectReuse(BenchCase original) {
+  /** The case against its fastest peer, with one of Flink's settings changed for both. */
+  static <T> BenchCase with(
+      BenchCase original, String suffix, List<Shape> shapes, ConfigOption<T> option, T value) {
+    Configuration settings = new Configuration().set(option, value);
     Contender peer = original.peers().get(0);
     return new BenchCase(
-        original.name() + "-reuse",
+        original.name() + "-" + suffix,
         original.kind(),
-        Shape.HEADLINE,
+        shapes,
         original.tradesRows(),
         original.cpuRows(),
-        Contender.ours(reusing(original.ours().job())),
-        List.of(new Contender(peer.name(), reusing(peer.job()))));
+        Contender.ours(under(settings, original.ours().job())),
+        List.of(new Contender(peer.name(), under(settings, peer.job()))));
   }
 
-  private static Contender.Job reusing(Contender.Job job) {
+  static BenchCase withObjectReuse(BenchCase original) {
+    return with(original, "reuse", Shape.HEADLINE, PipelineOptions.OBJECT_REUSE, true);
+  }
+
+  private static Contender.Job under(Configuration settings, Contender.Job job) {
     return trial -> {
-      objectReuse = true;
+      jobSettings = settings;
       try {
         job.run(trial);
       } finally {
-        objectReuse = false;
+        jobSettings = new Configuration();
       }
     };
   }
 
   static StreamExecutionEnvironment newEnvironment() throws Exception {
-    return new StreamExecutionEnvironment(
+    Configuration settings =
         session()
             .flink()
             .configuration()
-            .set(PipelineOptions.OBJECT_REUSE, objectReuse)
-            .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1)));
+            .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1));
+    settings.addAll(jobSettings);
+    return new StreamExecutionEnvironment(settings);
   }
 
   static Job start(StreamExecutionEnvironment env) throws Exception {
@@ -101,7 +117,9 @@ public final class FlinkJobs {
   /** Runs the statements, of which the last is an INSERT. */
   static Job start(String... statements) throws Exception {
     StreamExecutionEnvironment env = newEnvironment();
-    StreamTableEnvironment sql = StreamTableEnvironment.create(env);
+    StreamTableEnvironment sql =
+        StreamTableEnvironment.create(
+            env, EnvironmentSettings.newInstance().withConfiguration(jobSettings).build());
     List.of(statements).subList(0, statements.length - 1).forEach(sql::executeSql);
     sql.createStatementSet().addInsertSql(statements[statements.length - 1]).attachAsDataStream();
     return start(env);

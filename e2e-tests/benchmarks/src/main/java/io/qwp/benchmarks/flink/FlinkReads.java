@@ -9,6 +9,10 @@ import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
 
 /** Flink SQL jobs that read every field of a table. */
 public final class FlinkReads {
@@ -19,7 +23,7 @@ public final class FlinkReads {
       new BenchCase(
           "flink-source",
           Kind.READ,
-          Shape.READABLE,
+          Stream.concat(Shape.READABLE.stream(), Shape.FILES.stream()).toList(),
           6_000_000,
           1_600_000,
           Contender.ours(trial -> FlinkJobs.run(copy(trial, FlinkJobs.qwp(trial)))),
@@ -28,11 +32,28 @@ public final class FlinkReads {
                   "JDBC source",
                   trial -> FlinkJobs.run(copy(trial, FlinkJobs.jdbc(trial) + JDBC_CURSOR)))));
 
+  private static final BenchCase TOTALS =
+      BenchCase.ofTrades(
+          CASE.name(),
+          Kind.QUERY,
+          CASE.tradesRows(),
+          trial -> FilteredTotals.run(trial, FlinkJobs.qwp(trial)),
+          new Contender(
+              "JDBC source",
+              trial -> FilteredTotals.run(trial, FlinkJobs.jdbc(trial) + JDBC_CURSOR)));
   public static final BenchCase REUSE = FlinkJobs.withObjectReuse(CASE);
 
   public static final List<BenchCase> VARIANTS =
       List.of(
           CASE.variant("tail", FlinkReads::tail),
+          FlinkJobs.with(
+              CASE, "unchained", Shape.HEADLINE, PipelineOptions.OPERATOR_CHAINING, false),
+          FlinkJobs.with(
+              TOTALS,
+              "totals",
+              List.of(Shape.TRADES),
+              ExecutionOptions.RUNTIME_MODE,
+              RuntimeExecutionMode.BATCH),
           lookups("flink-lookup", 160_000, ""),
           lookups("flink-lookup-sync", 30_000, ", 'lookup.async' = 'false'"));
 

@@ -9,6 +9,7 @@ import io.qwp.benchmarks.Shape;
 import io.qwp.benchmarks.Trial;
 import io.qwp.benchmarks.client.ClientWrites;
 import java.util.List;
+import org.apache.flink.configuration.CoreOptions;
 
 /** Flink SQL jobs that write generated rows. */
 public final class FlinkWrites {
@@ -34,6 +35,8 @@ public final class FlinkWrites {
               trial -> exactlyOnce(trial, BenchTableFactory.BINARY_ROWS),
               ilpTcp(BenchTableFactory.BINARY_ROWS)),
           PojoWrites.CASE,
+          inParallel(4),
+          inParallel(32),
           NestedWrites.ROWS,
           NestedWrites.MAPS,
           versus(
@@ -42,6 +45,11 @@ public final class FlinkWrites {
               new Contender("at-least-once", FlinkWrites::atLeastOnce)));
 
   private FlinkWrites() {}
+
+  private static BenchCase inParallel(int subtasks) {
+    return FlinkJobs.with(
+        CASE, "p" + subtasks, List.of(Shape.TRADES), CoreOptions.DEFAULT_PARALLELISM, subtasks);
+  }
 
   private static BenchCase versus(String name, Contender.Job ours, Contender peer) {
     return new BenchCase(

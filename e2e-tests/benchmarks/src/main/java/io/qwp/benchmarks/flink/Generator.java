@@ -45,12 +45,13 @@ final class Generator<T> implements FlatMapFunction<Long, T> {
   }
 
   @Override
-  public void flatMap(Long block, Collector<T> out) throws InterruptedException {
+  public void flatMap(Long tick, Collector<T> out) throws InterruptedException {
     Trial trial = Trial.current();
     if (rows == null) {
       rows = factory.apply(trial);
       trial.startWhenIdle();
     }
+    long block = trial.nextBlock();
     long end = Math.min(trial.rows(), (block + 1) * BLOCK_ROWS);
     for (long row = block * BLOCK_ROWS; row < end; row++) {
       out.collect(rows.apply(row));

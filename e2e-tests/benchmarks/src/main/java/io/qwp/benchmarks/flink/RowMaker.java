@@ -33,7 +33,7 @@ public final class RowMaker implements LongFunction<RowData> {
     numbers = shape.numberColumns().size();
     symbols = new StringData[shape.symbolColumns().size()][];
     Arrays.setAll(symbols, column -> strings(shape.symbols(column)));
-    values = shape.numbers().choices().stream().map(RowMaker::toInternal).toArray();
+    values = shape.choices().stream().map(RowMaker::toInternal).toArray();
     tables = strings(trial.tables());
     data = new GenericRowData(symbols.length + numbers + (tables.length > 1 ? 2 : 1));
   }
@@ -57,8 +57,7 @@ public final class RowMaker implements LongFunction<RowData> {
       data.setField(field++, symbols[column][shape.symbolIndex(column, row)]);
     }
     for (int column = 0; column < numbers; column++) {
-      data.setField(
-          field++, shape.isNull(column, row) ? null : values[Numbers.choice(column, row)]);
+      data.setField(field++, shape.isNull(column, row) ? null : values[shape.choice(column, row)]);
     }
     data.setField(field++, timestamp(row));
     if (tables.length > 1) {
