@@ -21,6 +21,8 @@ final class WriteMetrics implements WriteListener {
   private final Counter lossyValues = Metrics.counter(Settings.METRICS, "lossyValues");
   private final Counter replays = Metrics.counter(Settings.METRICS, "replays");
   private final Distribution commitMillis = Metrics.distribution(Settings.METRICS, "commitMillis");
+  private final Distribution applyLagMillis =
+      Metrics.distribution(Settings.METRICS, "applyLagMillis");
   private final QwpConfig connection;
 
   WriteMetrics(QwpConfig connection) {
@@ -49,6 +51,11 @@ final class WriteMetrics implements WriteListener {
   @Override
   public void onCommit(Duration latency) {
     commitMillis.update(latency.toMillis());
+  }
+
+  @Override
+  public void onApplyLag(Duration lag) {
+    applyLagMillis.update(lag.toMillis());
   }
 
   @Override

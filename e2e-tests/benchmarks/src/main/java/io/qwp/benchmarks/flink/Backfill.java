@@ -40,8 +40,8 @@ public final class Backfill {
             Locale.ROOT,
             "%4d s: %,13d rows applied, %,12d waiting in the WAL, applyLagMillis %,d%n",
             at.toSeconds(),
-            table.get(0),
-            table.get(1),
+            (Long) table.get(0),
+            (Long) table.get(1),
             Gauges.value("applyLagMillis"));
       }
       job.cancel();

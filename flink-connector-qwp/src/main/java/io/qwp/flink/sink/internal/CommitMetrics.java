@@ -18,6 +18,7 @@ final class CommitMetrics implements WriteListener {
   private final Counter losses;
   private volatile long inDoubtMillis;
   private volatile long latencyMillis;
+  private volatile long applyLagMillis;
   private volatile long lastCommitNanos = System.nanoTime();
 
   CommitMetrics(MetricGroup group) {
@@ -27,6 +28,7 @@ final class CommitMetrics implements WriteListener {
     rollbacks = group.counter("rollbacks");
     losses = group.counter("lossesRepaired");
     group.gauge("inDoubtWaitMillis", () -> inDoubtMillis);
+    group.gauge("applyLagMillis", () -> applyLagMillis);
     group.gauge("commitLatencyMillis", () -> latencyMillis);
     group.gauge(
         "millisSinceLastCommit",
@@ -52,6 +54,11 @@ final class CommitMetrics implements WriteListener {
   @Override
   public void onWaitingInDoubt(Duration remaining) {
     inDoubtMillis = remaining.toMillis();
+  }
+
+  @Override
+  public void onApplyLag(Duration lag) {
+    applyLagMillis = lag.toMillis();
   }
 
   @Override

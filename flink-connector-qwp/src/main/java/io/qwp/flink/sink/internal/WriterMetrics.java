@@ -71,6 +71,11 @@ final class WriterMetrics implements WriteListener {
   }
 
   @Override
+  public void onApplyLag(Duration lag) {
+    commits.onApplyLag(lag);
+  }
+
+  @Override
   public void onTableChecked(String table, boolean suspended) {
     commits.onTableChecked(table, suspended);
   }

@@ -1,6 +1,6 @@
 package io.qwp.client.table.write;
 
-/** What becomes of a row that cannot be stored. */
+/** What to do with a row that cannot be stored. */
 public enum BadRowPolicy {
   /** Throws {@code BadRowException}. */
   FAIL("fail"),

@@ -14,7 +14,7 @@ import java.util.Set;
 public enum LossyKind {
   /** NaN and infinity become NULL. */
   NAN("nan"),
-  /** Values that stand for NULL in QuestDB, such as the least INT or LONG, become NULL. */
+  /** Values that QuestDB uses for NULL, such as the smallest INT or LONG, become NULL. */
   SENTINEL("sentinel"),
   /** NULL becomes false in a BOOLEAN column. */
   NULL_BOOLEAN("null-boolean"),
@@ -24,7 +24,7 @@ public enum LossyKind {
   NULL_TIMESTAMP("null-timestamp"),
   /** A number is rounded to what a FLOAT, DOUBLE or DECIMAL column can hold. */
   ROUNDING("rounding"),
-  /** A time is cut to its column's unit. */
+  /** A time is truncated to its column's unit. */
   TIME_PRECISION("time-precision"),
   /** A designated timestamp before 1970 becomes the start of 1970. */
   BEFORE_1970("before-1970"),

@@ -12,7 +12,9 @@ public interface RowSerializer<T> extends Serializable {
   /** The fields of every row, each with the type that a new column for it gets. */
   List<Column> fields();
 
-  /** The same fields, with what only an engine's schema tells: their nesting and their form. */
+  /**
+   * The same fields, with their nesting and representation where the engine's schema gives those.
+   */
   @Internal
   default FlatFields flatFields() {
     return FlatFields.of(fields());

@@ -8,13 +8,14 @@ import java.math.BigDecimal;
 import java.time.Instant;
 
 /**
- * Takes the values of one row. A field is named by its position in {@link RowSerializer#fields()},
- * is put at most once, in any order, and is NULL if it is not put. Values are copied at once.
+ * Receives the values of one row. A field is identified by its position in {@link
+ * RowSerializer#fields()}. Each field is put at most once, in any order, and is NULL if it is not
+ * put. Values are copied at once.
  *
- * <p>Each method serves the field types that it names.
+ * <p>Each method's comment lists the field types that it is for.
  */
 public interface RowWriter {
-  /** Stands for a NULL element in {@link #putArray}, where a plain NaN is a value that is lost. */
+  /** Represents a NULL element in {@link #putArray}. A plain NaN there counts as a lossy value. */
   double NULL_ELEMENT = Double.longBitsToDouble(0x7FF8_0000_0000_0001L);
 
   void putBoolean(int field, boolean value);
@@ -45,7 +46,7 @@ public interface RowWriter {
 
   /** As {@link #putTimestamp}. */
   default void putInstant(int field, Instant value) {
-    // Saturates, so that the farthest instants are out of range rather than wrapped into it.
+    // Clamps, so that an extreme instant fails the range check and does not overflow.
     long limit = Long.MAX_VALUE / 1000 - 1;
     long seconds = Math.max(-limit, Math.min(limit, value.getEpochSecond()));
     putTimestamp(field, seconds * 1000 + value.getNano() / 1_000_000, value.getNano() % 1_000_000);
@@ -67,11 +68,11 @@ public interface RowWriter {
     putDocument(field, value, JavaDocuments.PLAIN);
   }
 
-  /** As {@link #putDocument(int, Object)}, for a value whose parts the walker knows. */
+  /** Like {@link #putDocument(int, Object)}, for a value that the given walker can traverse. */
   @Internal
   <V> void putDocument(int field, V value, DocumentWalker<V> walker);
 
-  /** Stands for all the fields of a nested row that is NULL. */
+  /** Sets all the fields of a nested row to NULL, and marks the row itself as NULL. */
   @Internal
   default void putNullRow(NestedRow row) {
     for (int i = 0; i < row.falseFields().size(); i++) {
@@ -82,13 +83,13 @@ public interface RowWriter {
     }
   }
 
-  /** Says that a nested row is not NULL, although each of its fields is. */
+  /** Marks a nested row as present although all of its fields are NULL. */
   @Internal
   default void putEmptyRow(NestedRow row) {}
 
-  /** Says that the row stands for a deleted key, so that any other field may be NULL. */
+  /** Marks the row as the deletion of its key, which allows any other field to be NULL. */
   default void markDeleted() {}
 
-  /** Makes this a bad row, because the field's value has no form in QuestDB. */
+  /** Makes this a bad row, because QuestDB cannot represent the field's value. */
   void reject(int field, Object value, String reason);
 }

@@ -139,12 +139,14 @@ public final class Tables {
     return rows(WAL_STATUS + whereName("name", table)).stream().findFirst().map(Tables::status);
   }
 
-  /** By folded name. The server reads every table's files for this, as for {@link #walStatus}. */
-  public Map<String, WalStatus> suspendedTables() {
-    Map<String, WalStatus> suspended = new HashMap<>();
-    rows(WAL_STATUS + " WHERE suspended")
-        .forEach(row -> suspended.put(Names.fold(text(row, "name")), status(row)));
-    return suspended;
+  /**
+   * Every WAL table, by folded name. The server reads every table's files for this, as it does for
+   * {@link #walStatus}.
+   */
+  public Map<String, WalStatus> walStatuses() {
+    Map<String, WalStatus> statuses = new HashMap<>();
+    rows(WAL_STATUS).forEach(row -> statuses.put(Names.fold(text(row, "name")), status(row)));
+    return statuses;
   }
 
   /**

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes bundles of rows in strict transactions, one bundle after another on the same connections.
- * It keeps a bundle in memory until it is acknowledged, so a commit outlasts an outage. A bundle
- * larger than {@link #MAX_PENDING_BYTES} commits in parts. Not thread-safe.
+ * A bundle stays in memory until it is acknowledged, so that it can be sent again after an outage.
+ * A bundle larger than {@link #MAX_PENDING_BYTES} commits in parts. Not thread-safe.
  *
  * <p>After any exception, call {@link #rollBack} or {@link #close}.
  */
@@ -36,14 +36,14 @@ public final class BundleWriter<T> implements DirectWriter<T> {
   private final Commits commits;
   private final WriteListener listener;
 
-  /** Finds or creates the table, and waits for the server if it must. */
+  /** Finds or creates the table, and retries while the server is unreachable. */
   public BundleWriter(WriteSpec<T> spec, WriteListener listener) {
     this(spec, listener, null);
   }
 
   /**
-   * As {@link #BundleWriter(WriteSpec, WriteListener)}, but sends the rows where the redirect says.
-   * Those tables deduplicate, so a commit in doubt is simply repeated.
+   * Like {@link #BundleWriter(WriteSpec, WriteListener)}, but writes to the tables that the
+   * redirect chooses. Those tables deduplicate, so a commit in doubt can be repeated.
    */
   public BundleWriter(WriteSpec<T> spec, WriteListener listener, @Nullable Redirect redirect) {
     this.listener = listener;
@@ -97,13 +97,15 @@ public final class BundleWriter<T> implements DirectWriter<T> {
     return recorder.bytes() + encoder.stagedBytes();
   }
 
-  /** Commits, since only that frees the memory. */
+  /** Commits, because rows stay in memory until they are committed. */
   @Override
   public void flush() {
     commit();
   }
 
-  /** Returns once the server has acknowledged the bundle, durably where it can. */
+  /**
+   * Returns once the server has acknowledged the bundle, and made it durable if it reports that.
+   */
   @Override
   public void commit() {
     encoder.endTransaction();

@@ -4,22 +4,25 @@ package io.qwp.client.table.write.internal;
 public interface DirectWriter<T> extends AutoCloseable {
 
   /**
-   * Copies the element, with a new row id and the present time where it needs them.
+   * Copies the element, and adds a new row id and the current time if its table needs them.
    *
-   * @throws BadRowException if it, or an earlier row, cannot be stored and must not be dropped
+   * @throws BadRowException if this or an earlier row cannot be stored and must not be dropped
    */
   void write(T element);
 
-  /** About how many bytes await a flush. */
+  /** The approximate size of the rows that have not been flushed. */
   long pendingBytes();
 
-  /** Whether writing the same element again would store it twice even where tables deduplicate. */
+  /**
+   * Whether rows are identified by a generated id, so that an element written twice is stored twice
+   * even in a table that deduplicates.
+   */
   boolean stampsIdentity();
 
-  /** Sends the rows on their way to being stored. */
+  /** Sends the buffered rows, and may return before they are acknowledged. */
   void flush();
 
-  /** As {@link #flush}, and returns once the server has acknowledged every row so far. */
+  /** Flushes, and returns once the server has acknowledged every row so far. */
   void commit();
 
   /** Discards the rows since the last flush, and sends nothing. */

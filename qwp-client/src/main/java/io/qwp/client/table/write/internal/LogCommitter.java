@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.time.Instant;
 
 /**
- * The second half of a two-phase write. The log is the truth, an open transaction is only a head
- * start, and the database says what is committed. Not thread-safe; an interrupt cancels a commit.
+ * The second phase of a two-phase write: commits the logs that a {@link LogWriter} prepared. It
+ * commits a log's transactions directly if they are still open, and otherwise replays them from the
+ * log. The ledger in the database records which logs are committed. Not thread-safe; an interrupt
+ * cancels a commit.
  */
 public final class LogCommitter implements AutoCloseable {
   final ServerLink link;
@@ -28,9 +30,10 @@ public final class LogCommitter implements AutoCloseable {
   private final WriteListener listener;
 
   /**
-   * Connects only when there is something to do.
+   * Creates a committer, which connects on first use.
    *
-   * @param maxOpenTransactions how many a {@linkplain LogWriter#openBeside writer beside it} holds
+   * @param maxOpenTransactions the most transactions that a {@linkplain LogWriter#openBeside writer
+   *     in the same task} may keep open
    */
   public LogCommitter(
       WriteSpec<?> spec,
@@ -82,7 +85,7 @@ public final class LogCommitter implements AutoCloseable {
   public void commit(PreparedLog log) {
     commits.commit(log.manifest);
 
-    // A restored log does not show that this attempt has completed a checkpoint.
+    // Sweeping is safe only after this attempt has completed a checkpoint of its own.
     if (place.isBeside(log.manifest.writer())) {
       sweeper.sweepAfter(log.manifest);
     }

@@ -22,9 +22,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first half of a two-phase write: it logs rows, and commits none. Not thread-safe.
+ * The first phase of a two-phase write: appends rows to a transaction log, and commits nothing. Not
+ * thread-safe.
  *
- * <p>Opening a writer finds or creates its table, and waits for the server if it must.
+ * <p>Opening a writer finds or creates its table, and retries while the server is unreachable.
  */
 public final class LogWriter<T> implements AutoCloseable {
   private final ServerLink link;
@@ -34,7 +35,7 @@ public final class LogWriter<T> implements AutoCloseable {
   private final LogRecorder recorder;
   private final RowEncoder<T> encoder;
 
-  /** The markers of earlier attempts, each dated when it was first inherited. */
+  /** The markers of earlier attempts, each with the time at which it was first restored. */
   private final List<LogManifest> inherited = new ArrayList<>();
 
   private @Nullable LogManifest marker;
@@ -60,7 +61,9 @@ public final class LogWriter<T> implements AutoCloseable {
     }
   }
 
-  /** A writer whose committer runs elsewhere, and so has to send every row from the log. */
+  /**
+   * Opens a writer whose committer runs in another task, and will replay every row from the log.
+   */
   public static <T> LogWriter<T> open(
       WriteSpec<T> spec,
       TaskPlace place,
@@ -72,8 +75,9 @@ public final class LogWriter<T> implements AutoCloseable {
   }
 
   /**
-   * A writer that also sends its rows ahead, in open transactions that the committer only has to
-   * commit. The two share their connections and one thread, and are closed together.
+   * Opens a writer that also sends its rows at once in open transactions, so that the committer
+   * only has to send the commit. The two share their connections and one thread, and are closed
+   * together.
    */
   public static <T> LogWriter<T> openBeside(
       LogCommitter committer, WriteSpec<T> spec, TaskPlace place, WriteListener listener) {
@@ -82,9 +86,8 @@ public final class LogWriter<T> implements AutoCloseable {
   }
 
   /**
-   * Takes over the {@link #state} of earlier attempts. Their markers stay in the checkpoints for
-   * the retention, so that a server that loses their last rows is noticed even after another
-   * restart.
+   * Restores the {@link #state} of earlier attempts. Their markers stay in checkpoints for the
+   * retention period, so that the loss of their last rows is detected even after another restart.
    */
   public void inherit(Collection<PreparedLog> state) {
     long now = nowMicros();
@@ -95,9 +98,7 @@ public final class LogWriter<T> implements AutoCloseable {
         .forEach(log -> inherited.add(log.createdMicros() == 0 ? log.marker(now) : log));
   }
 
-  /**
-   * What a checkpoint must hold for the next attempt. It is a few bytes for each recent attempt.
-   */
+  /** The writer's checkpoint state: a few bytes for each recent attempt. */
   public List<PreparedLog> state() {
     return Stream.concat(inherited.stream(), Stream.ofNullable(marker))
         .map(PreparedLog::new)
@@ -113,7 +114,10 @@ public final class LogWriter<T> implements AutoCloseable {
     encoder.write(element);
   }
 
-  /** Whether writing the same element again, as another writer, would store it twice. */
+  /**
+   * Whether rows are identified by a generated id, so that an element that another writer writes
+   * again is stored twice.
+   */
   public boolean stampsIdentity() {
     return encoder.stampsIdentity();
   }

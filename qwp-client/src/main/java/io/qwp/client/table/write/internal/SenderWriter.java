@@ -19,8 +19,8 @@ import io.qwp.client.table.write.internal.tables.Targets;
 import java.time.Duration;
 
 /**
- * Writes through a {@link FrameSender}, for what only a sender has: a journal on disk ({@code
- * sf_dir}) and UDP. Rows are checked and encoded as by the other writers.
+ * Writes through a {@link FrameSender}, which is needed for a journal on disk ({@code sf_dir}) and
+ * for UDP. Rows are checked and encoded as in the other writers.
  */
 public final class SenderWriter<T> implements DirectWriter<T> {
   private final Duration commitTimeout;
@@ -31,9 +31,9 @@ public final class SenderWriter<T> implements DirectWriter<T> {
   private final SenderOutput output;
 
   /**
-   * Finds or creates the table, unless the way to the server is UDP.
+   * Finds or creates the table, except over UDP.
    *
-   * @param name tells this writer's journal from those of others with the same connect string
+   * @param name distinguishes this writer's journal from others with the same connect string
    */
   public SenderWriter(WriteSpec<T> spec, String name, WriteListener listener) {
     commitTimeout = spec.commitTimeout();
@@ -58,7 +58,7 @@ public final class SenderWriter<T> implements DirectWriter<T> {
     }
   }
 
-  /** Whether the connect string asks for what only this writer can do. */
+  /** Whether the connect string asks for a journal or UDP. */
   public static boolean isNeededFor(QwpConfig connection) {
     return connection.scheme() == Scheme.UDP || connection.isSet(Keys.SF_DIR);
   }
@@ -73,7 +73,8 @@ public final class SenderWriter<T> implements DirectWriter<T> {
     QwpConfig given = spec.connection();
     return given.toBuilder()
         .set(Keys.SENDER_ID, given.get(Keys.SENDER_ID) + "-" + name)
-        // A close also follows a failure or a cancellation, so it must not wait for the server.
+        // Close is also called after a failure or a cancellation, so it must not wait for the
+        // server.
         .set(Keys.CLOSE_FLUSH_TIMEOUT_MILLIS, 0L)
         .set(Keys.SF_APPEND_DEADLINE_MILLIS, spec.commitTimeout().toMillis())
         .build();
@@ -104,7 +105,7 @@ public final class SenderWriter<T> implements DirectWriter<T> {
 
   @Override
   public void commit() {
-    // A row that is rejected meanwhile may add a dead letter, which has to be stored too.
+    // A row that is rejected during the wait may add a dead letter, which must be stored too.
     do {
       flush();
       sender.drain(commitTimeout);

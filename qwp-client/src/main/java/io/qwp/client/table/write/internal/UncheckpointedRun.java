@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Lets only one attempt of a subtask commit, in a job without checkpoints. Such a job starts its
- * input over, and rows that get new ids would then be stored twice.
+ * Allows only one attempt of a subtask to commit in a job without checkpoints. Such a job reads its
+ * input again after a restart, and rows with generated ids would be stored twice.
  *
- * <p>An attempt enters itself in the ledger before its first commit, and then looks for others. So
- * of two attempts, even if both are running, at least one sees the other.
+ * <p>Each attempt registers in the ledger before its first commit, and then looks for other
+ * attempts. So of two attempts, even concurrent ones, at least one sees the other.
  */
 public final class UncheckpointedRun {
   private final WriteSpec<?> spec;
@@ -25,7 +25,7 @@ public final class UncheckpointedRun {
   private final WriterId run;
   private final LedgerEntry attempt;
 
-  /** The job's time must be the same for all its attempts. */
+  /** The job's start time must be the same for all of its attempts. */
   public UncheckpointedRun(WriteSpec<?> spec, TaskPlace place, long jobMillis) {
     this.spec = spec;
     this.place = place;
@@ -33,12 +33,12 @@ public final class UncheckpointedRun {
     attempt = new LedgerEntry(place.newWriter().name(), Claim.NONE, Progress.NONE);
   }
 
-  /** Whether no earlier attempt may have committed the rows that this one will get. */
+  /** Whether no earlier attempt has registered, and so none can have committed rows. */
   public boolean isFirst() {
     return hasNoRival(database -> database.read(run));
   }
 
-  /** As {@link #isFirst}, and makes the answer false for every other attempt. */
+  /** Registers this attempt, and returns whether it is the first. */
   public boolean enterAsFirst() {
     return hasNoRival(database -> database.writeThenRead(run, attempt));
   }

@@ -47,6 +47,14 @@ class ColumnChangesITCase {
     server.awaitApplied(table);
   }
 
+  private void followAdvice(Throwable refusal) {
+    Pattern.compile("ALTER TABLE[^;.]+")
+        .matcher(refusal.getMessage())
+        .results()
+        .forEach(statement -> server.execute(statement.group()));
+    server.awaitApplied(table);
+  }
+
   private List<List<Object>> newRows() {
     return server.rows(table, "SELECT price, seen::LONG FROM " + table + " WHERE id = 1");
   }
@@ -74,17 +82,29 @@ class ColumnChangesITCase {
       Throwable refusal = catchThrowable(() -> restored.commit(log));
       assertThat(refusal).isInstanceOf(TableMismatchException.class).hasMessageContaining(cause);
       assertThat(server.count(table)).isEqualTo(1);
-      Pattern.compile("ALTER TABLE[^;.]+")
-          .matcher(refusal.getMessage())
-          .results()
-          .forEach(statement -> server.execute(statement.group()));
-      server.awaitApplied(table);
+      followAdvice(refusal);
     }
     try (Subtask restored = subtask()) {
       restored.commit(log);
     }
 
     assertThat(newRows()).containsExactly(List.of(PRICE, 1_123_456_789L));
+  }
+
+  @Test
+  void theAdviceAfterARenameKeepsWhatOtherWritersStoredUnderTheOldName() {
+    try (Subtask task = subtask()) {
+      task.commit(task.prepare(0, 1));
+      alter("RENAME COLUMN price TO px");
+      alter("ADD COLUMN price DOUBLE");
+      server.execute("INSERT INTO " + table + " (id, price, ts) VALUES (7, 0.5, 0)");
+      PreparedLog log = task.prepare(1, 2);
+
+      followAdvice(catchThrowable(() -> task.commit(log)));
+    }
+
+    assertThat(server.rows(table, "SELECT price_added FROM " + table + " WHERE id = 7"))
+        .containsExactly(List.of(0.5));
   }
 
   @Test

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -101,23 +102,28 @@ class CommitInDoubtITCase {
   @Test
   void aZombieThatPausesBeforeItsCommitFrameSendsNoPingThatWouldKeepItsConnectionOpen()
       throws Exception {
+    AtomicBoolean paused = new AtomicBoolean();
     try (QwpServer server = QwpServer.start(s -> s.idleTimeout(Duration.ofSeconds(3)));
-        Subtask zombie = subtask(server.url() + "keepalive_interval_millis=200;")) {
+        Subtask zombie =
+            new Subtask(
+                Event.spec(server.url() + "keepalive_interval_millis=200;", table),
+                storage,
+                () -> {
+                  if (paused.get()) {
+                    release.join();
+                  }
+                })) {
       zombie.commit(zombie.prepare(0, 10));
       PreparedLog log = zombie.prepare(10, 20);
-      // Its claim is written, and it cannot read the ledger to go on.
-      zombie.afterTableCheck = () -> server.execute("ALTER TABLE _qwp_commits SUSPEND WAL");
+      await().until(() -> server.stats().uncommittedRows(table) == 10);
+      paused.set(true);
       Future<?> commit = zombie.commitInBackground(log);
 
-      await().until(() -> server.stats().uncommittedRows(table) == 0);
-
-      zombie.afterTableCheck = () -> {};
       await()
-          .until(
-              () -> {
-                server.execute("ALTER TABLE _qwp_commits RESUME WAL");
-                return commit.isDone();
-              });
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> server.stats().uncommittedRows(table) == 0);
+
+      release.complete(true);
       commit.get();
       assertThat(zombie.waits).as("it knows that it sent no commit frame").isZero();
       assertExact(server, table, 20);

@@ -1,6 +1,9 @@
 package io.qwp.client.table.write.internal;
 
 import io.qwp.client.table.write.internal.commit.TaskPlace;
+import io.qwp.client.table.write.internal.link.RemoteServer;
+import io.qwp.client.table.write.internal.link.Server;
+import io.qwp.client.table.write.internal.link.ServerLink;
 import io.qwp.client.table.write.internal.log.LogStorage;
 import io.qwp.client.table.write.internal.log.PreparedLog;
 import io.qwp.client.table.write.internal.spec.LogOptions;
@@ -8,6 +11,9 @@ import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -51,6 +57,35 @@ public final class Subtask implements WriteListener, AutoCloseable {
     this.spec = spec.build();
     this.place = place;
     committer = new LogCommitter(this.spec, place, storage, options, maxOpen, this);
+  }
+
+  /** A subtask whose background work, which includes its claims, first runs the hook. */
+  Subtask(WriteSpec.Builder<Event> spec, LogStorage storage, Runnable beforeBackgroundWork) {
+    this.spec = spec.build();
+    place = TaskPlace.alone();
+    Server real = new RemoteServer(this.spec);
+    InvocationHandler hooked =
+        (proxy, method, args) -> {
+          if (method.getName().equals("inBackground")) {
+            return real.inBackground(
+                () -> {
+                  beforeBackgroundWork.run();
+                  ((Runnable) args[0]).run();
+                });
+          }
+          try {
+            return method.invoke(real, args);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    Server server =
+        (Server)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Server.class}, hooked);
+    committer =
+        new LogCommitter(
+            this.spec, place, new ServerLink(this.spec, server, 8), storage, FILES, this);
   }
 
   public static LogOptions options(String directory, int maxInlineBytes) {

@@ -31,11 +31,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Commits each log once, with the database as the witness. The ledger there says how far a writer's
- * logs are committed, so a restored log that it covers is neither read nor sent.
+ * Commits each log exactly once. The ledger in the database records how far a writer's logs are
+ * committed, so a restored log that it covers is neither read nor sent.
  *
- * <p>After a restore, and whenever the server may have restarted, it first checks that the database
- * still has all that it acknowledged. It sends again what is lost, or stops if that log is gone.
+ * <p>After a restore, and whenever the server may have restarted, this first checks that the
+ * database still has every acknowledged log. It sends lost logs again, and fails if they are no
+ * longer kept.
  */
 public final class ExactCommits implements Commits {
   private static final Logger LOG = LoggerFactory.getLogger(ExactCommits.class);
@@ -80,7 +81,7 @@ public final class ExactCommits implements Commits {
     } finally {
       inProgress.clear();
     }
-    // Nothing is left open after a commit, but it may be if another committer was first.
+    // If another committer stored the log first, this one's transactions are still open.
     link.rollBack(log, context.listener());
     if (!log.isMarker()) {
       context.listener().onCommit(Duration.ofNanos(System.nanoTime() - start));
@@ -143,7 +144,8 @@ public final class ExactCommits implements Commits {
         return;
       }
       history.kept().add(log, history.progress().positions());
-      // The claim shows any rival, unless a restart took the rival's entry from the ledger.
+      // Claiming detects any other committer, unless a server restart lost that one's ledger
+      // entry.
       boolean unbroken =
           isOpen
               || (place.isBeside(log.writer())
@@ -220,14 +222,14 @@ public final class ExactCommits implements Commits {
     LOG.warn("{} The job goes on without them.", problem);
   }
 
-  /** Returns where the tables stand afterwards. */
+  /** Stores the log, and returns the tables' WAL positions afterwards. */
   private List<WalPosition> store(
       WriterHistory history, LogManifest log, List<WalPosition> before, Retry retry) {
     inProgress
         .computeIfAbsent(log.keyOf(0), key -> new LogCommit(context, history, log, true))
         .attempt(retry);
     List<WalPosition> after = link.database().positions(log.tableNames());
-    // Throws unless the positions are from the server that acknowledged the rows.
+    // Throws if the server has restarted, since the positions would then not cover these rows.
     context.clock().read();
     return WalPosition.merge(before, after);
   }

@@ -28,15 +28,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores each row of one log once, though other committers may be at work on the same log: a task
- * that outlived a failover, or another job from the same savepoint.
+ * Stores each row of one log exactly once, even if other committers have the same log: a task that
+ * outlived a failover, or another job from the same savepoint.
  *
- * <p>Before each commit frame it records a claim and then reads the ledger. Of two committers that
- * do so, at least one sees the other and stands back. Where anyone may have sent a commit frame
- * before, it waits until that frame has either stored its rows or expired, and sends only the rows
- * that are missing.
+ * <p>Before each commit frame it writes a claim to the ledger, and then reads the ledger. Of two
+ * committers that do this, at least one sees the other and backs off. If anyone may have sent a
+ * commit frame earlier, it waits until that frame has stored its rows or has expired, and then
+ * sends only the missing rows.
  *
- * <p>It keeps its place from one attempt to the next.
+ * <p>A retry continues with the transaction that failed.
  */
 final class LogCommit {
   private static final Logger LOG = LoggerFactory.getLogger(LogCommit.class);
@@ -57,7 +57,9 @@ final class LogCommit {
   private @Nullable LogReplay replay;
   private int restarts;
 
-  /** Whether some of the rows that are left may be stored, or on their way. */
+  /**
+   * Whether this committer has sent a commit frame for the current transaction without an answer.
+   */
   private boolean inDoubt;
 
   /** Whether another committer may have worked on any of the log's transactions. */
@@ -72,7 +74,7 @@ final class LogCommit {
     restarts = context.clock().restarts();
   }
 
-  /** Describes the rows that a lookup found twice, which no order of events should cause. */
+  /** Describes the rows that a lookup found twice. This is empty unless an assumption is broken. */
   Set<String> doubled() {
     return doubled;
   }
@@ -85,8 +87,8 @@ final class LogCommit {
       replay = null;
       contested = true;
     }
-    List<TableSchema> tables = link.checkTables(log, context.listener());
     for (; transaction < log.transactions().size(); transaction++) {
+      List<TableSchema> tables = link.checkTables(log, context.listener());
       TransactionKey key = log.keyOf(transaction);
       if (!contested && !inDoubt && link.transactions().isOpen(key)) {
         link.transactions().commit(key, this::commit);
@@ -140,8 +142,8 @@ final class LogCommit {
   }
 
   /**
-   * Looks the rows up until they are all there, or no claimed commit frame can bring them. Returns
-   * null if the ledger shows that the transaction is committed.
+   * Polls the tables until all rows are there, or every open claim has expired. Returns null if the
+   * ledger shows that the transaction is committed.
    */
   private StoredRows.@Nullable Result lookUpOnceSettled(StoredRows rows, BitSet bad, Retry retry) {
     try {
@@ -151,7 +153,8 @@ final class LogCommit {
           throw new TryAgainException("another committer has finished " + log);
         }
         knownRivals = rivalsAmong(history.ledger().others(entries));
-        // The order matters: a claim that expires after the lookup may have committed before that.
+        // Check the claims before the rows. Otherwise a commit could land after the lookup, and
+        // its claim expire before the check.
         ServerClock now = context.clock().read();
         if (isPassed(entries, now)) {
           return null;
@@ -189,7 +192,7 @@ final class LogCommit {
               + " idle timeout that would end it. Restart the server, or set"
               + " http.net.connection.timeout and let this user run SHOW PARAMETERS");
     }
-    // This wait has a deadline of its own.
+    // The claim's expiry bounds this wait, so it does not count towards the commit timeout.
     retry.progressed();
     context.listener().onWaitingInDoubt(remaining.get());
     // Logged once, after a short wait that a commit in progress would not outlast.
@@ -203,11 +206,13 @@ final class LogCommit {
   }
 
   private void commit(IngressConnection connection) {
-    // From here the server's idle timer runs, and only the commit frame can restart it.
+    // Stop the pings, so that the server closes this connection if the commit frame is delayed
+    // past its idle timeout.
     connection.holdPings();
     connection.roundTrip(link.replyTimeout());
     inDoubt = true;
-    // A claim that is abandoned halfway would make the successor wait.
+    // If a cancellation came between the claim and the commit, the next attempt would have to
+    // wait for the claim to expire.
     link.runUninterrupted("commit " + log, () -> claimAndCommit(connection));
   }
 

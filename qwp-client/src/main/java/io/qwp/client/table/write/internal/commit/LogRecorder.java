@@ -32,7 +32,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Puts each frame in the current log and, as a head start, in an open transaction. */
+/**
+ * Appends each frame to the current log, and also sends it in an open transaction to save time at
+ * the commit.
+ */
 public final class LogRecorder implements FrameOutput {
   private final WriteSpec<?> spec;
   private final WriterId writer;
@@ -115,7 +118,9 @@ public final class LogRecorder implements FrameOutput {
     ended.add(new LogManifest.Transaction(offset, frames, rows));
   }
 
-  /** Throws if the server has rejected any of the log's rows for good, and they must not be bad. */
+  /**
+   * Throws if the server has permanently rejected a row of this log and bad rows must fail the job.
+   */
   public void confirm() {
     for (int index = 0; index < ended.size(); index++) {
       attempt(index, OpenTransaction::confirm);
@@ -163,7 +168,7 @@ public final class LogRecorder implements FrameOutput {
     }
   }
 
-  /** Deletes the current log, and drops its connections without a word to the server. */
+  /** Deletes the current log, and drops its connections without sending a rollback. */
   public void discard() {
     for (int index = 0; index <= ended.size(); index++) {
       transactions.abort(keyOf(index));
@@ -185,7 +190,7 @@ public final class LogRecorder implements FrameOutput {
     return new TransactionKey(writer, log.sequence(), transaction);
   }
 
-  /** Failing now keeps rows that can never be stored out of a checkpoint. */
+  /** A permanent rejection fails the writer now, so that its rows never enter a checkpoint. */
   private void attempt(int transaction, Consumer<OpenTransaction> step) {
     QwpException failure = transactions.attempt(keyOf(transaction), step);
     if (!(failure instanceof FrameRejectedException rejection) || rejection.isRetryable()) {

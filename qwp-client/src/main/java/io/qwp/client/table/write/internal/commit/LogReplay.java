@@ -116,7 +116,10 @@ final class LogReplay {
     sendRows(reader, stored, Map.of(), gate);
   }
 
-  /** The slower way, which can leave rows out and commit in parts below the server's row cap. */
+  /**
+   * Decodes and sends the rows. This is slower than sending the frames, but it can leave rows out,
+   * and can commit in parts below the server's row cap.
+   */
   private void sendRows(
       LogReader reader, BitSet skipped, Map<Integer, BadRow> bad, CommitGate gate) {
     try (RowUpload upload = new RowUpload(link.connections())) {
@@ -157,7 +160,8 @@ final class LogReplay {
       throw new QwpException(
           "The dead-letter table '%s' refuses a row: %s".formatted(row.table(), row.reason()));
     }
-    // The row's place in the log names the letter, so a repeated commit repeats it exactly.
+    // The dead letter's id comes from the row's position in the log, so a repeated commit
+    // writes the same one.
     String place = List.of(log.writer(), log.sequence(), transaction, position).toString();
     long id =
         UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).getMostSignificantBits();
@@ -167,7 +171,7 @@ final class LogReplay {
     upload.send(letter.buffer());
   }
 
-  /** Throws unless the failure is the fault of some rows, and those may be left out. */
+  /** Rethrows the failure, unless individual rows caused it and the policy allows dropping them. */
   private RowSifter sifterAfter(QwpException failure) {
     if (!RowSifter.mayBlameRows(failure)) {
       throw failure;

@@ -34,7 +34,7 @@ public final class LogSweeper {
     this.retention = retention;
   }
 
-  /** Sweeps if it is time to. The log is one of this job's, from a checkpoint that completed. */
+  /** Sweeps if a sweep is due. The log must be this job's, from a completed checkpoint. */
   public void sweepAfter(LogManifest log) {
     String directory = log.directory();
     if (directory == null || (next != null && !next.isExpired())) {

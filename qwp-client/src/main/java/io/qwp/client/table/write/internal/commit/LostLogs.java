@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out which of a writer's acknowledged logs the database no longer has. */
 final class LostLogs {
   /**
-   * The logs to send again, in order, and where the tables stood before them.
+   * The logs to send again, in order, and the tables' WAL positions before them.
    *
    * @param unrecoverable describes lost rows whose logs are no longer kept, if there are any
    */
@@ -41,7 +41,8 @@ final class LostLogs {
     if (last < history.firstSequence() || (tablesIntact && recorded.committed() == last)) {
       return Optional.empty();
     }
-    // Goes back over the logs that the ledger lacks, and on until the tables lack nothing earlier.
+    // Walk back through the logs that the ledger lacks, and further until the tables have all
+    // earlier logs.
     Deque<LogManifest> logs = new ArrayDeque<>();
     for (long sequence = last; sequence >= history.firstSequence(); sequence--) {
       boolean inLedger = sequence <= recorded.committed();
@@ -87,7 +88,10 @@ final class LostLogs {
                 : instant(recorded.micros()));
   }
 
-  /** A change of a table's type starts its write-ahead log again, and so leaves no survivor. */
+  /**
+   * Ignores a table with no surviving transaction: converting a table to WAL restarts its log, and
+   * is no loss.
+   */
   private @Nullable String describeLostTables(List<WalPosition> lost, long lastMissing) {
     return lost.stream()
         .filter(position -> survivors(position) > 0)

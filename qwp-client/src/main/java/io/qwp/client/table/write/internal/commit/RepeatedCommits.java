@@ -12,8 +12,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Simply repeats a commit that is in doubt. That suits at-least-once delivery, and an engine that
- * needs its tables to deduplicate anyway.
+ * Repeats any commit that is in doubt. This is for at-least-once delivery, and for tables that
+ * deduplicate.
  */
 public final class RepeatedCommits implements Commits {
   private final WriteSpec<?> spec;
@@ -44,9 +44,10 @@ public final class RepeatedCommits implements Commits {
   }
 
   private void attempt(LogManifest log, Retry retry) {
-    link.checkTables(log, listener);
+
     CommitGate gate = link.connections()::commit;
     for (; transaction < log.transactions().size(); transaction++) {
+      link.checkTables(log, listener);
       if (link.transactions().isOpen(log.keyOf(transaction))) {
         link.transactions().commit(log.keyOf(transaction), gate);
       } else {

@@ -18,9 +18,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows that the server rejects. The server does not say which row it minds, so this sends
- * runs of rows without committing them, halving a run that is rejected and doubling after one that
- * is not. Each rejection costs a connection.
+ * Finds the rows that the server rejects. The server's error does not name a row, so this sends
+ * ranges of rows without committing them. It halves the range after a rejection and doubles it
+ * after a success. Each rejection costs a connection.
  */
 final class RowSifter {
   private final ServerLink link;
@@ -36,7 +36,7 @@ final class RowSifter {
   }
 
   /**
-   * Whether the failure could be the fault of some rows, rather than of the server or the login.
+   * Whether individual rows could have caused the failure, as opposed to the server or the login.
    */
   static boolean mayBlameRows(QwpException failure) {
     return failure instanceof SizeLimitException
@@ -47,12 +47,12 @@ final class RowSifter {
   }
 
   /**
-   * Throws if the table refuses even a row with nothing but a timestamp, which is then withdrawn.
-   * Good rows must not be dropped for what is an outage.
+   * Throws if the table rejects even a row with only a timestamp, which is never committed. This
+   * keeps an outage from being taken for bad rows.
    */
   static void checkTakesRows(ServerLink link, String table) {
     try (RowUpload upload = new RowUpload(link.connections())) {
-      // A server that commits at one row would keep the probe.
+      // A server with a row cap of one would commit the probe.
       if (upload.connection().maxUncommittedRows() > 1) {
         TableBuffer probe = new TableBuffer(table, upload.symbols());
         probe

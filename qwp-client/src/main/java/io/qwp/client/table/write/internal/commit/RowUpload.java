@@ -38,7 +38,7 @@ final class RowUpload implements AutoCloseable {
     return symbols;
   }
 
-  /** The rows that can follow before the server would commit unasked. */
+  /** How many more rows can be sent before the server commits automatically. */
   int room() {
     long cap = Math.max(1, connection().maxUncommittedRows() - 1);
     return (int) Math.min(cap - uncommittedRows, Integer.MAX_VALUE);

@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** Which of a logged transaction's rows the tables without dedup keys hold, by their row ids. */
+/**
+ * Looks up which rows of a logged transaction are stored, by row id. Tables with dedup keys are not
+ * searched.
+ */
 final class StoredRows {
   /** The logged rows of one table. Their ids ascend, as one counter gave them out. */
   private static final class TableRows {
@@ -43,9 +46,9 @@ final class StoredRows {
   }
 
   /**
-   * The positions in the transaction of the rows that are there, and of those that are not.
+   * The positions in the transaction of the stored rows and of the missing rows.
    *
-   * @param doubled for each table that holds some of the rows twice, which they are
+   * @param doubled a description for each table that holds some of the rows twice
    */
   record Result(BitSet stored, BitSet missing, List<String> doubled) {}
 

@@ -15,7 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a committer knows of one writer's logs: which belong in the database, and which are in it.
+ * A committer's record of one writer's logs: which should be in the database, and which the ledger
+ * confirms.
  */
 final class WriterHistory {
   private final WriterId writer;
@@ -30,7 +31,10 @@ final class WriterHistory {
 
   private long expectedRows;
 
-  /** The logs before a foreign one belong in another database. */
+  /**
+   * If the first log is foreign, the logs before it belong to another database and are not expected
+   * here.
+   */
   WriterHistory(
       Database database,
       LogManifest first,
@@ -84,7 +88,7 @@ final class WriterHistory {
     }
   }
 
-  /** Takes over what the ledger says. */
+  /** Reads the writer's progress from the ledger. */
   void refresh(ServerClock now) {
     Progress recorded = Progress.of(ledger.read());
     if (!recorded.equals(progress)) {

@@ -12,7 +12,7 @@ import java.nio.charset.StandardCharsets;
  * column cannot hold is an {@link IllegalArgumentException} that says why.
  */
 abstract class Appender {
-  /** What an appender is made from. */
+  /** A field, its column and that column's buffer. */
   record Slot(ColumnType field, ColumnType column, ColumnBuffer buffer, Losses losses) {
     /** Declares the column in the table's buffer. */
     static Slot in(
@@ -97,7 +97,7 @@ abstract class Appender {
     throw wrongCall("an array");
   }
 
-  /** Refuses the value, unless the user accepts its near equivalent. */
+  /** Rejects the value unless the user allows this kind of change. */
   final void lose(LossyKind kind, String reason) {
     losses.lose(kind, reason);
   }
@@ -106,7 +106,7 @@ abstract class Appender {
     lose(LossyKind.SENTINEL, "QuestDB takes this value for NULL");
   }
 
-  /** The value is NULL, and the column has none. */
+  /** Handles a NULL for a column that cannot hold NULL. */
   void loseNull() {
     boolean isBoolean = column.equals(ColumnType.BOOLEAN);
     lose(isBoolean ? LossyKind.NULL_BOOLEAN : LossyKind.NULL_INTEGER, "its type has no NULL");
@@ -116,7 +116,7 @@ abstract class Appender {
     return new IllegalArgumentException("it is out of range");
   }
 
-  /** A fault of the serializer, not of the row. */
+  /** This is a bug in the serializer, and not a bad row. */
   private IllegalStateException wrongCall(String given) {
     return new IllegalStateException(
         "The serializer declares field '%s' as %s, but put %s."

@@ -11,7 +11,10 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the user of bad rows: by an exception, or by the log, the metrics and the handler. */
+/**
+ * Reports bad rows according to the policy: as an exception, or to the log, the metrics and the
+ * handler.
+ */
 public final class BadRows {
   private static final Logger LOG = LoggerFactory.getLogger(BadRows.class);
 

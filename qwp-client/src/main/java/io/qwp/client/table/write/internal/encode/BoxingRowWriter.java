@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a bad row's values as objects, with no check. */
+/** Collects a bad row's values as objects, without checking them. */
 final class BoxingRowWriter implements RowWriter {
   private final List<Column> fields;
   private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
@@ -32,7 +32,7 @@ final class BoxingRowWriter implements RowWriter {
   static <T> Map<String, @Nullable Object> valuesOf(
       T element, RowSerializer<T> serializer, RowShape shape) {
     BoxingRowWriter row = new BoxingRowWriter(shape.fields());
-    // The element has no value of its own for these.
+    // These fields are generated, so the element has no value for them.
     for (int field = 0; field < shape.fields().size(); field++) {
       FlatField flat = shape.flatFields().get(field);
       if (flat.form() == FlatField.Form.NULL_MARKER || field == shape.expandedTimestampField()) {

@@ -16,7 +16,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 
-/** The table of bad rows. A letter is identified by its time and id, so it can be sent again. */
+/**
+ * The dead-letter table. It deduplicates on each entry's time and id, so an entry can be sent
+ * twice.
+ */
 public final class DeadLetters {
   private static final String TIME = "failed_at";
 
@@ -45,7 +48,8 @@ public final class DeadLetters {
     }
 
     /**
-     * The JDK's encoder replaces half a surrogate pair, which may be just what made the row bad.
+     * The JDK's encoder replaces an unpaired surrogate, which may be the reason that the row is
+     * bad.
      */
     private static void putText(RowWriter row, int field, String text, int maxChars) {
       byte[] utf8 =
@@ -74,7 +78,7 @@ public final class DeadLetters {
         target, spec, symbols, new OpenRowStamps(), new Losses(Set.of(), WriteListener.NONE));
   }
 
-  /** Puts the letter in the table's open row, cut short if no frame could carry it whole. */
+  /** Writes the entry to the table's open row, truncated if it would not fit a frame. */
   public void put(TableAppender table, BadRow row, long id, long micros, int maxFrameBytes) {
     for (int maxChars = maxFrameBytes; ; maxChars /= 2) {
       spec.serializer().serialize(new Letter(micros, id, row, maxChars), table);

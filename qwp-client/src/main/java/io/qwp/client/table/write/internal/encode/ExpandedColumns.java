@@ -19,12 +19,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of one table that are added as rows need them, above all for the keys of expanded
+ * Tracks the columns that one table gains as rows need them, mostly for the keys of expanded
  * fields.
  *
- * <p>A bad row must add no column. So the value of a key that has none yet is only checked, against
- * a scratch buffer. If the whole row proves good, the caller adds the {@link #missing} columns and
- * writes the row again.
+ * <p>A bad row must not add a column. So the value of a key without a column is only checked,
+ * against a scratch buffer. If the whole row is good, the caller adds the {@link #missing} columns
+ * and writes the row again.
  */
 final class ExpandedColumns {
   /** A column and its appender. */
@@ -34,7 +34,7 @@ final class ExpandedColumns {
   private final TableBuffer buffer;
   private final Losses losses;
 
-  // All by folded name.
+  // These maps are keyed by the column's name in lower case.
   private final Map<String, Column> tableColumns = new HashMap<>();
   private final Set<String> reserved = new HashSet<>();
   private final Map<String, Cell> cells = new HashMap<>();
@@ -60,12 +60,12 @@ final class ExpandedColumns {
     cells.put(Names.fold(column.name()), new Cell(column, ValueKind.TIME, appender));
   }
 
-  /** Takes note of the table's columns. */
+  /** Records the table's current columns. */
   void learn(List<Column> columns) {
     columns.forEach(column -> tableColumns.putIfAbsent(Names.fold(column.name()), column));
   }
 
-  /** The table's column, or null if it has none. An unfit name is a {@link Refusal}. */
+  /** The table's column of this name, or null. Throws {@link Refusal} for an illegal name. */
   @Nullable Cell find(String name) {
     String folded = Names.fold(name);
     Cell cell = cells.get(folded);
@@ -85,7 +85,7 @@ final class ExpandedColumns {
     return cell;
   }
 
-  /** A stand-in for a column that the table lacks, which lasts for the open row. */
+  /** Returns a temporary cell for a column that the table lacks. It is valid for the open row. */
   Cell propose(String name, ColumnType valueType) {
     String folded = Names.fold(name);
     Cell cell = missing.get(folded);
@@ -97,7 +97,8 @@ final class ExpandedColumns {
     } catch (IllegalArgumentException e) {
       throw new Refusal("a key cannot become a column: " + e.getMessage());
     }
-    // Short of these bounds, another writer may have added the column, and only the server knows.
+    // Below these limits only the server can decide, as another writer may have added the
+    // column.
     if (tableColumns.size() >= spec.maxColumns() || missing.size() >= spec.maxColumns()) {
       throw tooMany(name);
     }
@@ -110,7 +111,7 @@ final class ExpandedColumns {
     return cell;
   }
 
-  /** The columns that have been found for a key since the last call. */
+  /** The columns that keys have first been written to since the last call. */
   List<String> takeNewlyWritten() {
     if (newlyWritten.isEmpty()) {
       return List.of();

@@ -33,7 +33,7 @@ final class Expander implements JsonReader.Listener {
 
   private int depth;
 
-  /** Above zero, the parts belong to an array, and go to its JSON text. */
+  /** Greater than zero inside an array, whose elements are written to its JSON text. */
   private int arrayDepth;
 
   /** New columns for text get {@code textType}. */
@@ -184,7 +184,9 @@ final class Expander implements JsonReader.Listener {
     }
   }
 
-  /** JSON writes 20.0 as 20, so a whole number gets a DOUBLE column if that can hold it. */
+  /**
+   * JSON writers often print 20.0 as 20, so a whole number gets a DOUBLE column if it fits exactly.
+   */
   @Override
   public void putWholeNumber(long value) {
     if (arrayDepth > 0) {

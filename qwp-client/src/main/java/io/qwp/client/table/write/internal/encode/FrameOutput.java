@@ -7,7 +7,7 @@ import io.qwp.client.table.write.internal.tables.LoggedTable;
 /** Takes a {@link RowEncoder}'s frames, transaction by transaction. */
 public interface FrameOutput {
 
-  /** The transaction has its first row. Returns the most rows that it may hold. */
+  /** Called at a transaction's first row. Returns the most rows that the transaction may hold. */
   long beginTransaction(SymbolList symbols);
 
   /** The frames that follow hold rows of this table. */

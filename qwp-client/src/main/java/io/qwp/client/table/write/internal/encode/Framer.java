@@ -7,7 +7,7 @@ import io.qwp.client.codec.TableBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Cuts a {@link RowEncoder}'s staged rows into frames, and keeps the dictionary that they use. */
+/** Splits a {@link RowEncoder}'s staged rows into frames, and owns their symbol dictionary. */
 public interface Framer {
   SymbolInterner symbols();
 
@@ -21,6 +21,6 @@ public interface Framer {
   /** Each frame is valid only during the call that receives it. */
   void cut(List<TableBuffer> tables, int maxFrameBytes, Consumer<Frame> frames);
 
-  /** No row is staged, so the dictionary may start afresh. */
+  /** Called when no row is staged, which is when the dictionary may be reset. */
   void endTransaction();
 }

@@ -10,9 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key that documents have had, with the keys that were seen under it. Documents tend to repeat
- * their keys in one order, so a node remembers which came next, and most keys are found by one
- * comparison.
+ * A node in the tree of keys that documents have had. Documents tend to repeat their keys in the
+ * same order, so each node remembers its successor, and most keys are found with one comparison.
  */
 final class KeyNode {
   /** Keys that never get a column, as in bad rows, must not fill the heap. */

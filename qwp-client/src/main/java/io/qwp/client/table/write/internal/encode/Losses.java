@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** Decides whether a value may be changed, and counts the changes in rows that are kept. */
 final class Losses {
-  /** A value that only has a near equivalent in its column. */
+  /** A value that its column can only hold approximately. */
   static final class LossyValue extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;
 

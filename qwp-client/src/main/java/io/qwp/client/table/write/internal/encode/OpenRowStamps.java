@@ -1,7 +1,8 @@
 package io.qwp.client.table.write.internal.encode;
 
 /**
- * The id and the time of the row being written: the caller's, or else made when they are needed.
+ * The id and timestamp of the row being written. The caller supplies them, or they are generated on
+ * demand.
  */
 final class OpenRowStamps {
   private final RowStamps made = new RowStamps();

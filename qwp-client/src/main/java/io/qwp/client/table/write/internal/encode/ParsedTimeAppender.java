@@ -17,7 +17,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Appends times that are not yet instants: epoch numbers, text and local times. */
+/** Appends times that need conversion to an instant: epoch numbers, text and local times. */
 final class ParsedTimeAppender extends TimeAppender {
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?");
   private static final int MAX_LONG_DIGITS = 19;

@@ -4,7 +4,10 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.LossyKind;
 import org.jspecify.annotations.Nullable;
 
-/** Why the row being written is bad. It has no stack trace, as a stream may be full of bad rows. */
+/**
+ * Explains why the row being written is bad. It has no stack trace, which would be costly in a
+ * stream with many bad rows.
+ */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

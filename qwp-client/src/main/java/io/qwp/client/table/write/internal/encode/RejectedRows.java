@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the rows that the server rejects, on a sender's delivery thread, and keeps them for the
- * writer's thread, where the handler, the metrics and the dead letters belong.
+ * Queues the rows that the server rejects. They arrive on the sender's delivery thread, and the
+ * writer's thread passes them to the handler, the metrics and the dead-letter table.
  */
 public final class RejectedRows implements Consumer<UndeliveredRow> {
   private final WriteSpec<?> spec;

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * Drops the staged rows of current-state tables that a later row of the same key replaces. Every
- * row has been checked by then, so a bad update leaves the key's last good one in place.
+ * Drops staged rows of current-state tables that a later row with the same key replaces. Rows are
+ * checked before this, so a bad update leaves the key's last good row in place.
  */
 final class RowCollapser<T> {
   /** The memory that staged rows and their keys may take. */

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns elements into frames, and groups those into transactions that a server can hold. */
+/**
+ * Encodes elements into frames, and groups the frames into transactions below the server's row cap.
+ */
 public final class RowEncoder<T> {
   private static final int FRAME_BYTES = 1 << 20;
 
@@ -88,7 +90,7 @@ public final class RowEncoder<T> {
     append(element);
   }
 
-  /** Treats a row that the server has rejected as one that was found to be bad here. */
+  /** Applies the bad-row policy to a row that the server has rejected. */
   public void reportRejected(BadRow row) {
     stamps.generate();
     report(row);
@@ -157,7 +159,7 @@ public final class RowEncoder<T> {
     }
   }
 
-  /** The row has proved good, so the columns for its new keys are added. */
+  /** The row passed every check, so its new keys now get columns and the row is written again. */
   private void fillWithNewColumns(TableAppender table, T element) {
     List<Column> missing = table.missingColumns();
     table.cancelRow();
@@ -193,7 +195,7 @@ public final class RowEncoder<T> {
         || transactionTables.size() >= MAX_TRANSACTION_TABLES;
   }
 
-  /** Rows that later ones may replace are held for as long as there is room for them. */
+  /** Rows that may still be replaced are held back until they reach the memory limit. */
   private boolean isFullOfKeys() {
     if (stagedBytes >= collapseBytes) {
       collapse();

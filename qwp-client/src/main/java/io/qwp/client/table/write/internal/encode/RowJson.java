@@ -17,7 +17,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a bad row as a JSON object. Bytes are Base64, and whatever JSON lacks is a string. */
+/**
+ * Formats a bad row as a JSON object. Bytes become Base64, and other types that JSON lacks become
+ * strings.
+ */
 public final class RowJson extends JavaDocuments {
 
   private RowJson() {}

@@ -2,9 +2,9 @@ package io.qwp.client.table.write.internal.encode;
 
 import java.security.SecureRandom;
 
-/** Makes ids and times for rows that bring none. Not thread-safe. */
+/** Generates ids and timestamps for rows that have none. Not thread-safe. */
 public final class RowStamps {
-  /** Far from both ends, so that ids ascend and never reach QuestDB's NULL. */
+  /** Starts far from both ends of the range, so that ids never overflow or equal QuestDB's NULL. */
   private long nextId = new SecureRandom().nextLong() >> 1;
 
   private long lastMicros;
@@ -16,9 +16,10 @@ public final class RowStamps {
   }
 
   /**
-   * The present, in microseconds since 1970.
+   * The current time, in microseconds since 1970.
    *
-   * @param mustDiffer whether it must be later than the last such time, even if ahead of the clock
+   * @param mustDiffer whether the result must be later than the previous one, even if that puts it
+   *     ahead of the clock
    */
   public long micros(boolean mustDiffer) {
     long now = System.currentTimeMillis() * 1000;

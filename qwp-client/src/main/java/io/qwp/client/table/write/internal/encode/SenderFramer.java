@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Makes frames that commit by themselves, and that continue a sender's own dictionary. */
+/** Makes frames that are each committed at once, and that extend the sender's symbol dictionary. */
 public final class SenderFramer implements Framer {
   private static final int RESET_STEP_BYTES = 4 << 20;
 
@@ -67,7 +67,10 @@ public final class SenderFramer implements Framer {
     sentSymbols = symbols.size();
   }
 
-  /** A reset needs every frame acknowledged. While there is room, an outage only postpones it. */
+  /**
+   * Resetting the dictionary needs every frame acknowledged. During an outage it is postponed while
+   * the dictionary has room.
+   */
   @Override
   public void endTransaction() {
     boolean mustReset = symbols.size() > NEARLY_FULL;

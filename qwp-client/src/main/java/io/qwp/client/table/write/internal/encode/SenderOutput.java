@@ -6,7 +6,7 @@ import io.qwp.client.sender.internal.FrameSender;
 import io.qwp.client.table.write.internal.spec.WriteListener;
 import io.qwp.client.table.write.internal.tables.LoggedTable;
 
-/** Hands frames as they are to a sender's journal or datagrams. */
+/** Passes encoded frames to a sender's journal or UDP socket. */
 public final class SenderOutput implements FrameOutput {
   private final FrameSender sender;
   private final RejectedRows rejected;
@@ -53,6 +53,6 @@ public final class SenderOutput implements FrameOutput {
 
   @Override
   public void endTransaction() {
-    // Each batch has committed by itself.
+    // Nothing to do, as each frame is committed separately.
   }
 }

@@ -50,7 +50,9 @@ public final class TableAppender implements RowWriter {
 
   private final OpenRowStamps stamps;
 
-  /** Without ids in the keys, rows that share the clock's time would replace each other. */
+  /**
+   * If the dedup keys lack the row id, rows with the same generated time would replace each other.
+   */
   private final boolean needsOwnTime;
 
   private final boolean constantTime;
@@ -113,7 +115,8 @@ public final class TableAppender implements RowWriter {
       return new ParsedTimeAppender(
           slot, spec, index == timestampField ? time.unit() : null, false);
     }
-    // With no zone to go by, a local time that is not designated is stored as it reads.
+    // Without a configured zone, a local time in an ordinary column is stored as if it were
+    // UTC.
     boolean shifts = time.zone() != null && !TimeParser.isUtc(time.zone());
     return field.form() == FlatField.Form.LOCAL_TIME && shifts
         ? new ParsedTimeAppender(slot, spec, null, true)
@@ -156,15 +159,13 @@ public final class TableAppender implements RowWriter {
     return expanded.tooMany(missingColumns().get(0).name());
   }
 
-  /** Takes note of columns that the table now has. */
+  /** Records the table's current columns. */
   void learn(List<Column> columns) {
     expanded.learn(columns);
     target = target.withColumns(columns);
   }
 
-  /**
-   * Whether keys have begun to fill further columns since the last call, as the target now says.
-   */
+  /** Whether expanded keys have been written to further columns since the last call. */
   boolean takeColumnsChanged() {
     List<String> written = expanded.takeNewlyWritten();
     if (written.isEmpty()) {
@@ -174,7 +175,7 @@ public final class TableAppender implements RowWriter {
     return true;
   }
 
-  /** Checks the open row's NULLs, and gives it the id and the time that it did not bring. */
+  /** Checks the open row's NULLs, and adds a row id and a timestamp if it has none. */
   void complete() {
     boolean needsClock = timestampField < 0;
     for (int field : requiredFields) {
@@ -197,12 +198,12 @@ public final class TableAppender implements RowWriter {
       putClock(stamps.rowMicros());
     }
     if (rowIds != null) {
-      // The first value in a row wins, so an id that the row brought stays.
+      // The first value for a column wins, so an id that the row supplied is kept.
       rowIds.appendLong(stamps.id());
     }
   }
 
-  /** An engine may give an element's event time in place of the clock, and that can be any time. */
+  /** Beam passes the element's event time here, so the value needs a range check. */
   private void putClock(long micros) {
     try {
       clock.putTimestamp(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);

@@ -30,7 +30,10 @@ final class TableRouter<T> {
   /** By folded name. */
   private final Map<String, TargetTable> resolved = new HashMap<>();
 
-  /** By folded name and by each spelling seen, so that a table has one buffer and one order. */
+  /**
+   * Keyed by the lower-case name and by each spelling seen, so that a table has one buffer and its
+   * rows stay in order.
+   */
   private final Map<String, TableAppender> appenders = new HashMap<>();
 
   TableRouter(
@@ -66,7 +69,7 @@ final class TableRouter<T> {
     return table != null ? table : open(name);
   }
 
-  /** Whether any table that rows may go to identifies them by what the writer adds. */
+  /** Whether any of the tables identifies rows by a generated id. */
   boolean stampsIdentity() {
     return onlyTable != null
         ? onlyTable.target().stampsIdentity()

@@ -44,7 +44,8 @@ class TimeAppender extends Appender {
     if (units * nanosPerUnit != nanoOfMilli) {
       lose(LossyKind.TIME_PRECISION, "it is finer than the column's unit");
     }
-    // Before 1970 the whole milliseconds alone may be out of a range that the sum is within.
+    // Before 1970, the milliseconds alone may overflow although their sum with the nanoseconds
+    // does not.
     int borrow = epochMillis < 0 ? 1 : 0;
     long value;
     try {

@@ -13,10 +13,13 @@ import java.util.function.Consumer;
 
 /**
  * Makes deferred frames for a log. The first frame of each transaction defines its symbols from id
- * 0, so a transaction needs nothing that came before it.
+ * 0, so each transaction can be replayed by itself.
  */
 final class TransactionFramer implements Framer {
-  /** A dictionary up to this size goes on into the next transaction, and so can its connection. */
+  /**
+   * A dictionary up to this size is reused by the next transaction, which can then reuse the
+   * connection too.
+   */
   private static final int MAX_CARRIED_SYMBOL_BYTES = 64 << 10;
 
   private final SymbolInterner symbols = new SymbolInterner();

@@ -30,8 +30,9 @@ public final class ClaimExpiry {
   }
 
   /**
-   * Takes the next reading of the server's clock. A server that wakes from a pause may still act on
-   * a frame that it received in time, so it must also keep answering for a while past the timeout.
+   * Takes the next reading of the server's clock. A server that resumes after a pause may still
+   * process a frame that arrived in time, so it must also keep answering for a while after the
+   * timeout.
    */
   public boolean hasExpired(ServerClock now) {
     expired |= now.restartedSince(claim.at());

@@ -9,16 +9,19 @@ import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
 /**
- * The witness of commits: the ledger, and the tables themselves. Each call is one attempt, with no
- * retry.
+ * The queries that the commit protocol makes of the ledger and of the target tables. No call is
+ * retried.
  */
 public interface Database {
-  /** Names the database, whatever its address. */
+  /** The database's id, which does not depend on its address. */
   String id();
 
   ServerClock clock();
 
-  /** When the server closes a silent connection; empty if it never does, or will not say. */
+  /**
+   * The time after which the server closes a silent connection. Empty if there is none or it is
+   * hidden.
+   */
   Optional<Duration> idleTimeout();
 
   /** A writer's entries, with every write that was acknowledged before this call. */
@@ -33,8 +36,8 @@ public interface Database {
   List<WalPosition> positions(List<String> tables);
 
   /**
-   * How many of the table's transactions up to the position it still has. Empty if the server
-   * cannot tell, as when the table was replaced.
+   * How many of the table's WAL transactions up to the position still exist. Empty if that is
+   * unknown, as when the table was replaced.
    */
   OptionalLong survivingTransactions(WalPosition position);
 

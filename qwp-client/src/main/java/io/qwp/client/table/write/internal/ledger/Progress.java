@@ -9,7 +9,7 @@ import java.util.List;
  * @param committed the logs up to this sequence are in the database
  * @param rows how many rows those logs hold
  * @param micros when this was recorded, by the server's clock
- * @param positions where the writer's tables stood after those logs
+ * @param positions the WAL positions of the writer's tables after those logs
  */
 public record Progress(long committed, long rows, long micros, List<WalPosition> positions) {
   public static final Progress NONE = new Progress(0, 0, 0, List.of());

@@ -23,11 +23,11 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
-/** Asks QuestDB through SQL. It creates the ledger when it finds none. */
+/** Implements {@link Database} with SQL. It creates the ledger if it is missing. */
 public final class SqlDatabase implements Database {
   private static final Duration APPLY_TIMEOUT = Duration.ofSeconds(30);
 
-  /** How long to poll for a row before asking why the ledger is behind. */
+  /** How long to poll for a written entry before checking whether the ledger is suspended. */
   private static final long POLL_MILLIS = 1000;
 
   private final QueryConnections connections;
@@ -50,7 +50,8 @@ public final class SqlDatabase implements Database {
 
   @Override
   public String id() {
-    // Reading the ledger here shows a user who cannot have one before any row is written.
+    // Read the ledger too, so that a user without access to it fails before any row is
+    // written.
     return withLedger(
         client -> {
           rows(client, LedgerTable.select(WriterId.unplaced("", 0)));
@@ -112,7 +113,7 @@ public final class SqlDatabase implements Database {
             "SELECT table_name, id, wal_txn FROM tables() WHERE wal_txn > 0 AND table_name IN ("
                 + names
                 + ")");
-    // Read second, so that every transaction that was counted is older.
+    // Read the time last, so that every counted transaction is older than it.
     long micros = rows("SELECT systimestamp()").get(0).getLong(0);
     return rows.stream()
         .map(

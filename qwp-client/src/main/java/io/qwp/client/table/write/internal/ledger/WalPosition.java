@@ -8,12 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * How many transactions a table's write-ahead log held at a time. The server writes each table back
- * to disk by itself, so a power failure can take a table's rows and spare the ledger's record of
- * them. The position shows that.
+ * The number of transactions in a table's write-ahead log at a certain time. The server flushes
+ * each table to disk independently, so a power failure can lose a table's rows while the ledger
+ * still records them. Comparing positions detects that.
  */
 public record WalPosition(String table, int tableId, long transaction, long micros) {
-  /** A table that has had no rows for this long is no longer followed. */
+  /** A table that has had no rows for this long is no longer checked for losses. */
   private static final long HORIZON_MICROS = TimeUnit.HOURS.toMicros(1);
 
   /** A table's name holds neither a comma nor a colon. */

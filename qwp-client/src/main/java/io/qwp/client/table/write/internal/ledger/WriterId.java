@@ -6,10 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names one attempt of one writer, in the ledger and in the log directory. The name also spells
+ * Identifies one attempt of one writer, in the ledger and in the log directory. The name encodes
  * when and where the attempt ran.
  *
- * @param startedMillis chooses the ledger's partition, so that an update rewrites few rows
+ * @param startedMillis selects the ledger's partition, so that an update rewrites few rows
  */
 public record WriterId(
     String name,
@@ -38,7 +38,7 @@ public record WriterId(
             randomName()));
   }
 
-  /** A name of another form, such as those in logs of version 1, tells no time or place. */
+  /** Parses a name. Names from version 1 have another form, with no time or place. */
   public static WriterId parse(String name) {
     Matcher parts = NAME.matcher(name);
     if (!parts.matches()) {
@@ -63,8 +63,9 @@ public record WriterId(
   }
 
   /**
-   * Whether the other attempt has ended, given that a checkpoint with this one's logs completed.
-   * Any attempt after this one starts from that checkpoint or a later one.
+   * Whether the other attempt has ended and its uncommitted logs are unused. Valid once a
+   * checkpoint with this attempt's logs has completed, since any later attempt starts from there or
+   * after it.
    */
   public boolean replaces(WriterId other) {
     return !name.equals(other.name)

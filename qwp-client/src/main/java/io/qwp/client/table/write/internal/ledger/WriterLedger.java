@@ -11,7 +11,10 @@ public final class WriterLedger {
   private final Database database;
   private final WriterId writer;
 
-  /** Entries whose write failed, with their claims closed. Nobody should wait for those. */
+  /**
+   * Entries whose write failed. They are written later with their claims closed, so that nobody
+   * waits for them.
+   */
   private final Deque<LedgerEntry> unwritten = new ArrayDeque<>();
 
   private String committer = WriterId.randomName();
@@ -55,7 +58,8 @@ public final class WriterLedger {
     try {
       return write.apply(new LedgerEntry(committer, claim, progress));
     } catch (QwpException e) {
-      // The write may yet arrive. Under a new name, it cannot replace a later claim.
+      // The failed write may still arrive. Continue under a new name, so that it cannot
+      // overwrite a later claim.
       unwritten.add(new LedgerEntry(committer, claim.closed(), progress));
       committer = WriterId.randomName();
       claim = Claim.NONE;

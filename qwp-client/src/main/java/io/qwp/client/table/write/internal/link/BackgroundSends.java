@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Sends a copy of one frame at a time on another thread, so that the writer can fill the next. All
- * of a writer's transactions share it, and so its one buffer.
+ * Sends frames on another thread, one at a time, while the writer fills the next. All transactions
+ * of a writer share one instance, and with it one buffer.
  */
 final class BackgroundSends {
   private final Function<Runnable, Future<?>> background;
@@ -25,13 +25,14 @@ final class BackgroundSends {
   }
 
   /**
-   * Starts to send, once the frame before has gone or failed. Pass the result to {@link #await}.
+   * Waits for the previous frame, then starts sending a copy of this one. Pass the result to {@link
+   * #await}.
    */
   Future<?> start(Frame frame, Consumer<Frame> send) {
     try {
       await(latest);
     } catch (QwpException e) {
-      // That failure is for the earlier frame's transaction to meet.
+      // A failure of the previous frame is reported to its own transaction, and not here.
       if (!latest.isDone()) {
         throw e;
       }

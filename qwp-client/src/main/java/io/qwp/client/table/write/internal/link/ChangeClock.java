@@ -13,11 +13,11 @@ import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 
 /**
- * Gives each change of a history a time that is later than that of every earlier change to its key,
- * since the time alone orders a history. Not thread-safe.
+ * Timestamps the changes of a history table. Each change is later than every earlier change to its
+ * key, because queries order a history by time alone. Not thread-safe.
  *
- * <p>Keys are spread over many counters, so that a fast stream does not push the times ahead of the
- * clock, as one counter of microseconds would.
+ * <p>Keys are spread over many counters. A single counter of microseconds would run ahead of the
+ * clock in a fast stream.
  */
 public final class ChangeClock<T> {
   private static final int COUNTER_BITS = 12;
@@ -37,7 +37,7 @@ public final class ChangeClock<T> {
     Arrays.fill(lastMicros, afterMicros);
   }
 
-  /** The latest designated timestamp in the spec's table, or 0. Waits through an outage. */
+  /** The latest designated timestamp in the spec's table, or 0. Retries during an outage. */
   public static long latestStored(WriteSpec<?> spec) {
     String table = spec.table();
     if (table == null || spec.connection().scheme() == Scheme.UDP) {

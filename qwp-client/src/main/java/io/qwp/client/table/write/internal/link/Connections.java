@@ -41,7 +41,7 @@ public final class Connections {
     return maxFrameBytes;
   }
 
-  /** The rows that a transaction can hold before the server would commit it unasked. */
+  /** How many rows a transaction can hold before the server commits it automatically. */
   public long maxTransactionRows() {
     return Math.max(1, rowCap - 1);
   }
@@ -58,7 +58,7 @@ public final class Connections {
     }
   }
 
-  /** Drops a connection and its uncommitted rows, though not before its commits are durable. */
+  /** Closes a connection, which discards its uncommitted rows, once its commits are durable. */
   public void close(IngressConnection connection) {
     release(connection, connection::abort);
   }

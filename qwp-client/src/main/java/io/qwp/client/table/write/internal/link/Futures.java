@@ -16,7 +16,7 @@ final class Futures {
   /**
    * Returns the result, or throws what the work threw.
    *
-   * @param work what is waited for, as a verb
+   * @param work describes the work for the timeout's message, starting with a verb
    */
   static <T> T await(Future<T> future, Duration timeout, String work) {
     try {

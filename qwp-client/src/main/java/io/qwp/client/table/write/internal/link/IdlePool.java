@@ -39,7 +39,7 @@ final class IdlePool<C> {
     return parked.isEmpty();
   }
 
-  /** Closes those that have lain idle, while more than {@code keep} are left. */
+  /** Closes connections that have been idle too long, but leaves at least {@code keep}. */
   void expire(int keep) {
     for (Parked<C> entry : List.copyOf(parked)) {
       boolean stale = System.nanoTime() - entry.since > MAX_IDLE_NANOS;

@@ -11,13 +11,13 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transaction's uncommitted rows on a connection of their own. A method that throws leaves it
- * useless, and its owner aborts it.
+ * A transaction's uncommitted rows, on a connection of their own. After any exception the
+ * transaction is unusable, and its owner must abort it.
  */
 public final class OpenTransaction {
   private static final int MAX_BACKLOG_BYTES = 8 << 20;
 
-  /** A smaller frame is sent sooner than another thread wakes. */
+  /** Sending a smaller frame takes less time than waking another thread. */
   private static final int MIN_BACKGROUND_BYTES = 64 << 10;
 
   private final PendingConnection connection;
@@ -25,7 +25,7 @@ public final class OpenTransaction {
   private final BackgroundSends sends;
   private final Duration timeout;
 
-  /** Frames that came before the connection did. */
+  /** Frames that were produced before the connection was ready. */
   private final List<Frame> backlog = new ArrayList<>();
 
   private @Nullable Future<?> sending;
@@ -65,7 +65,10 @@ public final class OpenTransaction {
     }
   }
 
-  /** Waits until the server has taken or rejected all that was sent, but not for a connection. */
+  /**
+   * Waits until the server has accepted or rejected everything sent. Returns at once if the
+   * connection is not ready.
+   */
   public void confirm() {
     if (connection.isDone()) {
       drained().roundTrip(timeout);
@@ -98,7 +101,7 @@ public final class OpenTransaction {
   }
 
   private void transmit(IngressConnection socket, Frame frame) {
-    // At its row cap a server commits by itself, ahead of the checkpoint.
+    // At its row cap the server would commit automatically, before the checkpoint.
     if (rows >= socket.maxUncommittedRows() || frame.length() > socket.maxFrameBytes()) {
       throw new QwpException("the server's limits are lower than the transaction was cut for");
     }
@@ -109,7 +112,7 @@ public final class OpenTransaction {
     }
   }
 
-  /** Nothing may pass a frame that is still on its way. */
+  /** Waits for the background send, so that frames stay in order. */
   private void awaitSending() {
     if (sending != null) {
       sends.await(sending);

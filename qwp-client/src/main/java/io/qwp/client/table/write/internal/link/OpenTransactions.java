@@ -14,16 +14,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The transactions that a writer holds open for its committer, and connections for the next.
+ * The transactions that a writer keeps open for its committer, and spare connections for the next
+ * ones.
  *
- * <p>An open transaction is only a head start. At any failure it is dropped with its connection,
- * and its rows are later sent from the log. So each method does nothing for a key that is not open.
+ * <p>An open transaction only saves time. After any failure it is dropped with its connection, and
+ * its rows are later replayed from the log. So each method does nothing for a key that is not open.
  */
 public final class OpenTransactions {
   private static final Logger LOG = LoggerFactory.getLogger(OpenTransactions.class);
   private static final int MAX_IDLE_CONNECTIONS = 2;
 
-  /** A connection holds on to its dictionary, so these must not pile up with the transactions. */
+  /**
+   * Each connection retains its symbol dictionary, so the total over all open transactions is
+   * limited.
+   */
   private static final long MAX_HELD_SYMBOL_BYTES = 16 << 20;
 
   private final Server server;
@@ -62,7 +66,7 @@ public final class OpenTransactions {
   }
 
   /**
-   * Takes a step on the transaction, and drops the transaction if the step fails.
+   * Runs an action on the transaction, and drops the transaction if the action fails.
    *
    * @return the failure, if there was one
    */
@@ -81,7 +85,7 @@ public final class OpenTransactions {
       LOG.info("An open transaction ended early, and its log takes over: {}", e.getMessage());
       server.forgetCapabilities();
       if (e instanceof AckTimeoutException) {
-        // The server is silent, and each of the others would wait as long.
+        // The server does not answer, so each of the other transactions would time out too.
         abortAll();
       }
       return e;
@@ -120,7 +124,7 @@ public final class OpenTransactions {
     return wasOpen;
   }
 
-  /** Drops the transaction's connection without a word to the server. */
+  /** Drops the transaction's connection without sending a rollback. */
   public void abort(TransactionKey key) {
     OpenTransaction transaction = open.remove(key);
     if (transaction != null) {
@@ -134,7 +138,9 @@ public final class OpenTransactions {
     idle.clear();
   }
 
-  /** Leaves the writer one connection. This is the one method that another thread may call. */
+  /**
+   * Closes idle connections, and leaves one. Only this method may be called from another thread.
+   */
   void expireIdle() {
     idle.expire(open.isEmpty() ? 1 : 0);
   }

@@ -8,7 +8,7 @@ import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A connection that another thread may still be making, so that no writer waits for it. */
+/** A connection that is opened in the background, so that the writer need not wait for it. */
 final class PendingConnection {
   private final CompletableFuture<IngressConnection> result = new CompletableFuture<>();
   private final Future<?> attempt;
@@ -37,7 +37,7 @@ final class PendingConnection {
     return result.isDone();
   }
 
-  /** Whether it may still carry a transaction with this dictionary. */
+  /** Whether the connection can carry a transaction that uses this symbol dictionary. */
   boolean suits(SymbolList symbols) {
     if (!result.isDone()) {
       return true;

@@ -39,7 +39,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** QuestDB over the network: the primary among a connect string's addresses. */
+/** A real QuestDB server: the primary among the connect string's addresses. */
 public final class RemoteServer implements Server {
   private static final long REPLY_TIMEOUT_MILLIS = 60_000;
   private static final long SECOND_MILLIS = 1000;
@@ -65,7 +65,7 @@ public final class RemoteServer implements Server {
   /** Opens nothing yet. */
   public RemoteServer(WriteSpec<?> spec) {
     config = withTimeouts(spec.connection(), spec.commitTimeout().toMillis());
-    guard = new TableGuard(spec);
+    guard = new TableGuard(spec, this::sleep);
     durableConfig = config.with(Keys.DURABLE_ACK, DurableAck.LOCAL);
     connector = Connector.forIngress(config, ConnectHooks.none());
     durableConnector = Connector.forIngress(durableConfig, ConnectHooks.none());
@@ -108,8 +108,8 @@ public final class RemoteServer implements Server {
   }
 
   /**
-   * A released server commits at its row cap without telling it in the handshake. A restart can
-   * lower the cap, so each connection looks for one.
+   * Released servers commit automatically at their row cap, but do not report it in the handshake.
+   * A restart can lower the cap, so each new connection checks for a restart.
    */
   private void learnRowCap(IngressConnection connection) {
     if (!connection.knowsRowCap()) {
@@ -128,7 +128,10 @@ public final class RemoteServer implements Server {
     }
   }
 
-  /** With local durable acknowledgements wherever they are granted, unless the user has decided. */
+  /**
+   * Asks for local durable acknowledgements if the server grants them, unless the user has set the
+   * key.
+   */
   private IngressConnection open() {
     if (askForDurableAcks) {
       try {
@@ -218,7 +221,7 @@ public final class RemoteServer implements Server {
       R result = work.apply(client);
       idleQueries.put(client);
       if (background.isShutdown()) {
-        // A connection that was made in the background must not outlive this.
+        // A background task may have opened this connection after close().
         closeQueries();
       }
       return result;
@@ -239,7 +242,7 @@ public final class RemoteServer implements Server {
         connection.checkOpen();
         connection.keepAlive();
       } catch (QwpException e) {
-        // Its owner meets the failure at the next use.
+        // The connection's owner sees the failure at its next use.
         connection.abort();
         connections.remove(connection);
       }

@@ -11,9 +11,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Repeats one piece of work through an outage, until the commit timeout passes with no progress.
- */
+/** Retries one operation during an outage, until the commit timeout passes without progress. */
 public final class Retry {
   private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
   private static final long FIRST_PAUSE_MILLIS = 20;
@@ -53,7 +51,8 @@ public final class Retry {
           LOG.warn("Attempt {} to {} failed, and is repeated: {}", failures, what, e.getMessage());
         }
         beforeRetry.accept(e);
-        // One failure is most often a connection that died while idle, so it earns no pause.
+        // The first retry is immediate, since the usual cause is a connection that died while
+        // idle.
         long pause = failures > 1 ? backoff.nextDelayMillis() : 0;
         if (pause < 0) {
           throw new QwpException(

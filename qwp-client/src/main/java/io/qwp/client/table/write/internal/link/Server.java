@@ -15,7 +15,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 
-/** All that writing asks of QuestDB and of threads. Each call is one attempt, with no retry. */
+/**
+ * Everything that the write path needs from QuestDB and from threads, so that tests can simulate
+ * both. No call is retried.
+ */
 public interface Server extends AutoCloseable {
   /** May be called from any thread. The connection is kept alive until it is closed. */
   IngressConnection connect();
@@ -41,7 +44,7 @@ public interface Server extends AutoCloseable {
 
   Database database();
 
-  /** Gives up the connection that is kept for queries. */
+  /** Closes the connection that is kept for queries. */
   void closeQueries();
 
   /** After a lost connection, the next one may reach a server with other limits and grants. */

@@ -23,10 +23,12 @@ import java.util.function.Supplier;
  * open transactions. Closing it discards every uncommitted row.
  */
 public final class ServerLink implements Targets {
-  /** How long a cancelled task still waits for a commit that it has announced. */
+  /** How long a cancelled task still waits for a commit that it has claimed. */
   private static final Duration CANCELLATION_GRACE = Duration.ofSeconds(5);
 
-  /** The most requests that work in the background makes one after another. */
+  /**
+   * The most requests that a background task makes in sequence. It bounds the wait for that task.
+   */
   private static final int BACKGROUND_REQUESTS = 8;
 
   private final WriteSpec<?> spec;
@@ -54,7 +56,7 @@ public final class ServerLink implements Targets {
     return server.database();
   }
 
-  /** Learns the server's limits, and that it takes writes. */
+  /** Connects once, to learn the server's limits and check that it accepts writes. */
   public void greet() {
     transactions.keepReady(retrying("connect", connections::open));
   }
@@ -83,7 +85,7 @@ public final class ServerLink implements Targets {
     return retrying("look up table '" + table + "'", () -> server.resolve(rows, table));
   }
 
-  /** The log's tables as they are now, if they still take its rows. */
+  /** Checks that the log's tables still accept its rows, and returns their current schemas. */
   public List<TableSchema> checkTables(LogManifest log, WriteListener listener) {
     return server.check(log.tables(), listener, transactions::abortAll);
   }
@@ -105,8 +107,8 @@ public final class ServerLink implements Targets {
   }
 
   /**
-   * At the server's connection limit, what waits for a connection would wait for ever behind this
-   * subtask's own open transactions.
+   * A failure to connect may mean that the server is at its connection limit. This subtask's own
+   * open transactions could then block it for ever, so they are dropped.
    */
   public void prepareRetry(QwpException failure) {
     if (failure instanceof ConnectFailedException) {
@@ -115,7 +117,10 @@ public final class ServerLink implements Targets {
     server.forgetCapabilities();
   }
 
-  /** Runs work that an interrupt must not cut short, unless the work is slow to end. */
+  /**
+   * Runs work in the background. An interrupt takes effect only after the work ends, or after a
+   * grace period.
+   */
   public void runUninterrupted(String what, Runnable work) {
     if (Thread.currentThread().isInterrupted()) {
       throw new QwpInterruptedException("about to " + what, new InterruptedException());
@@ -138,7 +143,7 @@ public final class ServerLink implements Targets {
     }
   }
 
-  /** Frees the server of the log's open transactions. The log itself can still be committed. */
+  /** Rolls back the log's open transactions. The log itself can still be committed. */
   public void rollBack(LogManifest log, WriteListener listener) {
     for (int index = 0; index < log.transactions().size(); index++) {
       if (transactions.rollback(log.keyOf(index))) {

@@ -2,7 +2,7 @@ package io.qwp.client.table.write.internal.link;
 
 import io.qwp.client.error.QwpException;
 
-/** What a commit knew of the database is out of date, so it starts over with a fresh look. */
+/** The commit's view of the database is out of date, so it must be retried from the start. */
 public final class TryAgainException extends QwpException {
   private static final long serialVersionUID = 1L;
 

@@ -13,8 +13,8 @@ import java.util.List;
 /**
  * A log that is kept after its commit, in case the server loses its rows.
  *
- * @param positionsBefore where the tables stood after the writer's earlier logs. If they still
- *     reach these positions, no earlier log is lost
+ * @param positionsBefore the tables' WAL positions after the writer's earlier logs. If the tables
+ *     still reach these positions, no earlier log is lost
  */
 public record KeptLog(LogManifest log, List<WalPosition> positionsBefore) {
   void write(OutputStream file) throws IOException {

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One writer's committed logs, for the time of their retention. They are in its directory, and
- * small ones also in memory, for a job that has no directory.
+ * Keeps one writer's committed logs for the retention period. They are kept in the writer's
+ * directory. Small ones are also kept in memory, for a job that has no directory.
  */
 public final class KeptLogs {
   private static final Logger LOG = LoggerFactory.getLogger(KeptLogs.class);
@@ -28,12 +28,15 @@ public final class KeptLogs {
   private final long retentionMicros;
   private final NavigableMap<Long, KeptLog> inMemory = new TreeMap<>();
 
-  /** By sequence: when the retention of the logs up to it started, by the server's clock. */
+  /** For each sequence, when the retention of the logs up to it started, by the server's clock. */
   private final NavigableMap<Long, Long> keptSince = new TreeMap<>();
 
   private long memoryBytes;
 
-  /** The files of a log that was written for another database are only read. */
+  /**
+   * Pass false for {@code changesFiles} if the logs belong to another database, whose job may still
+   * need them.
+   */
   public KeptLogs(@Nullable LogFiles files, boolean changesFiles, Duration retention) {
     this.files = files;
     this.changesFiles = changesFiles;
@@ -76,13 +79,13 @@ public final class KeptLogs {
     return log.inline() != null || (files != null && files.has(LogFiles.Kind.LOG, log.sequence()));
   }
 
-  /** Starts the retention of the logs up to a sequence, unless theirs has started. */
+  /** Starts the retention period of the logs up to a sequence, unless it has started already. */
   public void startRetention(long sequence, ServerClock now) {
     keptSince.tailMap(sequence, true).clear();
     keptSince.put(sequence, now.micros());
   }
 
-  /** Stops every log's retention, as any of them may be committed again. */
+  /** Suspends the expiry of all logs, since any of them may have to be sent again. */
   public void stopRetention() {
     keptSince.clear();
   }

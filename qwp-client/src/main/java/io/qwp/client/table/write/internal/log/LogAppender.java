@@ -12,8 +12,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one log after another: in memory while it is small, then to a file. Each frame follows its
- * length and its CRC-32C, both little-endian.
+ * Writes one log after another. A log stays in memory while it is small, and then moves to a file.
+ * Each frame is preceded by its length and its CRC-32C, both little-endian.
  */
 public final class LogAppender {
   static final int RECORD_HEADER_BYTES = 2 * Integer.BYTES;

@@ -37,7 +37,10 @@ public final class LogFiles {
   private static final Pattern NAME =
       Pattern.compile("v[12]-(\\d{1,18})\\.(log|manifest|savepoint|receipt)");
 
-  /** Below the directory are databases, writers and files. */
+  /**
+   * The directory has a folder for each database, which has a folder for each writer, which has the
+   * files.
+   */
   private static final int LEVELS = 3;
 
   private final LogStorage storage;
@@ -109,7 +112,7 @@ public final class LogFiles {
     }
   }
 
-  /** Keeps the logs up to this one from being taken for orphans. */
+  /** Protects the logs up to this one from being deleted as orphans. */
   public void pin(long sequence) throws IOException {
     storage.create(pathOf(Kind.SAVEPOINT, sequence)).close();
   }

@@ -8,13 +8,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finished transaction log: all that a replay needs, but for frames that are in a file.
+ * Describes a finished transaction log. It holds everything that a replay needs, except frames that
+ * are in a file.
  *
- * <p>A manifest with no transactions is a marker. It says that the writer's logs up to its sequence
- * belong in the database, so that their loss is noticed even while no new rows come.
+ * <p>A manifest with no transactions is a marker. A marker states that the writer's logs up to its
+ * sequence should be in the database, so that their loss is detected even while no new rows arrive.
  *
- * @param sequence rises by one with each log of the writer, in the order in which they must commit
- * @param rowsBefore the rows in the writer's earlier logs
+ * @param sequence increases by one with each log of the writer; logs must commit in this order
+ * @param rowsBefore the number of rows in the writer's earlier logs
  * @param directory holds the files of all writers; null if there is none
  * @param inline the frames, or null if they are in a file
  */
@@ -29,7 +30,7 @@ public record LogManifest(
     List<Transaction> transactions,
     long bytes,
     @Nullable ByteBuffer inline) {
-  /** A run of frames that starts at a byte of the log. */
+  /** Consecutive frames that start at an offset in the log. */
   public record Transaction(long offset, int frames, long rows) {}
 
   /** The id of the database that it was written for; empty in version 1. */
@@ -61,14 +62,14 @@ public record LogManifest(
   }
 
   /**
-   * Whether another job wrote it for another database, as when a savepoint is tried out on a
-   * staging server. If the same job meets another database, its own has been lost.
+   * Whether another job wrote this log for another database, as when a savepoint is tried on a
+   * staging server. If the same job finds another database, that counts as a loss of its own.
    */
   public boolean isForeignTo(String job, String databaseId) {
     return !database().equals(databaseId) && !writer.job().equals(job);
   }
 
-  /** The same log with inline bytes of its own. */
+  /** Returns a copy that does not share the writer's buffer. */
   public LogManifest copy() {
     ByteBuffer own =
         inline == null ? null : ByteBuffer.allocate(inline.limit()).put(inline.duplicate()).flip();

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The frames of one logged transaction, with no commit. It holds one frame at a time. */
+/** Reads the frames of one logged transaction, one at a time. They include no commit frame. */
 public final class LogReader implements FrameSource, AutoCloseable {
   private final LogManifest log;
   private final @Nullable LogFiles files;

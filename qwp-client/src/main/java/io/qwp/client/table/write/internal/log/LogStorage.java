@@ -7,12 +7,12 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Files that outlive a writer and that every writer can reach. Paths are separated by slashes. No
- * file is renamed or appended to, so an object store will do.
+ * Storage that outlives a writer and that every writer can reach. Paths are separated by slashes.
+ * No file is renamed or appended to, so an object store works.
  */
 public interface LogStorage {
 
-  /** A file or directory, by its last name. */
+  /** A file or directory. The name is the last part of its path. */
   record Entry(String name, boolean directory, Instant modified) {}
 
   /** Creates or replaces a file, and its parents. The file is durable once the stream is closed. */
@@ -20,7 +20,7 @@ public interface LogStorage {
 
   InputStream open(String path, long offset) throws IOException;
 
-  /** What a directory holds; nothing if it is missing. */
+  /** Lists a directory. A missing directory is empty. */
   List<Entry> list(String directory) throws IOException;
 
   /** Deletes a file or an empty directory, if it exists. */

@@ -30,7 +30,10 @@ public final class PreparedLog {
     return !manifest.isMarker() && manifest.inline() == null;
   }
 
-  /** Notes that a savepoint holds this log, and may hold its writer's earlier ones. */
+  /**
+   * Records that a savepoint refers to this log and maybe to its writer's earlier ones, so that
+   * they are not deleted as orphans.
+   */
   public void pin(LogStorage storage) throws IOException {
     LogFiles files = LogFiles.of(storage, manifest);
     if (files != null) {

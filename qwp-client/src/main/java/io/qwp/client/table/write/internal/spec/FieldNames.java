@@ -6,9 +6,7 @@ import io.qwp.client.table.value.internal.FlatFields;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * Finds fields by the names that users give them: in any letter case, and a leaf also with dots.
- */
+/** Finds fields by name, ignoring letter case. A nested field can also be named with dots. */
 record FieldNames(List<FlatField> fields) {
   int size() {
     return fields.size();
@@ -37,7 +35,7 @@ record FieldNames(List<FlatField> fields) {
     return field;
   }
 
-  /** The named fields, where the name of a nested row stands for its leaves. */
+  /** The positions of the named fields. The name of a nested row selects all of its leaf fields. */
   List<Integer> requireAll(List<String> names, String role) {
     return names.stream().flatMap(name -> leavesOf(name, role).stream()).distinct().toList();
   }

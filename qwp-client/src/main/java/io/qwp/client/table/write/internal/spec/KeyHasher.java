@@ -3,7 +3,10 @@ package io.qwp.client.table.write.internal.spec;
 import io.qwp.client.table.write.RowSerializer;
 import java.util.function.ToIntFunction;
 
-/** Hashes the key of an element, alike on every machine and in whichever order it is put. */
+/**
+ * Hashes an element's key. The hash is the same on every machine, whatever the order in which the
+ * fields are put.
+ */
 public final class KeyHasher<T> extends KeyValues implements ToIntFunction<T> {
   private final RowSerializer<T> serializer;
   private long hash;
@@ -20,7 +23,7 @@ public final class KeyHasher<T> extends KeyValues implements ToIntFunction<T> {
     return Long.hashCode(hash);
   }
 
-  /** The column may cut the nanoseconds, which makes two keys one, so they do not count. */
+  /** The column may truncate nanoseconds and so merge two keys. Those must hash alike. */
   @Override
   void onKey(int field, long value, int nanos) {
     hash += (value + field) * 0x9E3779B97F4A7C15L;

@@ -6,7 +6,7 @@ import io.qwp.client.table.write.RowWriter;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 
-/** Picks the key out of a row's values, alike in whichever form they are put. */
+/** Extracts the key fields from a row. Equal values look the same whichever method puts them. */
 abstract class KeyValues implements RowWriter {
   private final RowShape shape;
   private final boolean[] isKey;
@@ -47,7 +47,7 @@ abstract class KeyValues implements RowWriter {
     try {
       scratch.writeUtf8(value);
     } catch (IllegalArgumentException malformed) {
-      // The writer refuses the row, with the column's name.
+      // Any bytes will do here, as the writer rejects this row later.
       scratch.writeBytes(value.getBytes(StandardCharsets.UTF_8));
     }
     onKey(field, scratch.array(), 0, scratch.size());

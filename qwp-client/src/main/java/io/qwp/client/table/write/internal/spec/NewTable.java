@@ -10,12 +10,12 @@ import io.qwp.client.table.schema.internal.TableLayout;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The table that is created for a stream if none has the name. It asks no server. */
+/** Defines the table to create for a stream. It does not query the server. */
 public final class NewTable {
   /** The designated timestamp where the rows bring none. */
   public static final String CLOCK_COLUMN = "timestamp";
 
-  /** Also holds the writer's clock, and is the name that no field can take from it. */
+  /** Used in place of the name above if a field already has that name. */
   static final String OWN_CLOCK_COLUMN = "_qwp_timestamp";
 
   /** The designated timestamp where the key has no time. It is the start of 1970 in every row. */
@@ -70,8 +70,8 @@ public final class NewTable {
   }
 
   /**
-   * The row id alone would do for this writer. But others leave it NULL, and their rows that share
-   * a timestamp would then collapse into one.
+   * The keys include every column that can be one. Other writers leave the row id NULL, so with the
+   * id alone their rows at one timestamp would be merged.
    */
   public static List<String> rowIdKeys(List<Column> columns, String timestamp) {
     List<String> keys = new ArrayList<>(List.of(timestamp, ROW_ID));

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user says of the fields, by name and not yet checked. The builder of a spec fills it in,
- * and describes each part.
+ * The roles that the user gives to fields, by name and not yet validated. The builder of {@link
+ * WriteSpec} fills them in and documents them.
  */
 public final class Roles {
   public final Map<String, ColumnType> columnTypes = new LinkedHashMap<>();

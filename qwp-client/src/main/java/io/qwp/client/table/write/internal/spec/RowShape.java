@@ -15,12 +15,12 @@ import java.util.List;
 /**
  * The fields of a stream's rows and the roles that the user gave them, all by position.
  *
- * @param flatFields as the serializer puts them. One more follows if a key of an expanded field
- *     gives the designated timestamp.
+ * @param flatFields the fields as the serializer puts them, and one more if a key of an expanded
+ *     field gives the designated timestamp
  * @param fields their names and types
- * @param newColumns the column that each field gets where it has none
- * @param keyFields the primary key, by which a row replaces another
- * @param identityFields what a change is about: the primary key, or the key of a history
+ * @param newColumns the column to create for each field if the table lacks it
+ * @param keyFields the primary key
+ * @param identityFields the key that identifies a change: the primary key, or the key of a history
  */
 public record RowShape(
     List<FlatField> flatFields,

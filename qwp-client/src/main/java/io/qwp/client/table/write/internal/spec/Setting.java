@@ -3,7 +3,7 @@ package io.qwp.client.table.write.internal.spec;
 import java.util.Locale;
 import java.util.Map;
 
-/** The settings that error messages offer as a way out. Each engine has its own name for them. */
+/** The settings that error messages refer to. Flink and Beam each have their own names for them. */
 public enum Setting {
   TIMESTAMP_COLUMN,
   TIMESTAMP_UNIT,

@@ -15,13 +15,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the designated timestamp comes from, unless an existing table names one of the fields.
+ * The source of the designated timestamp. An existing table overrides it if a field has the name of
+ * its designated column.
  *
  * @param field the position of the field that gives it, or -1
  * @param named whether the user made the choice
- * @param onlyDates whether the choice was among DATE fields, as the rows have no timestamp
- * @param doubt why no choice could be made, and the way out
- * @param unit what a number counts
+ * @param onlyDates whether the choice was among DATE fields, because the rows have no timestamp
+ * @param doubt why no choice could be made, and what the user can do
+ * @param unit the unit of a number
  * @param zone the zone of local times; null if it is not known
  * @param sessionZone the zone in which the engine computes local times
  */
@@ -42,7 +43,7 @@ public record TimeChoice(
     CLOCK,
     /** The key has no time, so all rows share one and each key has one row. */
     CONSTANT,
-    /** Only an existing table can tell. */
+    /** Only an existing table can decide it. */
     UNDECIDED
   }
 

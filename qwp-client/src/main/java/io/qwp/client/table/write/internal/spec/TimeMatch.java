@@ -27,7 +27,7 @@ public final class TimeMatch {
   /**
    * Returns the field's position, or -1 if the writer supplies the time.
    *
-   * @throws TableMismatchException if that would take a guess
+   * @throws TableMismatchException if the choice is ambiguous
    */
   public static int fieldFor(TableSchema table, WriteSpec<?> spec) {
     return new TimeMatch(table, spec).field();
@@ -86,7 +86,8 @@ public final class TimeMatch {
     if (choice.source() == Source.FIELD && table.column(nameOf(choice.field())).isEmpty()) {
       return choice.field();
     }
-    // A table that keeps a date in a column of its own does not take it for the row's time.
+    // A DATE field that has its own column in the table is not used as the designated
+    // timestamp.
     if (choice.named()
         || choice.onlyDates()
         || shape.omittedFields().contains(choice.field())

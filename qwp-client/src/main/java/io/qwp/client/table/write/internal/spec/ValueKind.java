@@ -33,7 +33,10 @@ public enum ValueKind {
     return this == INTEGER || this == FLOATING || this == DECIMAL;
   }
 
-  /** Whether the column takes such a field. Single values may still be too large or too fine. */
+  /**
+   * Whether the column accepts fields of this type. Individual values may still be too large or too
+   * precise.
+   */
   public static boolean fits(ColumnType field, ColumnType column) {
     ValueKind target = of(column);
     return switch (of(field)) {

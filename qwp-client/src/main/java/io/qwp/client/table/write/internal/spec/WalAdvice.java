@@ -6,7 +6,7 @@ import io.qwp.client.table.schema.internal.Ddl;
 import io.qwp.client.table.schema.internal.TableSchema;
 import java.util.Optional;
 
-/** Says how a table that QWP cannot write to becomes one that it can. */
+/** Explains how to convert a table that QWP cannot write to into one that it can. */
 final class WalAdvice {
   private WalAdvice() {}
 

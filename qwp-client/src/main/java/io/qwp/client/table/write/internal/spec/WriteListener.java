@@ -3,7 +3,7 @@ package io.qwp.client.table.write.internal.spec;
 import io.qwp.client.table.write.LossyKind;
 import java.time.Duration;
 
-/** Follows a writer or a committer, for metrics. It is called on their thread. */
+/** Receives the events of a writer or committer for metrics, on that writer's thread. */
 public interface WriteListener {
   WriteListener NONE = new WriteListener() {};
 
@@ -15,13 +15,16 @@ public interface WriteListener {
   /** A bundle's commit is about to start. */
   default void beforeCommit() {}
 
-  /** A commit waits up to this long for an earlier one that is in doubt. Zero ends the wait. */
+  /**
+   * A commit will wait at most this long for an earlier commit in doubt. Zero means that the wait
+   * is over.
+   */
   default void onWaitingInDoubt(Duration remaining) {}
 
   /** The server has lost rows that it had acknowledged, and they are sent again. */
   default void onLossFound() {}
 
-  /** Values of a row that is stored were changed, as the user allows. */
+  /** Values of a stored row were changed in a way that the user allows. */
   default void onLossyValues(LossyKind kind, int count) {}
 
   /** The server has acknowledged a whole log. */
@@ -30,9 +33,12 @@ public interface WriteListener {
   /** A transaction was committed from its log, since it was not open on the server. */
   default void onReplay() {}
 
+  /** The age of the oldest transaction that the server has acknowledged but not yet applied. */
+  default void onApplyLag(Duration lag) {}
+
   /** An open transaction was rolled back. */
   default void onRollback() {}
 
-  /** A commit has looked whether the table is suspended. */
+  /** A commit has checked whether the table is suspended. */
   default void onTableChecked(String table, boolean suspended) {}
 }

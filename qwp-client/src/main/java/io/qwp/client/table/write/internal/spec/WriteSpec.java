@@ -49,7 +49,7 @@ public record WriteSpec<T>(
 
   public static final int DEFAULT_MAX_COLUMNS = 500;
 
-  /** In place of a timestamp column, asks for the writer's clock. No column can have this name. */
+  /** The timestamp column that selects the writer's clock. It is not a legal column name. */
   public static final String CLOCK = "now()";
 
   public static <T> Builder<T> builder(QwpConfig connection, RowSerializer<T> serializer) {
@@ -70,21 +70,27 @@ public record WriteSpec<T>(
     return NewTable.of(this, name);
   }
 
-  /** A function for one thread that hashes the primary key's values alike on every machine. */
+  /**
+   * Returns a hash function for the primary key that gives the same result on every machine. The
+   * function is not thread-safe.
+   */
   public ToIntFunction<T> newKeyHasher() {
     return new KeyHasher<>(serializer, shape);
   }
 
-  /** A function for one thread that copies the key's values. Only equal keys give equal copies. */
+  /**
+   * Returns a function that copies an element's key to bytes, which are equal only for equal keys.
+   * The function is not thread-safe.
+   */
   public Function<T, ByteBuffer> newKeyReader() {
     return new KeyCopier<>(serializer, shape);
   }
 
   /**
-   * Refuses now what a writer would refuse at its start for want of a designated timestamp. It asks
-   * the server only if the rows leave the choice to an existing table.
+   * Fails early, at planning, if a writer could not determine the designated timestamp. It queries
+   * the server only if the choice depends on an existing table.
    *
-   * @throws IllegalArgumentException naming the setting that decides it
+   * @throws IllegalArgumentException naming the setting that resolves the choice
    */
   public void checkTimestamp() {
     if (shape.time().source() == TimeChoice.Source.UNDECIDED && selector == null && table != null) {
@@ -115,7 +121,7 @@ public record WriteSpec<T>(
       this.serializer = serializer;
     }
 
-    /** The table for all rows, or for those to which the selector gives none. */
+    /** The table for all rows, or for those for which the selector returns null. */
     public Builder<T> table(@Nullable String table) {
       this.table = table;
       return this;
@@ -132,13 +138,15 @@ public record WriteSpec<T>(
       return this;
     }
 
-    /** What a number in the timestamp column counts. */
+    /** The unit of a number in the timestamp column. */
     public Builder<T> timestampUnit(@Nullable EpochUnit unit) {
       roles.timestampUnit = unit;
       return this;
     }
 
-    /** The zone of the timestamps, and of the text in the timestamp column, that name none. */
+    /**
+     * The zone of timestamps and of text in the timestamp column that have no zone of their own.
+     */
     public Builder<T> timeZone(@Nullable ZoneId zone) {
       roles.timeZone = zone;
       return this;
@@ -154,15 +162,18 @@ public record WriteSpec<T>(
     }
 
     /**
-     * The event time, which gives the designated timestamp if nothing else decides. If it is not
-     * among the fields, the user has to decide.
+     * The event time field, which is the default designated timestamp. If it is not among the
+     * fields, the user must choose one.
      */
     public Builder<T> eventTimeColumn(@Nullable String eventTimeColumn) {
       roles.eventTimeColumn = eventTimeColumn;
       return this;
     }
 
-    /** The key of rows that are changes and are all kept. It only decides what a key's hash is. */
+    /**
+     * The key of a history table, which keeps every change. It is used only to partition rows by
+     * key.
+     */
     public Builder<T> historyKey(List<String> historyKey) {
       roles.historyKey = historyKey;
       return this;
@@ -186,7 +197,7 @@ public record WriteSpec<T>(
       return this;
     }
 
-    /** Fields that a new table has, but that the serializer never puts. */
+    /** Fields that get a column in a new table, but that the serializer never writes. */
     public Builder<T> omittedColumns(List<String> omittedColumns) {
       roles.omittedColumns = omittedColumns;
       return this;
@@ -235,7 +246,10 @@ public record WriteSpec<T>(
       return this;
     }
 
-    /** Sees each bad row. With a handler, {@link BadRowPolicy#FAIL} gives way to its verdict. */
+    /**
+     * Receives each bad row. A handler overrides {@link BadRowPolicy#FAIL}: the write fails only if
+     * the handler throws.
+     */
     public Builder<T> badRowHandler(@Nullable BadRowHandler badRowHandler) {
       this.badRowHandler = badRowHandler;
       return this;

@@ -5,7 +5,10 @@ import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.List;
 
-/** For UDP, where nothing can be asked: each table is taken to be as a writer would create it. */
+/**
+ * Targets for UDP, which cannot query the server. Each table is assumed to be as the writer would
+ * create it.
+ */
 public final class AssumedTargets implements Targets {
   @Override
   public TargetTable resolve(WriteSpec<?> rows, String table) {
@@ -18,7 +21,7 @@ public final class AssumedTargets implements Targets {
     return columns;
   }
 
-  /** The sender knows the size of a datagram. */
+  /** The sender splits rows into datagrams by itself. */
   @Override
   public int maxFrameBytes() {
     return Frame.MAX_BYTES;

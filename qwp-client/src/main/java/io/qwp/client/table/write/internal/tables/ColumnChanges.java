@@ -17,9 +17,12 @@ import java.util.Optional;
 
 /**
  * Refuses a table whose columns were retyped, renamed or dropped after rows were logged for them.
- * The server would round the values, or add the old column again, without a word.
+ * Otherwise the server would silently round the values, or add the old column again.
  */
 final class ColumnChanges {
+  private static final String MIGRATE =
+      "stop the job with a savepoint, and change both the table and the job";
+
   private final WriteSpec<?> spec;
   private final LoggedTable logged;
   private final TableSchema table;
@@ -30,7 +33,10 @@ final class ColumnChanges {
     this.table = table;
   }
 
-  /** Takes the columns as this task last saw them; none if it has not. */
+  /**
+   * The argument is the table's columns as this task last saw them, or empty if it has not seen
+   * them.
+   */
   void check(List<Column> before) {
     List<Column> then = logged.definition().columns();
     if (then.equals(table.columns())) {
@@ -55,32 +61,45 @@ final class ColumnChanges {
     if (newName.isPresent()) {
       throw refusal(
           column,
-          "was renamed to '" + newName.get().name() + "'",
-          "Undo that with %s%s RENAME COLUMN %s TO %s; then stop the job with a savepoint, and change both the table and the job"
+          "was renamed to '" + newName.get().name() + "' while the job wrote to it",
+          "Undo that, one statement at a time: %s%s RENAME COLUMN %s TO %s; then %s"
               .formatted(
-                  now.isPresent() ? alter + " DROP COLUMN " + name + "; " : "",
+                  // The server has added the old name again, and other writers may have filled it.
+                  now.isPresent()
+                      ? "%s RENAME COLUMN %s TO %s; "
+                          .formatted(alter, name, Sql.identifier(unusedName(column)))
+                      : "",
                   alter,
                   Sql.identifier(newName.get().name()),
-                  name));
+                  name,
+                  MIGRATE));
     }
     if (now.isEmpty()) {
       throw refusal(
           column,
-          "was dropped",
-          "To store the rows that wait, run %s; then stop the job with a savepoint, and change both the table and the job"
-              .formatted(Ddl.addColumn(table.name(), column, TableLayout.DEFAULT)));
+          "was dropped while the job wrote to it",
+          "To store the pending rows, run %s; then %s"
+              .formatted(Ddl.addColumn(table.name(), column, TableLayout.DEFAULT), MIGRATE));
     }
     if (hasMoved(column, before)) {
       throw refusal(
           column,
-          "was dropped, and rows on their way made the server add it again",
-          "A restart goes on writing to it. To be rid of it, take it out of the job first");
+          "was dropped while the job wrote to it, and the job's next rows made the server add it again",
+          "A restart goes on writing to the column. To drop it for good, remove it from the job first");
     }
   }
 
+  private String unusedName(Column column) {
+    String name = column.name() + "_added";
+    while (table.column(name).isPresent()) {
+      name += "_";
+    }
+    return name;
+  }
+
   /**
-   * A renamed column keeps its place, while an added one goes to the end. So a new name where the
-   * column stood, ahead of the column itself, is its new name.
+   * Finds the column's new name, if it was renamed. A renamed column keeps its position, while an
+   * added one goes to the end. So an unknown name of the same type at the old position is a rename.
    */
   private Optional<Column> takerOfPlace(Column column, List<Column> then) {
     int place = 0;
@@ -126,13 +145,16 @@ final class ColumnChanges {
     }
     throw refusal(
         column,
-        "was changed from %s to %s".formatted(from, to),
-        "To store the rows that wait, run ALTER TABLE %s ALTER COLUMN %s TYPE %s%s"
+        "was changed from %s to %s while the job wrote to it".formatted(from, to),
+        "To store the pending rows, %srun ALTER TABLE %s ALTER COLUMN %s TYPE %s; then %s. Changing the type back does not restore stored values that the server has converted"
             .formatted(
+                rounds
+                    ? "allow 'rounding' with " + spec.nameOf(Setting.LOSSY_VALUES) + ", or "
+                    : "",
                 Sql.identifier(table.name()),
                 Sql.identifier(column.name()),
                 from,
-                rounds ? "; or allow 'rounding' with " + spec.nameOf(Setting.LOSSY_VALUES) : ""));
+                MIGRATE));
   }
 
   /** Whether the server stores each such value unchanged, or else rejects its row. */
@@ -156,7 +178,6 @@ final class ColumnChanges {
   private TableMismatchException refusal(Column column, String change, String wayOut) {
     return WritableTables.mismatch(
         table.name(),
-        "its column '%s' %s while the job wrote to it. No row is lost. %s"
-            .formatted(column.name(), change, wayOut));
+        "its column '%s' %s. No row is lost. %s".formatted(column.name(), change, wayOut));
   }
 }

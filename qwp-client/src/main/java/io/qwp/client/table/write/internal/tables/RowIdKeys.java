@@ -10,15 +10,15 @@ import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.util.List;
 
 /**
- * Keeps dedup keys over the row id in step with their table's columns. Other writers leave the id
- * NULL, so their rows would be merged if they differed only in a column that is not a key.
+ * Adds new columns to dedup keys that include the row id. Other writers leave the id NULL, so their
+ * rows would be merged if they differed only in a column that is not a key.
  */
 final class RowIdKeys {
   private RowIdKeys() {}
 
   static void follow(Tables tables, WriteSpec<?> spec, TableSchema table) {
     List<String> keys = table.dedupKeys();
-    // Rows that bring their ids may mean to replace each other by the time and the id alone.
+    // A user who supplies the ids may intend rows to replace each other by time and id alone.
     boolean areUsersKeys =
         !spec.shape().keyFields().isEmpty()
             || (spec.shape().indexOf(ROW_ID) >= 0 && keys.size() == 2);

@@ -20,39 +20,47 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Checks before a commit that each table still takes its logged rows as they were meant. */
+/** Checks before a commit that each table would still store its logged rows unchanged. */
 public final class TableGuard {
   private static final Logger LOG = LoggerFactory.getLogger(TableGuard.class);
 
   private static final String REPLACED =
-      "It is not the table that the rows were prepared for: when a table is dropped, the server"
-          + " makes a plain one for the next rows that arrive. Stop writing, and drop or rename it,"
-          + " so that the next commit creates the right one";
+      "It is not the table that the rows were prepared for: when a table is dropped or renamed, the"
+          + " server makes a plain one for the next rows that arrive. Stop writing, and drop or rename"
+          + " that one, so that the next commit creates the right table";
 
   private final WriteSpec<?> spec;
+  private final ApplyLag applyLag;
 
-  /** Each table at the last check. Writers go on logging a table as they first found it. */
+  /**
+   * Each table at the last check. Logs describe a table as their writer first found it, so they may
+   * be older.
+   */
   private final Map<String, Seen> lastSeen = new HashMap<>();
 
   private record Seen(int id, List<Column> columns) {}
 
-  public TableGuard(WriteSpec<?> spec) {
+  public TableGuard(WriteSpec<?> spec, LongConsumer sleep) {
     this.spec = spec;
+    applyLag = new ApplyLag(System::nanoTime, sleep);
   }
 
   /**
-   * Creates a table again if it was dropped, and throws if one is suspended or has changed in a way
-   * that would change its rows.
+   * Waits if the server is far behind in applying earlier rows. Then creates any table that was
+   * dropped, and throws if a table is suspended or has changed in a way that would alter the rows.
    *
-   * @param onReplaced runs if rows sent so far may have gone to a table that no longer has the name
+   * @param onReplaced called if rows already sent may have gone to a table that was since dropped
+   *     or renamed
    * @return the tables as they are now
    */
   public List<TableSchema> check(
       Tables tables, List<LoggedTable> logged, WriteListener listener, Runnable onReplaced) {
     List<String> names = logged.stream().map(table -> table.definition().name()).toList();
+    applyLag.await(() -> walStatus(tables, names, listener), listener::onApplyLag);
     List<Optional<TableSchema>> found = tables.describeAll(names);
     List<TableSchema> checked = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
@@ -71,15 +79,24 @@ public final class TableGuard {
       lastSeen.put(names.get(i), new Seen(table.id(), table.columns()));
       checked.add(table);
     }
-    Map<String, WalStatus> suspended = tables.suspendedTables();
+    return checked;
+  }
+
+  private static Map<String, WalStatus> walStatus(
+      Tables tables, List<String> names, WriteListener listener) {
+    Map<String, WalStatus> all = tables.walStatuses();
+    Map<String, WalStatus> written = new HashMap<>();
     for (String name : names) {
-      WalStatus suspension = suspended.get(Names.fold(name));
-      listener.onTableChecked(name, suspension != null);
-      if (suspension != null) {
-        throw suspension.suspension(name);
+      WalStatus status = all.get(Names.fold(name));
+      listener.onTableChecked(name, status != null && status.suspended());
+      if (status != null) {
+        if (status.suspended()) {
+          throw status.suspension(name);
+        }
+        written.put(name, status);
       }
     }
-    return checked;
+    return written;
   }
 
   /** Notes a table as a writer has just found it. */
@@ -90,7 +107,7 @@ public final class TableGuard {
 
   private static TableSchema createAgain(Tables tables, LoggedTable logged) {
     LOG.warn(
-        "Table '{}' is gone, and is created again for the rows that await it.",
+        "Table '{}' was dropped or renamed. It is created again for the rows that are not committed yet.",
         logged.definition().name());
     return tables.create(logged.definition());
   }
@@ -101,8 +118,8 @@ public final class TableGuard {
     checkIdentity(logged, table);
     TableSchema complete = table;
     if (table.id() != logged.id()) {
-      // Another table has taken the name, or this is another database. A fresh start would add
-      // these.
+      // This is a new table with the same name, or another database. Add what a new job would
+      // add.
       List<Column> missing =
           logged.definition().columns().stream()
               .filter(column -> isSent(logged, column) && table.column(column.name()).isEmpty())
@@ -111,6 +128,10 @@ public final class TableGuard {
         complete = tables.addColumns(table.name(), missing, logged.definition().layout());
       }
     } else if (table.column(ROW_ID).isEmpty() && hasRowIds(logged)) {
+      LOG.warn(
+          "Table '{}' has lost its column {}, which exactly-once delivery needs. It is added again.",
+          table.name(),
+          ROW_ID);
       complete =
           tables.addColumns(
               table.name(), List.of(new Column(ROW_ID, ColumnType.LONG)), TableLayout.DEFAULT);
@@ -161,7 +182,7 @@ public final class TableGuard {
       return true;
     }
     if (Sql.containsName(before, ROW_ID)) {
-      // Ids that the writer made can be looked up instead.
+      // The keys may be removed if the writer generates the ids, since it can look those up.
       return keys.isEmpty()
           ? !spec.repeatsRows() && !Sql.containsName(logged.writtenColumns(), ROW_ID)
           : Sql.containsName(keys, ROW_ID);

@@ -28,8 +28,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds or creates a table for a stream, and settles what identifies a row in it. It adds columns,
- * but only to a table that passed every check, and it never changes a table's keys.
+ * Finds or creates the table for a stream, and determines what identifies a row in it. It adds
+ * columns only after every check has passed, and never changes a table's keys.
  */
 public final class TableResolver {
   private static final Duration APPLY_TIMEOUT = Duration.ofSeconds(30);
@@ -47,7 +47,7 @@ public final class TableResolver {
     TableSchema table = tables.describe(name).orElseGet(() -> tables.create(newTable(name)));
     WritableTables.check(table);
     if (table.dedupKeys().isEmpty() && (spec.repeatsRows() || !shape.keyFields().isEmpty())) {
-      // The ALTER TABLE that an earlier refusal asked for may still be on its way.
+      // The user may just have run the ALTER TABLE that an earlier error asked for.
       tables.awaitApplied(name, APPLY_TIMEOUT);
       table = tables.require(name);
     }

@@ -34,20 +34,19 @@ public record TargetTable(
   }
 
   /**
-   * Whether a row that is written twice is stored twice, as it has no key but the id that the
-   * writer gives it.
+   * Whether a row that is written twice is stored twice, because only a generated id identifies it.
    */
   public boolean stampsIdentity() {
     List<String> keys = table.definition().dedupKeys();
     return keys.isEmpty() || Sql.containsName(keys, TableSchema.ROW_ID);
   }
 
-  /** Whether the table has one row for each key, all at one time. */
+  /** Whether the table has one row for each key, under a constant timestamp. */
   public boolean holdsCurrentState() {
     return Sql.sameName(timestamp.name(), NewTable.CONSTANT_COLUMN);
   }
 
-  /** The same target, after the table has gained those of the columns that it lacked. */
+  /** Returns this target with the given columns added to its table. */
   public TargetTable withColumns(List<Column> columns) {
     TableDefinition old = table.definition();
     List<Column> all = new ArrayList<>(old.columns());
@@ -59,7 +58,7 @@ public record TargetTable(
     return with(new LoggedTable(table.id(), grown, table.writtenColumns()));
   }
 
-  /** The same target, where rows also fill these columns. */
+  /** Returns this target with the given columns marked as written. */
   public TargetTable writing(List<String> columns) {
     List<String> written =
         Stream.concat(table.writtenColumns().stream(), columns.stream()).distinct().toList();
