@@ -218,13 +218,7 @@
                   <exclude>**/module-info.class</exclude>
                   <exclude>META-INF/INDEX.LIST</exclude>
                   <exclude>META-INF/MANIFEST.MF</exclude>
-                  <exclude>META-INF/io.netty.versions.properties</exclude>
                   <exclude>META-INF/maven/**</exclude>
-                  <exclude>META-INF/native-image/**</exclude>
-                  <exclude>META-INF/services/reactor.*</exclude>
-                  <!-- Never used, and under licences of their own. -->
-                  <exclude>io/netty/handler/codec/compression/Bzip2*</exclude>
-                  <exclude>io/netty/handler/codec/compression/FastLz*</exclude>
                 </excludes>
               </filter>
             </filters>

@@ -13,10 +13,6 @@
   <artifactId>beam-io-qwp</artifactId>
   <name>QWP connector for Apache Beam</name>
 
-  <properties>
-    <old.netty.version>4.1.110.Final</old.netty.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.qwp</groupId>
@@ -110,7 +106,6 @@
 
   <build>
     <plugins>
-      <!-- Beam's connectors bring Netty 4.1, and a test puts it on a class path of its own. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -120,34 +115,6 @@
             <configuration>
               <includeScope>test</includeScope>
               <outputFile>${project.build.directory}/test-classpath.txt</outputFile>
-            </configuration>
-          </execution>
-          <execution>
-            <id>old-netty</id>
-            <phase>generate-test-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <skip>${maven.test.skip}</skip>
-              <outputDirectory>${project.build.directory}/old-netty</outputDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>io.netty</groupId>
-                  <artifactId>netty-common</artifactId>
-                  <version>${old.netty.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.netty</groupId>
-                  <artifactId>netty-buffer</artifactId>
-                  <version>${old.netty.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.netty</groupId>
-                  <artifactId>netty-transport</artifactId>
-                  <version>${old.netty.version}</version>
-                </artifactItem>
-              </artifactItems>
             </configuration>
           </execution>
         </executions>

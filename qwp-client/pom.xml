@@ -15,16 +15,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http</artifactId>
-      <version>${netty.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-handler-proxy</artifactId>
-      <version>${netty.version}</version>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
@@ -57,7 +47,7 @@
 
   <build>
     <plugins>
-      <!-- Netty and Jackson are relocated, so that neither Flink's nor Beam's class path can change them. -->
+      <!-- Jackson is relocated, so that neither Flink's nor Beam's class path can change it. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -68,15 +58,10 @@
             <configuration>
               <artifactSet>
                 <includes>
-                  <include>io.netty:*</include>
                   <include>com.fasterxml.jackson.core:jackson-core</include>
                 </includes>
               </artifactSet>
               <relocations>
-                <relocation>
-                  <pattern>io.netty</pattern>
-                  <shadedPattern>io.qwp.client.shaded.netty</shadedPattern>
-                </relocation>
                 <relocation>
                   <pattern>com.fasterxml.jackson</pattern>
                   <shadedPattern>io.qwp.client.shaded.jackson</shadedPattern>
@@ -140,9 +125,7 @@
                 <moduleInfoSource>
                   module io.qwp.client {
                     requires com.github.luben.zstd_jni;
-                    requires java.logging;
                     requires jdk.net;
-                    requires jdk.unsupported;
                     requires org.slf4j;
 
                     exports io.qwp.client;

@@ -39,8 +39,7 @@ class SessionSender extends SessionRowBuilder {
 
   @Override
   public void flush() {
-    session().commit();
-    session.backend().awaitFlush();
+    session().flush();
   }
 
   @Override

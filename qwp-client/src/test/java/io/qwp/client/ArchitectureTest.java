@@ -58,17 +58,6 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheTransportUsesNetty() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("..transport..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("io.netty..")
-        .check(CLIENT);
-  }
-
-  @Test
   void theCodecHasNoSocketsFilesOrThreads() {
     noClasses()
         .that()

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
@@ -18,6 +19,7 @@ import io.qwp.client.ingress.internal.RetryPolicy;
 import io.qwp.client.ingress.internal.RowCap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,17 @@ final class DeliveryLoop implements Backlog {
   private final Sifter sifter;
   private final Semaphore wakeUps = new Semaphore(0);
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private @Nullable IngressConnection current;
+
+  /** Held by a caller while it uses {@link #idle}, and by the loop to take that back. */
+  private final ReentrantLock lending = new ReentrantLock();
+
+  /** The loop's replayer, while the loop sleeps with nothing in flight. */
+  private volatile @Nullable Replayer idle;
+
+  /** What went wrong for a caller that used {@link #idle}, for the loop to recover from. */
+  private @Nullable QwpException callersFailure;
+
+  private volatile @Nullable IngressConnection current;
   private @Nullable Thread connecting;
   private volatile Until until = Until.STOPPED;
   private long reported;
@@ -88,6 +100,40 @@ final class DeliveryLoop implements Backlog {
   /** Tells the loop that the source has new frames. */
   void wake() {
     wakeUps.release();
+    IngressConnection connection = current;
+    if (connection != null) {
+      connection.wake();
+    }
+  }
+
+  /**
+   * Replaces {@link #wake} for a caller that is about to wait for its acknowledgement. If the loop
+   * is idle and the new frame is small, the caller sends it and reads the reply, which saves two
+   * thread switches. Everything else, including any failure, is left to the loop's thread.
+   */
+  void deliverOnThisThread(long waitMillis) {
+    boolean delivered = false;
+    if (!Thread.currentThread().isInterrupted() && lending.tryLock()) {
+      try {
+        Replayer replayer = idle;
+        delivered = replayer != null && callersFailure == null && tryDeliver(replayer, waitMillis);
+      } catch (QwpInterruptedException e) {
+        // The interrupt is meant for the caller. For the loop it is only a lost connection.
+        callersFailure =
+            new ConnectionClosedException(
+                ConnectionClosedException.Reason.LOST,
+                ConnectionClosedException.NO_CLOSE_FRAME,
+                "the connection was reset, because a thread was interrupted while it sent",
+                e);
+      } catch (QwpException e) {
+        callersFailure = e;
+      } finally {
+        lending.unlock();
+      }
+    }
+    if (!delivered) {
+      wake();
+    }
   }
 
   /** Makes {@link #run} send what is left, close its connection in good order, and return. */
@@ -173,10 +219,11 @@ final class DeliveryLoop implements Backlog {
   }
 
   private boolean replay(Replayer replayer, IngressConnection connection) {
-    connection.onChange(this::wake);
+    connection.onFailure(wakeUps::release);
     while (!isStopped()) {
       wakeUps.drainPermits();
       Until goal = until;
+      long replies = connection.replyCount();
       Replayer.Step step = replayer.step();
       reportProgress();
       if (step == Replayer.Step.RECONNECT) {
@@ -190,7 +237,13 @@ final class DeliveryLoop implements Backlog {
           replayer.settle();
           return true;
         }
-        awaitWakeUp(idleMillis);
+        if (replayer.awaitsReplies()) {
+          connection.readUntil(
+              () -> connection.replyCount() != replies || wakeUps.availablePermits() > 0,
+              idleMillis);
+        } else {
+          sleepAndLend(replayer, idleMillis);
+        }
       }
     }
     return true;
@@ -217,12 +270,51 @@ final class DeliveryLoop implements Backlog {
     }
   }
 
-  private void awaitWakeUp(long millis) {
+  private void sleepAndLend(Replayer replayer, long millis) {
+    idle = replayer;
     try {
       wakeUps.tryAcquire(millis, MILLISECONDS);
     } catch (InterruptedException e) {
-      throw new QwpInterruptedException("waiting for acknowledgements", e);
+      throw new QwpInterruptedException("waiting for rows to send", e);
+    } finally {
+      takeBack();
     }
+  }
+
+  /** Waits until no caller uses the replayer, and throws any failure that one met. */
+  private void takeBack() {
+    lending.lock();
+    try {
+      idle = null;
+      QwpException failure = callersFailure;
+      callersFailure = null;
+      if (failure != null) {
+        throw failure;
+      }
+    } finally {
+      lending.unlock();
+    }
+  }
+
+  private boolean tryDeliver(Replayer replayer, long waitMillis) {
+    if (!replayer.hasOneSmallCommit()) {
+      return false;
+    }
+    IngressConnection connection = replayer.connection();
+    long replies = connection.replyCount();
+    replayer.step();
+    if (!replayer.awaitsReplies()) {
+      return false;
+    }
+    try {
+      connection.readUntil(() -> connection.replyCount() != replies, waitMillis);
+    } catch (QwpInterruptedException e) {
+      // The connection is unharmed, and the caller's own wait will report the interrupt.
+      return false;
+    }
+    replayer.settle();
+    reportProgress();
+    return !replayer.awaitsReplies();
   }
 
   private void reportProgress() {

@@ -2,7 +2,6 @@ package io.qwp.client.ingress;
 
 import io.qwp.client.error.QwpException;
 import io.qwp.client.internal.concurrent.Daemons;
-import io.qwp.client.internal.concurrent.Deadline;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,28 +36,18 @@ final class DeliveryThread {
     loop.wake();
   }
 
+  /** See {@link DeliveryLoop#deliverOnThisThread}. */
+  void deliverOnThisThread(long waitMillis) {
+    loop.deliverOnThisThread(waitMillis);
+  }
+
   /** Ends the thread and its connection. An interrupt does not cut this short. */
   void stop(boolean finishFirst) {
     if (finishFirst) {
       loop.finish();
-      join(FINISH_MILLIS);
+      Daemons.join(thread, FINISH_MILLIS);
     }
     loop.stop();
-    join(STOP_MILLIS);
-  }
-
-  private void join(long millis) {
-    Deadline deadline = Deadline.afterMillis(millis);
-    boolean interrupted = false;
-    while (thread.isAlive() && !deadline.isExpired()) {
-      try {
-        thread.join(Math.max(1, deadline.remainingMillis()));
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Daemons.join(thread, STOP_MILLIS);
   }
 }

@@ -14,9 +14,11 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.error.SizeLimitException;
 import io.qwp.client.ingress.internal.ServerLimits;
 import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.concurrent.Deadline;
 import io.qwp.client.transport.Connector;
 import io.qwp.client.transport.WebSocket;
 import java.time.Duration;
@@ -42,7 +44,7 @@ public final class IngressConnection implements AutoCloseable {
   private final long keepAliveMillis;
   private final long maxSilenceMillis;
 
-  /** Held while sending, which may block; the I/O thread never takes it. */
+  /** Held while sending, which may block. */
   private final Object sendLock = new Object();
 
   private @Nullable SymbolList dictionary;
@@ -175,7 +177,7 @@ public final class IngressConnection implements AutoCloseable {
    * @return the milliseconds after which to call again
    */
   public long keepAlive() {
-    if (replies.silenceMillis() > maxSilenceMillis) {
+    if (isOpen() && replies.silenceMillis() > maxSilenceMillis) {
       giveUpOnSilentServer();
     }
     boolean polling = durablePollMillis > 0 && replies.awaitsDurability();
@@ -219,16 +221,18 @@ public final class IngressConnection implements AutoCloseable {
 
   /** The rejection or disconnect that ended the connection, if one has. */
   public @Nullable QwpException failure() {
+    // Asking the socket makes it read any rejection or close that has arrived.
+    socket.isOpen();
     return replies.failure();
   }
 
   public boolean isOpen() {
-    return replies.failure() == null;
+    return failure() == null;
   }
 
   /** Throws {@link #failure()}, if there is one. */
   public void checkOpen() {
-    QwpException failure = replies.failure();
+    QwpException failure = failure();
     if (failure != null) {
       throw failure;
     }
@@ -252,9 +256,36 @@ public final class IngressConnection implements AutoCloseable {
     replies.fail(ended(ConnectionClosedException.Reason.CLOSED_LOCALLY, "was aborted"));
   }
 
-  /** Runs the listener on the I/O thread after each reply, and when the connection ends. */
-  void onChange(Runnable listener) {
-    replies.onChange(listener);
+  /** Runs the listener when the connection fails or ends, on the thread that finds out. */
+  void onFailure(Runnable listener) {
+    replies.onFailure(listener);
+  }
+
+  long replyCount() {
+    return replies.replyCount();
+  }
+
+  /**
+   * Reads replies until the condition holds, the connection fails or the time runs out. The
+   * condition is checked after each reply and each {@link #wake}.
+   */
+  void readUntil(BooleanSupplier condition, long timeoutMillis) {
+    try {
+      socket.await(() -> condition.getAsBoolean() || replies.failure() != null, timeoutMillis);
+    } catch (InterruptedException e) {
+      throw new QwpInterruptedException("waiting for the server's reply", e);
+    }
+  }
+
+  void wake() {
+    socket.wake();
+  }
+
+  /** Whether {@link #send} would send this frame alone, with no symbols ahead of it. */
+  boolean knowsSymbolsOf(Frame frame, SymbolList symbols) {
+    synchronized (sendLock) {
+      return accepts(symbols) && (!frame.hasSymbolDelta() || knownSymbols >= frame.symbolStart());
+    }
   }
 
   boolean hasUnconfirmedFrames() {
@@ -320,21 +351,23 @@ public final class IngressConnection implements AutoCloseable {
   }
 
   private void await(BooleanSupplier condition, Duration timeout, String expected) {
-    long start = System.nanoTime();
-    long budget = NANOSECONDS.convert(timeout);
-    while (!replies.await(condition, Math.min(budget - (System.nanoTime() - start), pollNanos()))) {
-      if (System.nanoTime() - start >= budget) {
+    Deadline deadline = Deadline.afterMillis(MILLISECONDS.convert(timeout));
+    boolean polling = hasDurableAcks() && durablePollMillis > 0;
+    long stepMillis = polling ? Math.min(durablePollMillis, MAX_WAIT_MILLIS) : MAX_WAIT_MILLIS;
+    while (true) {
+      readUntil(condition, Math.min(deadline.remainingMillis(), stepMillis));
+      // The failure is read first, since a reply that came before it still counts.
+      QwpException failure = replies.failure();
+      if (condition.getAsBoolean()) {
+        return;
+      } else if (failure != null) {
+        throw failure;
+      } else if (deadline.isExpired()) {
         throw new AckTimeoutException(
             "%s did not %s within %d ms".formatted(endpoint(), expected, timeout.toMillis()), null);
       }
       keepAlive();
     }
-  }
-
-  private long pollNanos() {
-    boolean polling = hasDurableAcks() && durablePollMillis > 0;
-    return MILLISECONDS.toNanos(
-        Math.min(polling ? durablePollMillis : MAX_WAIT_MILLIS, MAX_WAIT_MILLIS));
   }
 
   private void giveUpOnSilentServer() {

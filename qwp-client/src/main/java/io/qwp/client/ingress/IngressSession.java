@@ -45,6 +45,9 @@ public final class IngressSession implements AutoCloseable {
   /** A reconnect that has neither worked nor failed by then counts as an outage. */
   private static final long RECONNECT_GRACE_MILLIS = 2000;
 
+  /** How long a caller reads the socket itself, before it leaves that to the delivery thread. */
+  private static final long MAX_CALLER_WAIT_MILLIS = 100;
+
   private final QwpConfig config;
   private final FrameStore store;
   private final IngressConnector connector;
@@ -58,6 +61,9 @@ public final class IngressSession implements AutoCloseable {
   private volatile long lastCommit;
   private volatile LongSupplier unflushedRows = () -> 0;
   private long announced;
+
+  /** Above zero while the appending thread is in {@link #commitAndDrain}. */
+  private long callerWaitMillis;
 
   /** Creates a session that is not yet connected, and that closes the store and the notifier. */
   public IngressSession(
@@ -150,11 +156,13 @@ public final class IngressSession implements AutoCloseable {
         lastCommit = sequence - (frames.size() - 1 - i);
       }
     }
+    announcePublished();
     DeliveryThread running = delivery;
-    if (running != null) {
+    if (running != null && callerWaitMillis > 0) {
+      running.deliverOnThisThread(callerWaitMillis);
+    } else if (running != null) {
       running.wake();
     }
-    announcePublished();
     return sequence;
   }
 
@@ -292,6 +300,19 @@ public final class IngressSession implements AutoCloseable {
   /** Waits for the acknowledgement of every commit so far. */
   public void drain(Duration timeout) {
     awaitSettled(lastCommit, timeout);
+  }
+
+  /** Runs a commit, which appends frames, and then waits as {@link #drain} does. */
+  public void commitAndDrain(Runnable commit, Duration timeout) {
+    // Only the delivery thread may read a journal, since an interrupt would close its files.
+    callerWaitMillis =
+        store.isPersistent() ? 0 : Math.min(MAX_CALLER_WAIT_MILLIS, timeout.toMillis() / 10);
+    try {
+      commit.run();
+    } finally {
+      callerWaitMillis = 0;
+    }
+    drain(timeout);
   }
 
   public DeliveryMetrics metrics() {

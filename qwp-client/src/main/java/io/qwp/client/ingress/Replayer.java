@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It adapts to the server that it meets: frames are cut to its cap, transactions are checked
  * against its row cap, and where it lacks rollback the connection is closed instead. After any
- * failure, go on with a new connection and a new replayer. One thread drives it.
+ * failure, go on with a new connection and a new replayer. One thread at a time drives it.
  */
 public final class Replayer {
   /** The outcome of one {@link #step}. */
@@ -47,6 +47,8 @@ public final class Replayer {
       this.sequence = sequence;
     }
   }
+
+  private static final int SMALL_FRAME_BYTES = 16 << 10;
 
   private final FrameSource source;
   private final IngressConnection connection;
@@ -111,6 +113,31 @@ public final class Replayer {
   /** Whether, after an idle step, every commit and rollback of the source is passed on as done. */
   boolean isDrained() {
     return !holdsRollback && (inFlight.isEmpty() || inFlight.element().firstWire > lastEnd);
+  }
+
+  /** Whether the server has yet to acknowledge a frame that was sent. */
+  boolean awaitsReplies() {
+    return !inFlight.isEmpty();
+  }
+
+  /**
+   * Whether all that is left to send is one small commit. With nothing in flight, it fits the
+   * socket's empty buffer, so the next {@link #step} will not block.
+   */
+  boolean hasOneSmallCommit() {
+    if (awaitsReplies() || source.read(next + 1) != null) {
+      return false;
+    }
+    Frame frame = source.read(next);
+    return frame != null
+        && frame.length() <= SMALL_FRAME_BYTES
+        && frame.endsTransaction()
+        && !frame.isRollback()
+        && connection.knowsSymbolsOf(frame, source.symbols());
+  }
+
+  IngressConnection connection() {
+    return connection;
   }
 
   /** Relates a failure of this replay to the source's frames. */

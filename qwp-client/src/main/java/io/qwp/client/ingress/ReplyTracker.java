@@ -6,22 +6,21 @@ import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.transport.Message;
 import io.qwp.client.transport.WebSocket;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one connection has sent and what the server has answered. The socket's I/O thread reports
- * replies here, and any thread may ask or wait. The first failure is final.
+ * What one connection has sent and what the server has answered. The thread that reads the socket
+ * reports replies here, and any thread may ask. Only the first failure is kept.
  */
 final class ReplyTracker implements WebSocket.Listener {
   private final AckLedger acks;
-  private volatile Runnable onChange = () -> {};
+  private volatile Runnable onFailure = () -> {};
   private @Nullable QwpException failure;
   private long lastFrame = -1;
+  private long replyCount;
   private long lastPing;
   private long lastPong;
   private long lastFrameBeforePing = -1;
@@ -33,8 +32,8 @@ final class ReplyTracker implements WebSocket.Listener {
     acks = new AckLedger(tier);
   }
 
-  void onChange(Runnable listener) {
-    onChange = listener;
+  void onFailure(Runnable listener) {
+    onFailure = listener;
   }
 
   @Override
@@ -46,13 +45,20 @@ final class ReplyTracker implements WebSocket.Listener {
     } finally {
       message.recycle();
     }
-    onChange.run();
+    if (failure() != null) {
+      onFailure.run();
+    }
   }
 
   @Override
   public void onClosed(ConnectionClosedException cause) {
     fail(cause);
-    onChange.run();
+    onFailure.run();
+  }
+
+  /** How many replies and pongs have arrived. */
+  synchronized long replyCount() {
+    return replyCount;
   }
 
   /** Numbers a frame that is about to be sent. */
@@ -106,29 +112,8 @@ final class ReplyTracker implements WebSocket.Listener {
   synchronized QwpException fail(QwpException cause) {
     if (failure == null) {
       failure = cause;
-      notifyAll();
     }
     return failure;
-  }
-
-  /** Waits until the condition holds, or returns false. Throws the connection's failure. */
-  synchronized boolean await(BooleanSupplier condition, long timeoutNanos) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      if (failure != null) {
-        throw failure;
-      }
-      long left = timeoutNanos - (System.nanoTime() - start);
-      if (left <= 0) {
-        return false;
-      }
-      try {
-        TimeUnit.NANOSECONDS.timedWait(this, left);
-      } catch (InterruptedException e) {
-        throw new QwpInterruptedException("waiting for the server's reply", e);
-      }
-    }
-    return true;
   }
 
   private synchronized void record(Message message) {
@@ -142,7 +127,7 @@ final class ReplyTracker implements WebSocket.Listener {
     } else {
       record(IngressReply.decode(message.array(), 0, message.length()));
     }
-    notifyAll();
+    replyCount++;
   }
 
   private void recordPong(long token) {

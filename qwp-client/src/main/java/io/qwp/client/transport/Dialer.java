@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -73,24 +72,16 @@ final class Dialer {
     String key = addUpgradeHeaders(headers);
     boolean headerFree = config.get(Keys.HEADER_FREE_HANDSHAKE);
     String target = target(endpoint, route.path(), headerFree ? route.parameters() : Map.of());
-    CompletableFuture<Message> greeting = new CompletableFuture<>();
     Link link = new Link(endpoint);
     try {
-      NettyWebSocket socket =
-          new NettyWebSocket(
-              link,
-              config,
-              route.writeBufferBytes(),
-              message -> route.isGreeting(message) && greeting.complete(message),
-              onLost);
-      HttpReply reply =
-          request(link, Phase.UPGRADE, HttpExchange.get(link, target, headers, socket::onUpgrade));
+      HttpReply reply = request(link, Phase.UPGRADE, target, headers);
       onReply.accept(reply);
       checkUpgrade(endpoint, reply, key);
-      socket.onNegotiated(reply, route.negotiate(endpoint, reply, greeting));
+      NioWebSocket socket = new NioWebSocket(link, config, reply, route::isGreeting, onLost);
+      socket.start(route.negotiate(endpoint, reply, socket::awaitGreeting));
       return socket;
     } catch (RuntimeException | Error e) {
-      link.abort();
+      link.reset();
       throw e;
     }
   }
@@ -115,15 +106,15 @@ final class Dialer {
     HttpReply reply;
     Link link = new Link(endpoint);
     try {
-      reply = request(link, Phase.LOGIN, HttpExchange.get(link, target, headers, () -> {}));
+      reply = request(link, Phase.LOGIN, target, headers);
     } finally {
-      link.abort();
+      link.reset();
     }
     if (reply.status() / 100 != 2) {
       throw Refusals.ofLogin(endpoint, credentials, reply);
     }
     String cookies =
-        reply.headers().getAll("Set-Cookie").stream()
+        reply.headers("Set-Cookie").stream()
             .map(cookie -> cookie.split(";", 2)[0].strip())
             .filter(SESSION_COOKIE.asMatchPredicate())
             .collect(joining("; "));
@@ -167,13 +158,13 @@ final class Dialer {
     return key;
   }
 
-  private HttpReply request(Link link, Phase phase, Link.Step<HttpReply> exchange) {
+  private HttpReply request(Link link, Phase phase, String target, Map<String, String> headers) {
     link.open(
         tunnel,
         tls == null ? null : tls.newEngine(link.endpoint()),
-        route.readBufferBytes(),
         Deadline.afterMillis(config.get(Keys.CONNECT_TIMEOUT)));
-    return link.run(phase, Deadline.afterMillis(config.get(Keys.AUTH_TIMEOUT_MS)), exchange);
+    Deadline deadline = Deadline.afterMillis(config.get(Keys.AUTH_TIMEOUT_MS));
+    return link.run(phase, () -> new HttpExchange(link, deadline).get(target, headers));
   }
 
   private void checkUpgrade(Endpoint endpoint, HttpReply reply, String key) {

@@ -8,9 +8,10 @@ import io.qwp.client.config.Target;
 import io.qwp.client.types.ServerRole;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 
 /** The handshake of a connection that runs queries. */
 final class EgressRoute implements Route {
@@ -23,16 +24,6 @@ final class EgressRoute implements Route {
   @Override
   public String path() {
     return "/read/v1";
-  }
-
-  @Override
-  public int readBufferBytes() {
-    return BULK_BUFFER_BYTES;
-  }
-
-  @Override
-  public int writeBufferBytes() {
-    return SMALL_BUFFER_BYTES;
   }
 
   @Override
@@ -58,7 +49,7 @@ final class EgressRoute implements Route {
 
   @Override
   public Negotiated negotiate(
-      Endpoint endpoint, HttpReply reply, CompletableFuture<Message> greeting) {
+      Endpoint endpoint, HttpReply reply, LongFunction<Optional<Message>> greeting) {
     return new Negotiated(
         OptionalInt.empty(),
         OptionalLong.empty(),

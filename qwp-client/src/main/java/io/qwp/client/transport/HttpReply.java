@@ -1,17 +1,23 @@
 package io.qwp.client.transport;
 
-import io.netty.handler.codec.http.HttpHeaders;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * The answer to a login or an upgrade.
  *
+ * @param headers the values of each header, in a map that ignores the case of names
  * @param body the start of the body
  */
-record HttpReply(int status, HttpHeaders headers, String body) {
+record HttpReply(int status, Map<String, List<String>> headers, String body) {
+  List<String> headers(String name) {
+    return headers.getOrDefault(name, List.of());
+  }
+
   Optional<String> header(String name) {
-    return Optional.ofNullable(headers.get(name)).map(String::strip);
+    return headers(name).stream().findFirst();
   }
 
   boolean hasHeader(String name, String value) {

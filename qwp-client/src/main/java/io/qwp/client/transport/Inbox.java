@@ -8,118 +8,161 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes messages from the reading thread to a receiver or a listener. The listener is never called
- * with this object's lock held.
+ * Holds a connection's received messages, and lets the threads that wait for them take turns at
+ * reading the socket. While one thread reads, the others wait here and check their conditions after
+ * each read. Listeners and conditions run under this object's lock.
  */
 final class Inbox {
-  private final int capacity;
-  private final Runnable onRoom;
-  private final ArrayDeque<Message> messages = new ArrayDeque<>();
+  /** The socket. Only one thread at a time reads it. */
+  interface Reader {
+    /** Waits for bytes until the deadline, reads once, and returns whether there may be more. */
+    boolean read(Deadline deadline);
 
+    void wake();
+  }
+
+  /** A socket that was read this recently is taken to be up to date. */
+  private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  /** Keeps a server that never stops sending from holding a thread in {@link #catchUp}. */
+  private static final int MAX_CATCH_UP_READS = 256;
+
+  private static final Deadline NOW = Deadline.afterMillis(0);
+
+  private final int capacity;
+  private final Reader reader;
+  private final ArrayDeque<Message> messages = new ArrayDeque<>();
   private WebSocket.@Nullable Listener listener;
   private @Nullable ConnectionClosedException end;
   private boolean discarding;
+  private @Nullable Thread reading;
+  private volatile long lastReadNanos = System.nanoTime();
 
-  /** {@code onRoom} runs, on any thread, when the inbox stops being full. */
-  Inbox(int capacity, Runnable onRoom) {
+  /** {@link #catchUp} stops reading while {@code capacity} messages wait. */
+  Inbox(int capacity, Reader reader) {
     this.capacity = capacity;
-    this.onRoom = onRoom;
+    this.reader = reader;
   }
 
-  /** Takes a message even when full: the bytes of the current read have nowhere else to go. */
-  void put(Message message) {
-    WebSocket.Listener target;
-    synchronized (this) {
-      target = listener;
-      if (target == null && !discarding) {
-        messages.addLast(message);
-        notifyAll();
+  /** Reads until the condition holds, or returns false. It reads once even if no time is left. */
+  boolean await(BooleanSupplier condition, Deadline deadline) throws InterruptedException {
+    boolean tried = false;
+    while (true) {
+      synchronized (this) {
+        if (condition.getAsBoolean()) {
+          return true;
+        }
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        if (tried && deadline.isExpired()) {
+          return false;
+        }
+        tried = true;
+        if (!takeTurn()) {
+          TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
+          continue;
+        }
+      }
+      readAndEndTurn(deadline);
+    }
+  }
+
+  /** Reads what has arrived without waiting, unless another thread reads or has just done so. */
+  void catchUp() {
+    boolean more = System.nanoTime() - lastReadNanos > FRESH_NANOS;
+    for (int i = 0; more && i < MAX_CATCH_UP_READS; i++) {
+      synchronized (this) {
+        if (messages.size() >= capacity || !takeTurn()) {
+          return;
+        }
+      }
+      more = readAndEndTurn(NOW);
+    }
+  }
+
+  /** Makes every waiting thread check its condition. */
+  synchronized void wake() {
+    notifyAll();
+    if (reading != null && reading != Thread.currentThread() && end == null) {
+      reader.wake();
+    }
+  }
+
+  /** Accepts a message even if the inbox is full, as its bytes have already been read. */
+  synchronized void put(Message message) {
+    if (end != null) {
+      return;
+    }
+    if (listener != null) {
+      listener.onMessage(message);
+    } else if (!discarding) {
+      messages.addLast(message);
+    }
+  }
+
+  /** Records that no more messages will come. Only the first call counts. */
+  synchronized void finish(ConnectionClosedException cause) {
+    if (end == null) {
+      end = cause;
+      notifyAll();
+      if (listener != null) {
+        listener.onClosed(cause);
       }
     }
-    if (target != null) {
-      target.onMessage(message);
+  }
+
+  synchronized void listen(WebSocket.Listener target) {
+    listener = target;
+    while (!messages.isEmpty()) {
+      target.onMessage(messages.removeFirst());
+    }
+    if (end != null) {
+      target.onClosed(end);
     }
   }
 
-  void finish(ConnectionClosedException cause) {
-    WebSocket.Listener target;
-    synchronized (this) {
-      end = cause;
-      target = listener;
-      notifyAll();
-    }
-    if (target != null) {
-      target.onClosed(cause);
-    }
+  /** Drops the waiting messages and all later ones. A listener still receives everything. */
+  synchronized void discard() {
+    discarding = true;
+    messages.clear();
+    wake();
   }
 
-  synchronized boolean isEmpty() {
-    return messages.isEmpty();
+  synchronized @Nullable Message poll() {
+    return messages.pollFirst();
   }
 
-  synchronized boolean isFull() {
-    return messages.size() >= capacity;
+  synchronized boolean isFinished() {
+    return end != null;
+  }
+
+  /** Whether there is a message, or there will never be another. */
+  synchronized boolean isReady() {
+    return !messages.isEmpty() || isDrained();
   }
 
   synchronized boolean isDrained() {
     return messages.isEmpty() && (end != null || discarding);
   }
 
-  synchronized boolean hasListener() {
-    return listener != null;
-  }
-
-  /** Makes waiting receivers check their condition. */
-  synchronized void wake() {
-    notifyAll();
-  }
-
-  /** The next message, or null when the time runs out, the inbox is drained or the wait ends. */
-  synchronized @Nullable Message take(Deadline deadline, BooleanSupplier endsWait)
-      throws InterruptedException {
-    while (messages.isEmpty()
-        && !isDrained()
-        && !deadline.isExpired()
-        && !endsWait.getAsBoolean()) {
-      TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
+  private boolean takeTurn() {
+    if (reading != null || end != null) {
+      return false;
     }
-    return poll();
+    reading = Thread.currentThread();
+    return true;
   }
 
-  void listen(WebSocket.Listener target) {
-    while (true) {
-      Message next;
-      ConnectionClosedException cause;
+  private boolean readAndEndTurn(Deadline deadline) {
+    try {
+      return reader.read(deadline);
+    } finally {
+      lastReadNanos = System.nanoTime();
       synchronized (this) {
-        next = poll();
-        cause = end;
-        if (next == null) {
-          listener = target;
-        }
+        reading = null;
+        notifyAll();
       }
-      if (next == null) {
-        if (cause != null) {
-          target.onClosed(cause);
-        }
-        return;
-      }
-      target.onMessage(next);
     }
-  }
-
-  /** Drops what no receiver will ask for. A listener still hears everything. */
-  synchronized void discard() {
-    discarding = true;
-    messages.clear();
-    notifyAll();
-    onRoom.run();
-  }
-
-  synchronized @Nullable Message poll() {
-    Message next = messages.pollFirst();
-    if (next != null && messages.size() == capacity - 1) {
-      onRoom.run();
-    }
-    return next;
   }
 }

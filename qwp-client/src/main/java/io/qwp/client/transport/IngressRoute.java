@@ -6,17 +6,13 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.ConnectFailedException.Reason;
-import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.types.ServerRole;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.LongFunction;
 
 /** The handshake of a connection that writes. */
 final class IngressRoute implements Route {
@@ -46,16 +42,6 @@ final class IngressRoute implements Route {
   }
 
   @Override
-  public int readBufferBytes() {
-    return SMALL_BUFFER_BYTES;
-  }
-
-  @Override
-  public int writeBufferBytes() {
-    return BULK_BUFFER_BYTES;
-  }
-
-  @Override
   public Map<String, String> headers() {
     return wantsDurableAck
         ? Map.of(REQUEST_ROLLBACK, "true", "X-QWP-Request-Durable-Ack", requestedTiers())
@@ -81,13 +67,13 @@ final class IngressRoute implements Route {
 
   @Override
   public Negotiated negotiate(
-      Endpoint endpoint, HttpReply reply, CompletableFuture<Message> greeting) {
+      Endpoint endpoint, HttpReply reply, LongFunction<Optional<Message>> greeting) {
     long cap = reply.positiveHeader("X-QWP-Max-Batch-Size").orElse(0);
     boolean durable =
         reply.hasHeader(
             "X-QWP-Durable-Ack", tier == DurableAck.REPLICATED ? "enabled" : requestedTiers());
     if (headerFree) {
-      Optional<Message> info = await(endpoint, greeting);
+      Optional<Message> info = greeting.apply(greetingWaitMillis);
       cap = info.map(IngressRoute::batchCap).orElse(cap);
       // Newer servers echo the subprotocol even when they refuse, so the greeting must agree.
       durable =
@@ -127,16 +113,6 @@ final class IngressRoute implements Route {
       case LOCAL_AND_REPLICATED -> "local,replicated";
       case REPLICATED, OFF -> "true";
     };
-  }
-
-  private Optional<Message> await(Endpoint endpoint, CompletableFuture<Message> greeting) {
-    try {
-      return Optional.of(greeting.get(greetingWaitMillis, TimeUnit.MILLISECONDS));
-    } catch (TimeoutException | ExecutionException olderServer) {
-      return Optional.empty();
-    } catch (InterruptedException e) {
-      throw new QwpInterruptedException("connecting to " + endpoint, e);
-    }
   }
 
   private static long batchCap(Message info) {

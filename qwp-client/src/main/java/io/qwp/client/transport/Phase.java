@@ -1,6 +1,5 @@
 package io.qwp.client.transport;
 
-import io.netty.handler.ssl.NotSslRecordException;
 import io.qwp.client.config.ConfigKey;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.config.Keys;
@@ -69,8 +68,8 @@ enum Phase {
     if (cause instanceof ClosedChannelException) {
       return "the connection was closed";
     }
-    if (isCausedBy(cause, NotSslRecordException.class)) {
-      // Netty's message is the whole answer in hexadecimal.
+    if (cause instanceof SSLException
+        && String.valueOf(cause.getMessage()).startsWith("Unrecognized SSL message")) {
       return "the answer is not TLS";
     }
     return cause.getMessage() == null ? cause.toString() : cause.getMessage();

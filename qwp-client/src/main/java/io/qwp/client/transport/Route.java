@@ -3,21 +3,12 @@ package io.qwp.client.transport;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.types.ServerRole;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
+import java.util.function.LongFunction;
 
 /** What differs between a connection for writing and one for queries. */
 interface Route {
-  /** The direct buffer for the direction that carries the data. It fits a core's cache. */
-  int BULK_BUFFER_BYTES = 128 << 10;
-
-  /** The direct buffer for the direction that carries requests or acknowledgements. */
-  int SMALL_BUFFER_BYTES = 8 << 10;
-
   String path();
-
-  int readBufferBytes();
-
-  int writeBufferBytes();
 
   /** The route's own request headers, unless the handshake is header-free. */
   Map<String, String> headers();
@@ -31,8 +22,13 @@ interface Route {
   /** Whether a message belongs to the handshake, and so must not reach the socket's user. */
   boolean isGreeting(Message message);
 
-  /** Reads the server's terms, and throws if they will not do. */
-  Negotiated negotiate(Endpoint endpoint, HttpReply reply, CompletableFuture<Message> greeting);
+  /**
+   * Reads the server's terms, and throws if they are not acceptable.
+   *
+   * @param greeting waits for the server's greeting for the given number of milliseconds
+   */
+  Negotiated negotiate(
+      Endpoint endpoint, HttpReply reply, LongFunction<Optional<Message>> greeting);
 
   boolean accepts(ServerRole role);
 

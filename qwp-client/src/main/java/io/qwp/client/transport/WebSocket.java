@@ -3,16 +3,19 @@ package io.qwp.client.transport;
 import io.qwp.client.config.Endpoint;
 import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.internal.concurrent.Deadline;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One upgraded connection. Any thread may call any method. Messages are either pulled with {@link
- * #receive} or pushed to a {@link Listener}, in the order they arrived.
+ * One upgraded connection. Any thread may call any method, and the calling thread does the I/O.
+ * Messages are either taken with {@link #receive} or passed to a {@link Listener}, in the order in
+ * which they arrived.
  */
 public interface WebSocket extends AutoCloseable {
   /**
-   * Hears of a connection's messages, one at a time, on its I/O thread. It must not block or send.
-   * Closing waits for that thread, so do not close while holding a lock that the listener takes.
+   * Receives a connection's messages one at a time, on whichever thread reads them. It must not
+   * block or send. Do not call the socket while holding a lock that the listener takes.
    */
   interface Listener {
     void onMessage(Message message);
@@ -61,6 +64,26 @@ public interface WebSocket extends AutoCloseable {
    */
   void listen(Listener listener);
 
+  /**
+   * Passes messages to the listener until the condition holds. The condition is checked after each
+   * read and each {@link #wake}, and must not block.
+   *
+   * <p>The default suits an implementation that calls its listener from other threads.
+   *
+   * @return false if the time ran out first
+   */
+  default boolean await(BooleanSupplier condition, long timeoutMillis) throws InterruptedException {
+    Deadline deadline = Deadline.afterMillis(timeoutMillis);
+    while (!condition.getAsBoolean() && !deadline.isExpired()) {
+      Thread.sleep(1);
+    }
+    return condition.getAsBoolean();
+  }
+
+  /** Makes the threads in {@link #await} check their conditions again. */
+  default void wake() {}
+
+  /** Whether the connection is open. This first reads anything that has arrived unnoticed. */
   boolean isOpen();
 
   /** Ends the connection with a closing handshake, or aborts it if that takes too long. */

@@ -162,6 +162,16 @@ class HandshakeTest {
   }
 
   @Test
+  void aChunkedRefusalIsQuoted() {
+    server.respondWith(
+        request ->
+            "HTTP/1.1 503 Busy\r\ntransfer-encoding: chunked\r\n\r\n"
+                + "4;x=y\r\ntry \r\nb\r\nagain later\r\n0\r\n\r\n");
+
+    assertThat(failureOf(ingress(server.url()))).hasMessageContaining("503: try again later)");
+  }
+
+  @Test
   void aSilentServerTimesOutInTheUpgrade() {
     server.respondWith(request -> "");
 

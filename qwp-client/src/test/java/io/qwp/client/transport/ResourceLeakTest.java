@@ -5,23 +5,17 @@ import static io.qwp.client.transport.Connectors.ingress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.proxy.ProxyHandler;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.resolver.AddressResolver;
-import io.netty.util.AttributeKey;
 import io.qwp.client.config.QwpConfig;
 import io.qwp.testkit.Peer;
 import io.qwp.testkit.ScriptedServer;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -53,7 +47,7 @@ class ResourceLeakTest {
   }
 
   @Test
-  void aJobLeavesNoDirectMemoryAndItsClassLoaderIsCollected() throws Exception {
+  void aJobUsesLittleDirectMemoryAndItsClassLoaderIsCollected() throws Exception {
     WeakReference<ClassLoader> loader = runJobInItsOwnLoader();
 
     await()
@@ -65,44 +59,42 @@ class ResourceLeakTest {
             });
   }
 
-  /** Sends a large message, and gives the direct memory in use before and after closing. */
-  public static final class Job implements Function<String, long[]> {
+  /** Sends and receives a large message, and gives the direct memory that this left in use. */
+  public static final class Job implements ToLongFunction<String> {
     @Override
-    public long[] apply(String url) {
+    public long applyAsLong(String url) {
+      long before = directBytes();
       Connector connector = Connector.forIngress(QwpConfig.parse(url), ConnectHooks.none());
       connector.connect().abort();
-      long whileOpen;
       try (WebSocket socket = connector.connect()) {
         socket.send(new byte[2 << 20], 0, 2 << 20);
         socket.receive(60_000).recycle();
         socket.ping(1);
-        whileOpen = Link.ALLOCATOR.metric().usedDirectMemory();
       }
-      return new long[] {whileOpen, Link.ALLOCATOR.metric().usedDirectMemory()};
+      return directBytes() - before;
+    }
+
+    private static long directBytes() {
+      return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+          .filter(pool -> pool.getName().equals("direct"))
+          .mapToLong(BufferPoolMXBean::getMemoryUsed)
+          .sum();
     }
   }
 
   @SuppressWarnings("unchecked")
   private WeakReference<ClassLoader> runJobInItsOwnLoader() throws Exception {
     URL[] jars =
-        Stream.of(
-                Job.class,
-                Connector.class,
-                AttributeKey.class,
-                ByteBuf.class,
-                Channel.class,
-                AddressResolver.class,
-                ByteToMessageDecoder.class,
-                HttpRequest.class,
-                SslHandler.class,
-                ProxyHandler.class)
+        Stream.of(Job.class, Connector.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
             .toArray(URL[]::new);
     try (URLClassLoader loader = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {
       Object job = loader.loadClass(Job.class.getName()).getConstructor().newInstance();
-      long[] directBytes = ((Function<String, long[]>) job).apply(server.url());
-      assertThat(directBytes[0]).as("direct memory of a connection").isBetween(1L, 256L << 10);
-      assertThat(directBytes[1]).as("direct memory after it").isZero();
+
+      long directBytes = ((ToLongFunction<String>) job).applyAsLong(server.url());
+
+      // The JDK keeps one transfer buffer for each thread, including those of the test's server.
+      assertThat(directBytes).as("direct memory").isLessThan(1L << 20);
       assertThat(ioThreads()).as("threads left when close returns").isEmpty();
       return new WeakReference<>(loader);
     }

@@ -172,6 +172,15 @@ class TlsTest {
   }
 
   @Test
+  void aSendToAServerThatStopsReadingTimesOut() {
+    server.onConnect(peer -> {});
+    WebSocket socket = withContext(server.url() + "send_timeout_ms=200").connect();
+
+    assertThatThrownBy(() -> socket.send(new byte[48 << 20], 0, 48 << 20))
+        .hasMessageContaining("delivery is unknown");
+  }
+
+  @Test
   void aPlainClientOfATlsServerIsToldToUseWss() {
     assertThat(failureOf(ingress("ws::addr=" + server.address()))).hasMessageContaining("wss::");
   }

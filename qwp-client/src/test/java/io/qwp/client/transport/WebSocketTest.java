@@ -41,9 +41,9 @@ class WebSocketTest {
   @Test
   void messagesOfEverySizeTravelWholeInBothDirections() {
     server.onConnect(WebSocketTest::echo);
-    int chunk = Route.BULK_BUFFER_BYTES;
+    int chunk = Link.MAX_TRANSFER_BYTES;
     int[] sizes = {
-      0, 1, 7, 8, 9, 125, 126, 65_535, 65_536, chunk - 16, chunk - 15, chunk, 5_000_003
+      0, 1, 7, 8, 9, 125, 126, 65_535, 65_536, chunk - 14, chunk - 13, chunk, 5_000_003
     };
     for (Connector connector : new Connector[] {ingress(server.url()), egress(server.url())}) {
       try (WebSocket socket = connector.connect()) {
@@ -107,6 +107,27 @@ class WebSocketTest {
 
     assertThat(answer.opcode()).isEqualTo(Peer.PONG);
     assertThat(answer.payload()).containsExactly(7, 8);
+    socket.abort();
+  }
+
+  @Test
+  void pongsWaitForTheMessageInProgressAndOnlyTheLatestIsSent() throws Exception {
+    WebSocket socket = ingress(server.url()).connect();
+    Peer peer = server.accept();
+    CompletableFuture<Throwable> outcome = new CompletableFuture<>();
+    startBlocked(() -> socket.send(new byte[FLOOD_BYTES], 0, FLOOD_BYTES), outcome);
+
+    for (byte i = 0; i < 100; i++) {
+      peer.sendRaw(Peer.frame(Peer.PING, true, new byte[] {i}));
+    }
+    peer.send(new byte[1]);
+    socket.receive(PATIENCE_MILLIS);
+    socket.ping(1);
+
+    assertThat(peer.receiveFrame().payload().length).isEqualTo(FLOOD_BYTES);
+    assertThat(peer.receiveFrame().payload()).containsExactly(99);
+    assertThat(peer.receiveFrame().opcode()).isEqualTo(Peer.PING);
+    assertThat(outcome.get()).isNull();
     socket.abort();
   }
 
@@ -252,7 +273,7 @@ class WebSocketTest {
     WebSocket socket = ingress(server.url() + "buffer_pool_size=1;send_timeout_ms=20000").connect();
     Peer peer = server.accept();
     for (int i = 0; i < 5; i++) {
-      peer.send(new byte[Route.SMALL_BUFFER_BYTES]);
+      peer.send(new byte[32 << 10]);
     }
     peer.reset();
 

@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -32,13 +31,6 @@ class JarContentsTest {
           "META-INF/Schubfach-LICENSE");
   private static final String ZSTD_LIBRARY = "(linux|darwin|win|freebsd)/\\w+/libzstd-jni-[^/]+";
 
-  /**
-   * A class, a descriptor or a constant that starts with Netty's own package, as the name of a
-   * system property does. Messages that merely mention one do no harm.
-   */
-  private static final Pattern ORIGINAL_NETTY =
-      Pattern.compile("io/netty/|\\x01[\\x00-\\x03].io\\.netty", Pattern.DOTALL);
-
   @ParameterizedTest
   @FieldSource("FLINK_LINES")
   void selfContainedJarHoldsOnlyOurPackagesAndZstd(Module line) throws IOException {
@@ -48,7 +40,7 @@ class JarContentsTest {
         .contains(
             "io/qwp/flink/sink/QwpSink.class",
             "io/qwp/client/QwpSender.class",
-            "io/qwp/client/shaded/netty/channel/Channel.class",
+            "io/qwp/client/shaded/jackson/core/JsonParser.class",
             "com/github/luben/zstd/Zstd.class")
         .anyMatch(name -> name.matches(ZSTD_LIBRARY))
         .filteredOn(
@@ -59,7 +51,6 @@ class JarContentsTest {
     assertThat(jar.get(FACTORIES).lines())
         .contains("io.qwp.flink.table.QwpDynamicTableFactory")
         .allSatisfy(name -> assertThat(jar.keySet()).contains(name.replace('.', '/') + ".class"));
-    assertThat(usersOfOriginalNetty(jar)).isEmpty();
   }
 
   @ParameterizedTest
@@ -78,15 +69,6 @@ class JarContentsTest {
         .filteredOn(name -> !name.matches("(io/qwp/client/.*|module-info)\\.class"))
         .containsExactlyInAnyOrderElementsOf(LICENCES);
     assertThat(jar.values()).noneMatch(content -> content.contains("com/fasterxml/"));
-    assertThat(jar.keySet()).noneMatch(name -> name.matches(".*/(Bzip2|FastLz).*"));
-    assertThat(usersOfOriginalNetty(jar)).isEmpty();
-  }
-
-  private static List<String> usersOfOriginalNetty(Map<String, String> jar) {
-    return jar.keySet().stream()
-        .filter(name -> jar.get(name).contains("netty"))
-        .filter(name -> ORIGINAL_NETTY.matcher(jar.get(name)).find())
-        .toList();
   }
 
   /** Returns the files by name, with a character for each byte. */

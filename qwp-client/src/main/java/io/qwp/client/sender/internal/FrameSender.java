@@ -51,8 +51,7 @@ public final class FrameSender implements AutoCloseable {
 
   /** Waits until the frames are as safe as {@code sf_durability} and {@code flush_wait} ask. */
   public void flush() {
-    backend.commit();
-    backend.awaitFlush();
+    backend.flush();
   }
 
   /** Waits until every committed frame is acknowledged, or its refused rows are dealt with. */

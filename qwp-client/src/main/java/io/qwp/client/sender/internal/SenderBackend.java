@@ -39,8 +39,10 @@ public interface SenderBackend extends AutoCloseable {
   /** Sends and commits everything, and returns the last frame's sequence, or -1 for nothing. */
   long commit();
 
-  /** Waits as long as an explicit flush is configured to. */
-  default void awaitFlush() {}
+  /** Commits, and then waits as {@code flush_wait} says. */
+  default void flush() {
+    commit();
+  }
 
   /** Discards the open transaction, staged rows included. */
   default void rollback() {

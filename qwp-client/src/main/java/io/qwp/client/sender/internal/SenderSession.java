@@ -152,12 +152,22 @@ public final class SenderSession implements AutoCloseable {
 
   /** Commits without waiting, and returns the last frame's sequence, or -1 for nothing. */
   public long commit() {
+    checkNoOpenRow();
+    return backend.commit();
+  }
+
+  /** Commits, and then waits as {@code flush_wait} says. */
+  public void flush() {
+    checkNoOpenRow();
+    backend.flush();
+  }
+
+  private void checkNoOpenRow() {
     if (open != null) {
       throw new IllegalStateException(
           "a row of table '%s' is unfinished; end it with at() or atNow(), or call cancelRow()"
               .formatted(open.buffer.name()));
     }
-    return backend.commit();
   }
 
   public int pendingRows() {

@@ -84,9 +84,11 @@ public final class WebSocketBackend implements SenderBackend {
   }
 
   @Override
-  public void awaitFlush() {
+  public void flush() {
     if (flushWaits) {
-      session.drain(ackTimeout);
+      session.commitAndDrain(this::commit, ackTimeout);
+    } else {
+      commit();
     }
   }
 

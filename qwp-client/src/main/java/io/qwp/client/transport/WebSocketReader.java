@@ -1,26 +1,31 @@
 package io.qwp.client.transport;
 
-import io.netty.buffer.ByteBuf;
 import io.qwp.client.error.ProtocolException;
+import java.io.EOFException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * Turns the server's bytes into messages, on one thread at a time. Each payload byte is copied
- * once, from the read buffer to its message's array; Netty's own decoder would gather the frame
- * first.
+ * Parses the server's WebSocket frames into messages. One thread uses it at a time. The rest of a
+ * large payload is read straight into its message's array.
  */
-final class FrameReader {
-  /** Takes what was read. */
+final class WebSocketReader {
+  /** Receives each complete message and control frame. */
   interface Sink {
     void onBinary(Message message);
 
     void onControl(int opcode, byte[] payload);
   }
 
+  /** Where the bytes come from. See {@link Link#read}. */
+  interface Source {
+    int read(ByteBuffer target) throws IOException;
+  }
+
   static final int MAX_MESSAGE_BYTES = 64 << 20;
 
-  /** A length above this gets its memory only as the bytes arrive. */
+  /** A frame that claims to be longer than this gets its memory only as its bytes arrive. */
   private static final int TRUSTED_LENGTH = 4 << 20;
 
   private static final int MAX_CONTROL_BYTES = 125;
@@ -28,6 +33,7 @@ final class FrameReader {
 
   private final Sink sink;
   private final SpareArrays spares;
+  private final ByteBuffer buffer = ByteBuffer.allocate(16 << 10);
   private final ByteBuffer header = ByteBuffer.allocate(10);
 
   private boolean inPayload;
@@ -40,19 +46,46 @@ final class FrameReader {
   private byte[] message = NONE;
   private int messageLength;
 
-  FrameReader(Sink sink, SpareArrays spares) {
+  WebSocketReader(Sink sink, SpareArrays spares) {
     this.sink = sink;
     this.spares = spares;
   }
 
-  /** Consumes all of {@code bytes}, which may start and end anywhere in a frame. */
-  void read(ByteBuf bytes) {
+  /**
+   * Makes one read, which may start and end anywhere in a frame.
+   *
+   * @return whether the read filled its buffer, so that the source may have more
+   */
+  boolean readFrom(Source source) throws IOException {
+    boolean direct = inPayload && unread > buffer.capacity();
+    ByteBuffer target = buffer.clear();
+    if (direct) {
+      int wanted = Math.min(unread, Link.MAX_TRANSFER_BYTES);
+      reserve(wanted);
+      target = ByteBuffer.wrap(message, messageLength, wanted);
+    }
+    int count = source.read(target);
+    if (count < 0) {
+      throw new EOFException("it ended with no close frame");
+    }
+    boolean filled = !target.hasRemaining();
+    if (direct) {
+      messageLength += count;
+      unread -= count;
+    }
+    parse(buffer.flip());
+    return filled;
+  }
+
+  private void parse(ByteBuffer bytes) {
     while (inPayload || readHeader(bytes)) {
-      int count = Math.min(unread, bytes.readableBytes());
+      int count = Math.min(unread, bytes.remaining());
       if (opcode >= Opcode.CLOSE) {
-        bytes.readBytes(control, control.length - unread, count);
+        bytes.get(control, control.length - unread, count);
       } else {
-        append(bytes, count);
+        reserve(count);
+        bytes.get(message, messageLength, count);
+        messageLength += count;
       }
       unread -= count;
       if (unread > 0) {
@@ -63,17 +96,12 @@ final class FrameReader {
     }
   }
 
-  /** Whether the bytes so far end in the middle of a message. */
-  boolean isInMessage() {
-    return inMessage;
-  }
-
-  private boolean readHeader(ByteBuf bytes) {
+  private boolean readHeader(ByteBuffer bytes) {
     while (header.position() < 2 || header.position() < headerLength()) {
-      if (!bytes.isReadable()) {
+      if (!bytes.hasRemaining()) {
         return false;
       }
-      header.put(bytes.readByte());
+      header.put(bytes.get());
     }
     long length =
         switch (headerLength()) {
@@ -127,14 +155,12 @@ final class FrameReader {
     }
   }
 
-  private void append(ByteBuf bytes, int count) {
+  private void reserve(int count) {
     int needed = messageLength + count + Message.PADDING;
     if (needed > message.length) {
       int whole = (lastFragment ? messageLength + unread : MAX_MESSAGE_BYTES) + Message.PADDING;
       message = Arrays.copyOf(message, Math.min(whole, Math.max(needed, 2 * message.length)));
     }
-    bytes.readBytes(message, messageLength, count);
-    messageLength += count;
   }
 
   private void finishFrame() {

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
-import io.netty.buffer.Unpooled;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.testkit.Peer;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -24,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FrameReaderTest {
+class WebSocketReaderTest {
   private static final byte[] FRAGMENTED = randomBytes(700);
 
   @Property(tries = 100, seed = "6")
@@ -34,7 +36,7 @@ class FrameReaderTest {
 
     for (int at = 0; at < stream.length; ) {
       int count = Math.min(1 + random.nextInt(at < 900 ? 5 : 30_000), stream.length - at);
-      collector.reader.read(Unpooled.wrappedBuffer(stream, at, count));
+      collector.read(ByteBuffer.wrap(stream, at, count));
       at += count;
     }
 
@@ -48,8 +50,7 @@ class FrameReaderTest {
     byte[] stream = Arrays.copyOf(stream(), 800);
     stream[random.nextInt(24)] = (byte) random.nextInt();
 
-    Throwable failure =
-        catchThrowable(() -> new Collector().reader.read(Unpooled.wrappedBuffer(stream)));
+    Throwable failure = catchThrowable(() -> new Collector().read(ByteBuffer.wrap(stream)));
 
     assertThat(failure == null || failure instanceof ProtocolException).as("%s", failure).isTrue();
   }
@@ -95,12 +96,28 @@ class FrameReaderTest {
     return out.toByteArray();
   }
 
-  private static final class Collector implements FrameReader.Sink {
+  private static final class Collector implements WebSocketReader.Sink {
     final List<byte[]> payloads = new ArrayList<>();
-    final FrameReader reader = new FrameReader(this, new SpareArrays(1));
+    final WebSocketReader reader = new WebSocketReader(this, new SpareArrays(1));
 
     void read(String hex) {
-      reader.read(Unpooled.wrappedBuffer(HexFormat.of().parseHex(hex)));
+      read(ByteBuffer.wrap(HexFormat.of().parseHex(hex)));
+    }
+
+    void read(ByteBuffer arrived) {
+      try {
+        while (arrived.hasRemaining()) {
+          reader.readFrom(
+              target -> {
+                byte[] taken = new byte[Math.min(arrived.remaining(), target.remaining())];
+                arrived.get(taken);
+                target.put(taken);
+                return taken.length;
+              });
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override

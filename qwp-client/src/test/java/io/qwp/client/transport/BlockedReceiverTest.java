@@ -6,7 +6,6 @@ import static io.qwp.client.transport.Connectors.payload;
 import static io.qwp.client.transport.Connectors.randomBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.error.ConnectionClosedException;
@@ -17,12 +16,11 @@ import io.qwp.testkit.ScriptedServer;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** What happens to a connection while its receiver, not its I/O thread, reads the socket. */
-class ReadTurnTest {
+/** What happens to a connection while a receiver waits on the socket. */
+class BlockedReceiverTest {
   private final ScriptedServer server = ScriptedServer.start();
   private final WebSocket socket =
       egress(server.url() + "close_handshake_timeout_ms=60000").connect();
@@ -36,7 +34,7 @@ class ReadTurnTest {
   }
 
   @Test
-  void messagesKeepTheirOrderAsTheTurnGoesToAndFro() {
+  void messagesOfMixedSizesKeepTheirOrder() {
     Random random = new Random(7);
     for (int round = 0; round < 300; round++) {
       int[] sizes = random.ints(1 + random.nextInt(3), 0, round % 5 == 0 ? 20_000 : 200).toArray();
@@ -50,8 +48,8 @@ class ReadTurnTest {
   }
 
   @Test
-  void theIoThreadTakesOverFromAReceiverThatStaysAway() throws InterruptedException {
-    Thread receiver = startReceiverWithTheTurn();
+  void theWatcherTakesOverFromAReceiverThatStaysAway() throws InterruptedException {
+    Thread receiver = startReceiver();
     receiver.interrupt();
     receiver.join();
     assertThat(outcome.join()).isInstanceOf(QwpInterruptedException.class);
@@ -64,7 +62,7 @@ class ReadTurnTest {
 
   @Test
   void abortWakesTheReceiverAndResetsTheSocket() {
-    startReceiverWithTheTurn();
+    startReceiver();
 
     socket.abort();
 
@@ -74,7 +72,7 @@ class ReadTurnTest {
 
   @Test
   void closeWakesTheReceiverBeforeTheServerAnswers() {
-    startReceiverWithTheTurn();
+    startReceiver();
 
     CompletableFuture<Void> closed = CompletableFuture.runAsync(socket::close);
 
@@ -86,7 +84,7 @@ class ReadTurnTest {
 
   @Test
   void theServersCloseIsAnswered() {
-    startReceiverWithTheTurn();
+    startReceiver();
 
     peer.close(1012);
 
@@ -96,7 +94,7 @@ class ReadTurnTest {
 
   @Test
   void aResetIsALostConnection() {
-    startReceiverWithTheTurn();
+    startReceiver();
 
     peer.reset();
 
@@ -106,44 +104,31 @@ class ReadTurnTest {
 
   @Test
   void aTextFrameBreaksTheProtocol() {
-    startReceiverWithTheTurn();
+    startReceiver();
 
     peer.sendRaw(Peer.frame(0x1, true, new byte[1]));
 
     assertThat(end().reason()).isEqualTo(Reason.PROTOCOL);
   }
 
+  @Test
+  void aSecondWaiterLearnsOfWhatTheReceiverReads() {
+    startReceiver();
+    CompletableFuture<Throwable> second = new CompletableFuture<>();
+    WebSocketTest.startBlocked(() -> socket.receive(PATIENCE_MILLIS), second);
+
+    peer.sendRaw(Peer.frame(Peer.BINARY, true, new byte[1]));
+    peer.sendRaw(Peer.frame(Peer.BINARY, true, new byte[1]));
+
+    assertThat(outcome.join()).isNull();
+    assertThat(second.join()).isNull();
+  }
+
   private ConnectionClosedException end() {
     return (ConnectionClosedException) outcome.join();
   }
 
-  /** Sends small messages to a thread that takes them all, until it waits on the socket itself. */
-  private Thread startReceiverWithTheTurn() {
-    AtomicInteger received = new AtomicInteger();
-    Thread receiver =
-        new Thread(
-            () ->
-                outcome.complete(
-                    catchThrowable(
-                        () -> {
-                          while (socket.receive(PATIENCE_MILLIS) != null) {
-                            received.incrementAndGet();
-                          }
-                        })));
-    receiver.start();
-    await()
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofMinutes(1))
-        .until(
-            () -> {
-              if (Threads.isSelecting(receiver)) {
-                return true;
-              }
-              int before = received.get();
-              peer.send(new byte[1]);
-              await().pollInterval(Duration.ofMillis(1)).until(() -> received.get() > before);
-              return false;
-            });
-    return receiver;
+  private Thread startReceiver() {
+    return WebSocketTest.startBlocked(() -> socket.receive(PATIENCE_MILLIS), outcome);
   }
 }
