@@ -1,6 +1,7 @@
 package io.qwp.client;
 
 import io.qwp.client.codec.TableBuffer;
+import io.qwp.client.internal.values.Names;
 import io.qwp.client.sender.internal.ObjectAppender;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
@@ -159,6 +160,9 @@ public final class ClassSchemaBuilder<T> {
                   TableBuffer.DESIGNATED_TIMESTAMP, "the field '" + designated.name + "' is null");
             }
           });
+    } else if (serverTime) {
+      // The caller has said that every field is an ordinary column, even one called "timestamp".
+      builder.endWith((row, out) -> out.sender().session().endRow());
     }
     return builder.build();
   }
@@ -226,7 +230,7 @@ public final class ClassSchemaBuilder<T> {
     }
     // A server takes a number in the column of its designated timestamp for microseconds.
     if (instants.isEmpty()
-        && leaves.stream().anyMatch(leaf -> leaf.name.equalsIgnoreCase("timestamp"))) {
+        && leaves.stream().anyMatch(leaf -> leaf.name.equalsIgnoreCase(Names.DEFAULT_TIMESTAMP))) {
       throw new IllegalArgumentException(
           "field 'timestamp' of %s has the name of a new table's designated timestamp, and is no Instant; give its unit with RowSchema.builder(%s.class).at(\"timestamp\", ChronoUnit.MILLIS), or choose atNow() if it is an ordinary column"
               .formatted(type.getName(), type.getSimpleName()));

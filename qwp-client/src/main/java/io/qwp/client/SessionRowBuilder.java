@@ -181,7 +181,7 @@ abstract class SessionRowBuilder implements QwpSender {
 
   @Override
   public final void atNow() {
-    session().endRow();
+    session().endRowNow();
   }
 
   @Override

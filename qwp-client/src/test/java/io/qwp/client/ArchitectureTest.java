@@ -5,8 +5,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -55,6 +58,30 @@ class ArchitectureTest {
   void packagesHaveNoCycles() {
     slices().matching("io.qwp.(**)").should().beFreeOfCycles().check(CLIENT);
     slices().matching("io.qwp.client.(*)..").should().beFreeOfCycles().check(CLIENT);
+  }
+
+  /**
+   * Counts all of a package's internal subpackages as one, which finds cycles that pass through two
+   * of them.
+   */
+  @Test
+  void noPackageFormsACycleWithItsInternals() {
+    SliceAssignment internalsAsOne =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return CLIENT.contain(type.getName())
+                ? SliceIdentifier.of(
+                    type.getPackageName().replaceFirst("\\.internal\\..*", ".internal"))
+                : SliceIdentifier.ignore();
+          }
+
+          @Override
+          public String getDescription() {
+            return "packages and their internals";
+          }
+        };
+    slices().assignedFrom(internalsAsOne).should().beFreeOfCycles().check(CLIENT);
   }
 
   @Test

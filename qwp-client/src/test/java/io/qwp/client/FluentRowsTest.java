@@ -319,6 +319,23 @@ class FluentRowsTest extends SenderTestBase {
   }
 
   @Test
+  void aValueWithNoUnitCannotPassForTheTimeOfARow() {
+    long millis = 1_700_000_000_000L;
+    assertRefused(
+        "timestamp", "at(value, unit)", row -> row.longColumn("timestamp", millis).atNow());
+    assertRefused("TimeStamp", "no time unit", row -> row.doubleColumn("TimeStamp", 1.7e9).atNow());
+    TableWriter<Long> writer =
+        sender.writer("t", RowSchema.<Long>builder().longColumn("timestamp", time -> time).build());
+    assertThatExceptionOfType(RowException.class).isThrownBy(() -> writer.write(millis));
+
+    // The server knows that this row's time is elsewhere, and refuses the row if the names clash.
+    sender.table("t").longColumn("timestamp", millis).at(1, MICROS);
+    sender.table("t").longColumn("id", 1).atNow();
+
+    assertThat(stored()).hasSize(2);
+  }
+
+  @Test
   void refusesTableNamesThatTheServerWould() {
     for (String name : List.of("", " t", "t.", "a..b", "a/b", "t".repeat(21))) {
       assertThatExceptionOfType(RowException.class)

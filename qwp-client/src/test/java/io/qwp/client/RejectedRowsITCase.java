@@ -356,7 +356,10 @@ class RejectedRowsITCase {
     server.stats(); // Skips an outside server, whose answer to this row is unknown.
     String missing = QwpServer.uniqueTable("missing");
     QwpSender sender = journalled("");
-    sender.table(missing).longColumn("timestamp", 1_700_000_000_000L).atNow();
+    record Reading(long timestamp) {}
+    sender
+        .writer(missing, RowSchema.builder(Reading.class).atNow().build())
+        .write(new Reading(1_700_000_000_000L));
 
     assertThatExceptionOfType(RowsSetAsideException.class).isThrownBy(sender::close);
     assertThat(Journals.readRejected(sfDir.resolve("default"))).hasSize(1);

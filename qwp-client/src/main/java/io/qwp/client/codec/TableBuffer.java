@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.Internal;
 import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.internal.bytes.Utf8;
 import io.qwp.client.internal.values.Names;
@@ -124,6 +125,14 @@ public final class TableBuffer {
     }
     lastInRow = column;
     return column;
+  }
+
+  /**
+   * Returns the column whose name in lower case is {@code foldedName}, or null if there is none.
+   */
+  @Internal
+  public @Nullable ColumnBuffer find(String foldedName) {
+    return byName.get(foldedName);
   }
 
   /** Ends the open row. Columns that got no value are NULL in it. */

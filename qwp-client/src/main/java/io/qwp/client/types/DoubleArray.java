@@ -1,6 +1,7 @@
 package io.qwp.client.types;
 
 import io.qwp.client.types.internal.ArrayShape;
+import io.qwp.client.types.internal.JavaArrays;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,9 @@ public final class DoubleArray {
 
   /** Copies a {@code double[]}, {@code double[][]} and so on, which must be rectangular. */
   public static DoubleArray of(Object nested) {
-    int[] shape = ArrayShape.of(nested, double.class);
+    int[] shape = JavaArrays.INSTANCE.shapeOf(nested, double.class);
     double[] values = new double[ArrayShape.elementCount(shape)];
-    ArrayShape.flatten(nested, shape, 0, values, 0);
+    JavaArrays.INSTANCE.flatten(nested, shape.length, values, 0);
     return new DoubleArray(shape, values);
   }
 

@@ -1,6 +1,7 @@
 package io.qwp.client.types;
 
 import io.qwp.client.types.internal.ArrayShape;
+import io.qwp.client.types.internal.JavaArrays;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,9 @@ public final class LongArray {
 
   /** Copies a {@code long[]}, {@code long[][]} and so on, which must be rectangular. */
   public static LongArray of(Object nested) {
-    int[] shape = ArrayShape.of(nested, long.class);
+    int[] shape = JavaArrays.INSTANCE.shapeOf(nested, long.class);
     long[] values = new long[ArrayShape.elementCount(shape)];
-    ArrayShape.flatten(nested, shape, 0, values, 0);
+    JavaArrays.INSTANCE.flatten(nested, shape.length, values, 0);
     return new LongArray(shape, values);
   }
 

@@ -1,9 +1,11 @@
 package io.qwp.beam.internal.types;
 
 import io.qwp.client.table.write.RowWriter;
+import io.qwp.client.table.write.internal.encode.ArrayWriter;
 import io.qwp.client.types.DoubleArray;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.RandomAccess;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.Schema.TypeName;
 import org.jspecify.annotations.Nullable;
@@ -36,29 +38,7 @@ public final class NestedLists {
   }
 
   public static void put(RowWriter row, int field, Object nested, int dimensions) {
-    int[] shape = new int[dimensions];
-    List<@Nullable Object> level = List.of(nested);
-    for (int dimension = 0; dimension < dimensions && !level.isEmpty(); dimension++) {
-      List<@Nullable Object> next = new ArrayList<>();
-      for (int i = 0; i < level.size(); i++) {
-        if (level.get(i) instanceof Iterable<?> items) {
-          items.forEach(next::add);
-        }
-        if (i == 0) {
-          shape[dimension] = next.size();
-        }
-        if (level.get(i) == null || next.size() != (i + 1L) * shape[dimension]) {
-          row.reject(field, nested, "an array must be rectangular");
-          return;
-        }
-      }
-      level = next;
-    }
-    double[] values = new double[level.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = level.get(i) instanceof Double value ? value : RowWriter.NULL_ELEMENT;
-    }
-    row.putArray(field, shape, values);
+    new ListWriter().put(listOf(nested), dimensions, field, row);
   }
 
   /** QuestDB's NULL element is a NaN, and stays one where the elements cannot be null. */
@@ -80,5 +60,38 @@ public final class NestedLists {
       }
     }
     return items;
+  }
+
+  /** Beam's ARRAY is a list or another collection, and its ITERABLE need not even be that. */
+  private static List<?> listOf(Object items) {
+    if (items instanceof List<?> list && items instanceof RandomAccess) {
+      return list;
+    }
+    List<@Nullable Object> copy = new ArrayList<>();
+    ((Iterable<?>) items).forEach(copy::add);
+    return copy;
+  }
+
+  private static final class ListWriter extends ArrayWriter<List<?>> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public int length(List<?> array) {
+      return array.size();
+    }
+
+    @Override
+    public @Nullable List<?> inner(List<?> array, int index) {
+      Object items = array.get(index);
+      return items == null ? null : listOf(items);
+    }
+
+    @Override
+    public void copy(List<?> vector, double[] target, int position) {
+      for (int i = 0; i < vector.size(); i++) {
+        target[position + i] =
+            vector.get(i) instanceof Double value ? value : RowWriter.NULL_ELEMENT;
+      }
+    }
   }
 }

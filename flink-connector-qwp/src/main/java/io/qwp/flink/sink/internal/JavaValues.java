@@ -56,7 +56,7 @@ final class JavaValues implements Serializable {
           Map.entry(OffsetDateTime.class, ColumnType.TIMESTAMP_NS),
           Map.entry(ZonedDateTime.class, ColumnType.TIMESTAMP_NS));
 
-  private final ArrayFlattener arrays = new ArrayFlattener();
+  private final ArrayDataWriter arrays = new ArrayDataWriter();
 
   /** Whether QuestDB has a column for the type. */
   static boolean isScalar(Class<?> type) {

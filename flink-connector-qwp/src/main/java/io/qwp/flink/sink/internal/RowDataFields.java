@@ -41,7 +41,7 @@ final class RowDataFields {
   private final int[] scales;
   private final Inner[] inners;
   private final Document[] documents;
-  private final ArrayFlattener arrays = new ArrayFlattener();
+  private final ArrayDataWriter arrays = new ArrayDataWriter();
   private byte[] scratch = new byte[0];
 
   RowDataFields(List<FlatRowType.Member> members) {

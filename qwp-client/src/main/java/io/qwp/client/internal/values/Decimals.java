@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Exact decimal conversions. What would round or overflow is an IllegalArgumentException. */
 public final class Decimals {
@@ -39,22 +40,40 @@ public final class Decimals {
 
   /** The value times ten to the power of {@code scale}, which must be whole and fit the type. */
   public static BigInteger unscaled(BigDecimal value, QwpType type, int scale) {
-    if (value.signum() == 0) {
-      return BigInteger.ZERO;
-    }
-    // Counting digits first keeps a huge exponent from being expanded.
-    long digits = (long) value.precision() - value.scale() + scale;
-    if (digits > type.maxPrecision()) {
+    BigDecimal rescaled = round(value, type.maxPrecision(), scale);
+    if (rescaled == null) {
       throw new IllegalArgumentException(
           "%s needs %d digits at scale %d, but a %s holds %d"
-              .formatted(value, digits, scale, type, type.maxPrecision()));
+              .formatted(
+                  value,
+                  Math.max(digits(value, scale), type.maxPrecision() + 1L),
+                  scale,
+                  type,
+                  type.maxPrecision()));
     }
-    BigDecimal rescaled = digits > 0 ? value.setScale(scale, RoundingMode.DOWN) : BigDecimal.ZERO;
     if (rescaled.compareTo(value) != 0) {
       throw new IllegalArgumentException(
           "%s would have to be rounded to fit the scale of %d, which is the writer's or that of the batch's first value; give every value the same scale"
               .formatted(value, scale));
     }
     return rescaled.unscaledValue();
+  }
+
+  /**
+   * Rounds half up to the scale. Returns null if the result has more than {@code precision} digits.
+   */
+  public static @Nullable BigDecimal round(BigDecimal value, int precision, int scale) {
+    // Counting digits first keeps a huge exponent from being expanded.
+    long digits = digits(value, scale);
+    boolean vanishes = value.signum() == 0 || digits < 0;
+    if (!vanishes && digits > precision) {
+      return null;
+    }
+    BigDecimal rounded = (vanishes ? BigDecimal.ZERO : value).setScale(scale, RoundingMode.HALF_UP);
+    return rounded.precision() > precision ? null : rounded;
+  }
+
+  private static long digits(BigDecimal value, int scale) {
+    return (long) value.precision() - value.scale() + scale;
   }
 }

@@ -7,6 +7,9 @@ public final class Names {
   /** The longest name that a frame can carry, in UTF-8 bytes. */
   public static final int MAX_BYTES = 127;
 
+  /** What the server calls the designated timestamp of a table that it creates for a sender. */
+  public static final String DEFAULT_TIMESTAMP = "timestamp";
+
   private static final String NEVER_ALLOWED = "?,'\"\\/:()+*%~\u007F\uFEFF";
   private static final char LAST_FORBIDDEN_CONTROL = 0x0F;
 

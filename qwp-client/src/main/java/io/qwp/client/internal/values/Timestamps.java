@@ -52,16 +52,25 @@ public final class Timestamps {
           "%s has more digits than a %s keeps; truncate it first".formatted(time, type));
     }
     long unitsPerSecond = NANOS_PER_SECOND / nanosPerUnit;
-    // Borrowing a second keeps the product in range for the earliest times.
-    int borrow = time.getEpochSecond() < 0 ? 1 : 0;
     try {
-      return Math.addExact(
-          Math.multiplyExact(time.getEpochSecond() + borrow, unitsPerSecond),
-          time.getNano() / nanosPerUnit - borrow * unitsPerSecond);
+      return count(time.getEpochSecond(), unitsPerSecond, time.getNano() / nanosPerUnit);
     } catch (ArithmeticException e) {
       String wayOut = type == QwpType.TIMESTAMP_NANOS ? "; give it as a count of microseconds" : "";
       throw new IllegalArgumentException(time + " is outside the range of " + type + wayOut, e);
     }
+  }
+
+  /**
+   * Returns {@code whole * unitsPerWhole + units}, for a time given as whole seconds or
+   * milliseconds and a remainder.
+   *
+   * @throws ArithmeticException if the sum overflows
+   */
+  public static long count(long whole, long unitsPerWhole, long units) {
+    // Before 1970, the product alone can overflow although the sum does not.
+    int borrow = whole < 0 ? 1 : 0;
+    return Math.addExact(
+        Math.multiplyExact(whole + borrow, unitsPerWhole), units - borrow * unitsPerWhole);
   }
 
   /** The server would refuse the whole frame for one such value. */

@@ -2,6 +2,7 @@ package io.qwp.client.sender.internal;
 
 import io.qwp.client.codec.ColumnBuffer;
 import io.qwp.client.internal.values.Timestamps;
+import io.qwp.client.internal.values.ValueForms;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.Long256;
@@ -59,7 +60,8 @@ public final class ObjectAppender {
     }
   }
 
-  private static void append(ColumnBuffer column, QwpType type, int parameter, Object value) {
+  /** Converts the value and appends it, or throws {@link IllegalArgumentException}. */
+  public static void append(ColumnBuffer column, QwpType type, int parameter, Object value) {
     switch (type) {
       case BOOLEAN -> column.appendBoolean(ValueForms.as(Boolean.class, value, type));
       case BYTE ->
@@ -74,8 +76,8 @@ public final class ObjectAppender {
       case IPV4 -> appendInt(column, ValueForms.ipv4(value));
       case LONG ->
           appendLong(column, ValueForms.integer(value, type, Long.MIN_VALUE, Long.MAX_VALUE));
-      case FLOAT -> column.appendFloat(ValueForms.as(Float.class, value, type));
-      case DOUBLE -> column.appendDouble(ValueForms.real(value));
+      case FLOAT -> column.appendFloat(ValueForms.toFloat(value));
+      case DOUBLE -> column.appendDouble(ValueForms.toDouble(value));
       case SYMBOL, VARCHAR -> column.appendText(ValueForms.as(CharSequence.class, value, type));
       case BINARY -> {
         byte[] bytes = ValueForms.as(byte[].class, value, type);

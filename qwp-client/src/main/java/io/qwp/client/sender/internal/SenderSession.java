@@ -123,6 +123,23 @@ public final class SenderSession implements AutoCloseable {
     endRow();
   }
 
+  /**
+   * Ends the row with the server's clock as its time. A column that is named {@code timestamp} and
+   * has another type refuses the row. In a table that a sender created, that is the designated
+   * timestamp, and the server would store a number there as microseconds, whatever it counts.
+   */
+  public void endRowNow() {
+    ColumnBuffer named = openTable().buffer.find(Names.DEFAULT_TIMESTAMP);
+    if (named != null && !named.type().isTimestamp() && named.isSet()) {
+      throw refuse(
+          named.name(),
+          new IllegalArgumentException(
+              "a %s under this name has no time unit, yet the server would take it for the row's time where that is the designated timestamp's name; give the time with at(value, unit), or, if the column is an ordinary one, end the row with at(Instant.now())"
+                  .formatted(named.type())));
+    }
+    endRow();
+  }
+
   /** Stages the row, and flushes if that is due. If only the flush fails, the row stays staged. */
   public void endRow() {
     StagedTable table = openTable();

@@ -1,12 +1,12 @@
 package io.qwp.client.table.write.internal.encode;
 
 import io.qwp.client.internal.values.Decimals;
+import io.qwp.client.internal.values.ValueForms;
 import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.write.LossyKind;
-import io.qwp.client.table.write.RowWriter;
 import io.qwp.client.types.QwpType;
+import io.qwp.client.types.internal.ArrayShape;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 
 /** The appenders of boolean, numeric and array columns. */
 final class NumberAppenders {
@@ -88,7 +88,7 @@ final class NumberAppenders {
       } else if (!Float.isFinite(rounded)) {
         lose(LossyKind.NAN, "it is infinite as a FLOAT, which QuestDB takes for NULL");
       } else {
-        if (rounded != value) {
+        if (!ValueForms.fitsFloat(value)) {
           lose(LossyKind.ROUNDING, ROUNDED);
         }
         buffer.appendFloat(rounded);
@@ -97,18 +97,16 @@ final class NumberAppenders {
 
     @Override
     void putLong(long value) {
-      float rounded = (float) value;
-      if ((long) rounded != value || value == Long.MAX_VALUE) {
+      if (!ValueForms.fitsFloat(value)) {
         lose(LossyKind.ROUNDING, ROUNDED);
       }
-      buffer.appendFloat(rounded);
+      buffer.appendFloat((float) value);
     }
 
     @Override
     void putDecimal(BigDecimal value) {
       float rounded = value.floatValue();
-      if (Float.isFinite(rounded)
-          && new BigDecimal(Float.toString(rounded)).compareTo(value) != 0) {
+      if (Float.isFinite(rounded) && !ValueForms.fitsFloat(value)) {
         lose(LossyKind.ROUNDING, ROUNDED);
       }
       putDouble(rounded);
@@ -131,17 +129,16 @@ final class NumberAppenders {
 
     @Override
     void putLong(long value) {
-      double rounded = (double) value;
-      if ((long) rounded != value || value == Long.MAX_VALUE) {
+      if (!ValueForms.fitsDouble(value)) {
         lose(LossyKind.ROUNDING, ROUNDED);
       }
-      buffer.appendDouble(rounded);
+      buffer.appendDouble((double) value);
     }
 
     @Override
     void putDecimal(BigDecimal value) {
       double rounded = value.doubleValue();
-      if (Double.isFinite(rounded) && BigDecimal.valueOf(rounded).compareTo(value) != 0) {
+      if (Double.isFinite(rounded) && !ValueForms.fitsDouble(value)) {
         lose(LossyKind.ROUNDING, ROUNDED);
       }
       putDouble(rounded);
@@ -180,31 +177,18 @@ final class NumberAppenders {
 
     @Override
     void putDecimal(BigDecimal value) {
-      // Counting digits first keeps a huge exponent from being expanded.
-      long digits = (long) value.precision() - value.scale() + column.scale();
-      boolean vanishes = value.signum() == 0 || digits < 0;
-      if (!vanishes && digits > column.precision()) {
-        throw tooManyDigits();
+      BigDecimal rounded = Decimals.round(value, column.precision(), column.scale());
+      if (rounded == null) {
+        throw new IllegalArgumentException("it has too many digits");
       }
-      BigDecimal rounded =
-          (vanishes ? BigDecimal.ZERO : value).setScale(column.scale(), RoundingMode.HALF_UP);
       if (rounded.compareTo(value) != 0) {
         lose(LossyKind.ROUNDING, ROUNDED);
       }
-      if (rounded.precision() > column.precision()) {
-        throw tooManyDigits();
-      }
       buffer.appendDecimal(rounded);
-    }
-
-    private static IllegalArgumentException tooManyDigits() {
-      return new IllegalArgumentException("it has too many digits");
     }
   }
 
   static final class ToArray extends Appender {
-    private static final long NULL_BITS = Double.doubleToRawLongBits(RowWriter.NULL_ELEMENT);
-
     ToArray(Slot slot) {
       super(slot);
     }
@@ -215,12 +199,9 @@ final class NumberAppenders {
         throw new IllegalArgumentException("it has " + shape.length + " dimensions");
       }
       buffer.appendDoubleArray(shape, values);
-      int count = 1;
-      for (int length : shape) {
-        count *= length;
-      }
+      int count = ArrayShape.elementCount(shape);
       for (int i = 0; i < count; i++) {
-        if (!Double.isFinite(values[i]) && Double.doubleToRawLongBits(values[i]) != NULL_BITS) {
+        if (!Double.isFinite(values[i]) && !ArrayWriter.isNullElement(values[i])) {
           lose(LossyKind.NAN, NOT_FINITE);
         }
       }

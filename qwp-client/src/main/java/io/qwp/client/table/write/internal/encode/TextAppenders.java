@@ -1,9 +1,8 @@
 package io.qwp.client.table.write.internal.encode;
 
-import io.qwp.client.internal.values.Ipv4;
-import io.qwp.client.types.GeoHash;
+import io.qwp.client.internal.values.ValueForms;
 import io.qwp.client.types.Long256;
-import java.util.HexFormat;
+import java.util.UUID;
 
 /** The appenders of text and binary columns, and of the columns that are written from text. */
 final class TextAppenders {
@@ -43,32 +42,25 @@ final class TextAppenders {
 
     @Override
     void putString(String value) {
-      if (value.length() != 1) {
-        throw new IllegalArgumentException("a CHAR is exactly one UTF-16 unit");
-      } else if (value.charAt(0) == 0) {
+      char character = ValueForms.character(value);
+      if (character == 0) {
         loseToNull();
       } else {
-        buffer.appendChar(value.charAt(0));
+        buffer.appendChar(character);
       }
     }
   }
 
   static final class ToUuid extends Appender {
-    private static final int DIGITS = 32;
-
     ToUuid(Slot slot) {
       super(slot);
     }
 
     @Override
     void putString(String value) {
-      // UUID.fromString would take "1-1-1-1-1", and refuse the form without hyphens.
-      String digits = value.strip().replace("-", "");
-      if (digits.length() != DIGITS) {
-        throw new IllegalArgumentException("a UUID has 32 hex digits");
-      }
-      long high = HexFormat.fromHexDigitsToLong(digits, 0, DIGITS / 2);
-      long low = HexFormat.fromHexDigitsToLong(digits, DIGITS / 2, DIGITS);
+      UUID uuid = ValueForms.uuid(value);
+      long high = uuid.getMostSignificantBits();
+      long low = uuid.getLeastSignificantBits();
       if (high == Long.MIN_VALUE && low == Long.MIN_VALUE) {
         loseToNull();
       } else {
@@ -87,7 +79,7 @@ final class TextAppenders {
 
     @Override
     void putString(String text) {
-      Long256 value = Long256.parse(text);
+      Long256 value = ValueForms.long256(text);
       if (value.equals(NULL)) {
         loseToNull();
       } else {
@@ -103,7 +95,7 @@ final class TextAppenders {
 
     @Override
     void putString(String value) {
-      int address = Ipv4.parse(value);
+      int address = ValueForms.ipv4(value);
       if (address == 0) {
         loseToNull();
       } else {
@@ -119,7 +111,7 @@ final class TextAppenders {
 
     @Override
     void putString(String value) {
-      buffer.appendLong(GeoHash.parse(value, column.geoHashBits()).bits());
+      buffer.appendLong(ValueForms.geoHash(value, column.geoHashBits()).bits());
     }
   }
 }

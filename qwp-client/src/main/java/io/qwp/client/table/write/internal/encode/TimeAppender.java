@@ -44,15 +44,9 @@ class TimeAppender extends Appender {
     if (units * nanosPerUnit != nanoOfMilli) {
       lose(LossyKind.TIME_PRECISION, "it is finer than the column's unit");
     }
-    // Before 1970, the milliseconds alone may overflow although their sum with the nanoseconds
-    // does not.
-    int borrow = epochMillis < 0 ? 1 : 0;
     long value;
     try {
-      value =
-          Math.addExact(
-              Math.multiplyExact(epochMillis + borrow, unitsPerMilli),
-              units - borrow * unitsPerMilli);
+      value = Timestamps.count(epochMillis, unitsPerMilli, units);
     } catch (ArithmeticException e) {
       throw outOfRange();
     }
