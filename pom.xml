@@ -196,7 +196,6 @@
             </systemPropertyVariables>
             <includes>
               <include>**/*Test.java</include>
-              <include>**/*ITCase.java</include>
             </includes>
             <properties>
               <configurationParameters>
@@ -252,6 +251,37 @@
   </build>
 
   <profiles>
+    <!-- The tests that need a server run in the integration-test phase, so 'mvn test' leaves them out.
+         Tests that are named with -Dtest run once, in the test phase. -->
+    <profile>
+      <id>integration-tests</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>integration-tests</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/*ITCase.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>
@@ -366,7 +396,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
-              <excludePackageNames>*.internal</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:io.qwp.client.check:io.qwp.beam.providers</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

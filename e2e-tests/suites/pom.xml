@@ -85,13 +85,14 @@
             </configuration>
           </execution>
           <execution>
-            <id>packaging</id>
+            <id>integration-tests</id>
             <phase>integration-test</phase>
             <goals>
               <goal>test</goal>
             </goals>
             <configuration>
               <includes>
+                <include>**/*ITCase.java</include>
                 <include>**/packaging/*</include>
               </includes>
             </configuration>

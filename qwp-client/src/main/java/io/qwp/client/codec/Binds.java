@@ -35,6 +35,7 @@ public final class Binds {
   }
 
   /** Takes {@code count} binds that are already in wire format. Only the server checks them. */
+  @Internal
   public static Binds encoded(byte[] payload, int count) {
     if (count < 0 || count > MAX_COUNT) {
       throw new IllegalArgumentException("a query has 0 to 2048 binds, but got " + count);

@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.Internal;
 import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.internal.columns.NullBitmap;
 import io.qwp.client.types.QwpType;
@@ -64,6 +65,7 @@ public abstract class ColumnBuffer {
   }
 
   /** Whether this is a column of that table, and has not been dropped or replaced. */
+  @Internal
   public final boolean belongsTo(TableBuffer buffer) {
     return holder == buffer;
   }
@@ -182,6 +184,7 @@ public abstract class ColumnBuffer {
   }
 
   /** Whether the open row has a value here. */
+  @Internal
   public final boolean isSet() {
     return rows > table.rowCount;
   }

@@ -6,7 +6,6 @@ import io.qwp.client.internal.Internal;
 import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.internal.columns.ColumnValues;
 import io.qwp.client.internal.columns.NullMap;
-import io.qwp.client.internal.columns.SymbolDictionary;
 import io.qwp.client.internal.values.Ipv4;
 import io.qwp.client.types.DoubleArray;
 import io.qwp.client.types.GeoHash;
@@ -35,6 +34,7 @@ public final class ColumnView {
   private final int rowCount;
   private final @Nullable NullMap nulls;
   private final ColumnValues values;
+  private final @Nullable SymbolDictionary dictionary;
   private final byte[] array;
   private final int start;
   private final boolean holdsLongs;
@@ -49,7 +49,11 @@ public final class ColumnView {
 
   @Internal
   public ColumnView(
-      ResultColumn column, int rowCount, @Nullable NullMap nulls, ColumnValues values) {
+      ResultColumn column,
+      int rowCount,
+      @Nullable NullMap nulls,
+      ColumnValues values,
+      @Nullable SymbolDictionary dictionary) {
     this.name = column.name();
     this.type = column.type();
     this.rowCount = rowCount;
@@ -57,6 +61,7 @@ public final class ColumnView {
     this.denseRows = nulls == null ? rowCount : 0;
     this.nulls = nulls;
     this.values = values;
+    this.dictionary = dictionary;
     this.array = values.array;
     this.start = values.start;
     this.holdsLongs = type == QwpType.LONG || type == QwpType.DATE || type.isTimestamp();
@@ -174,9 +179,7 @@ public final class ColumnView {
   }
 
   /** The dictionary of a SYMBOL column. It stays valid after the batch is released. */
-  @Internal
   public SymbolDictionary dictionary() {
-    SymbolDictionary dictionary = values.dictionary;
     if (dictionary == null) {
       throw mismatch("symbols");
     }
@@ -221,7 +224,7 @@ public final class ColumnView {
 
   /** Reads VARCHAR, SYMBOL or CHAR, or the usual text of a UUID, LONG256, GEOHASH or IPv4. */
   public @Nullable String getString(int row) {
-    SymbolDictionary symbols = values.dictionary;
+    SymbolDictionary symbols = dictionary;
     if (symbols != null && isDense(row)) {
       return symbols.getString(intAt(row));
     }

@@ -10,6 +10,7 @@ import java.util.Objects;
  */
 public final class FrameEncoder {
   /** The most bytes in a frame that belong to no table and no symbol. */
+  @Internal
   public static final int OVERHEAD =
       Frame.HEADER_BYTES + 2 * ByteWriter.varintSize(SymbolList.MAX_SIZE);
 
@@ -81,6 +82,7 @@ public final class FrameEncoder {
    * Whether frames of this size can carry the table's open row, which must then be committed or
    * cancelled. A row's new symbols may go ahead of it, so each only has to fit a frame by itself.
    */
+  @Internal
   public boolean fitsOpenRow(TableBuffer table, int maxFrameBytes) {
     SymbolInterner symbols = table.symbols();
     long symbolBytes = (OVERHEAD + (long) symbols.longest()) * table.columnCount();
@@ -104,10 +106,12 @@ public final class FrameEncoder {
   }
 
   /** The same, given an upper bound of the whole batch with that row, which mostly settles it. */
+  @Internal
   public boolean fitsOpenRow(TableBuffer table, long batchBytes, int maxFrameBytes) {
     return (deltaSymbols && batchBytes <= maxFrameBytes) || fitsOpenRow(table, maxFrameBytes);
   }
 
+  @Internal
   public boolean deltaSymbols() {
     return deltaSymbols;
   }

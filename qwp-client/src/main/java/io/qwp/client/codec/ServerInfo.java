@@ -1,6 +1,7 @@
 package io.qwp.client.codec;
 
 import io.qwp.client.error.ProtocolException;
+import io.qwp.client.internal.Internal;
 import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.internal.bytes.MessageHeader;
 import io.qwp.client.types.ServerRole;
@@ -35,6 +36,7 @@ public record ServerInfo(
    *
    * @param upgradeZstdLevel the level from the upgrade's headers, for a message that names no codec
    */
+  @Internal
   public static ServerInfo decode(byte[] array, int length, int upgradeZstdLevel) {
     ByteReader in = new ByteReader(array, 0, length);
     MessageHeader.read(in);

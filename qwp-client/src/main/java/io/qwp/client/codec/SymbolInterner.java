@@ -1,5 +1,6 @@
 package io.qwp.client.codec;
 
+import io.qwp.client.internal.Internal;
 import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.internal.bytes.Utf8;
@@ -49,16 +50,19 @@ public final class SymbolInterner {
   }
 
   /** The bytes that the symbols from {@code id} on add to a frame. */
+  @Internal
   public int bytesFrom(int id) {
     return entries.bytesFrom(id);
   }
 
   /** No symbol since the last {@link #clear} had more bytes than this. */
+  @Internal
   public int longest() {
     return longest;
   }
 
   /** Returns the id of a symbol, or throws {@link IllegalArgumentException} for bad UTF-8. */
+  @Internal
   public int idOf(byte[] utf8, int offset, int length) {
     // The usual case has no loop, and is small enough to be inlined into a row's code.
     if (length <= INLINE_BYTES) {
@@ -94,6 +98,7 @@ public final class SymbolInterner {
   }
 
   /** Takes over the symbols of {@code source} from id {@link #size()} on, keeping their ids. */
+  @Internal
   public void catchUpWith(SymbolList source) {
     int end = source.size();
     scratch.clear();
@@ -106,6 +111,7 @@ public final class SymbolInterner {
   }
 
   /** Forgets the symbols from {@code newSize} on, which no connection may have seen. */
+  @Internal
   public void truncate(int newSize) {
     if (newSize == size) {
       return;
@@ -120,6 +126,7 @@ public final class SymbolInterner {
   }
 
   /** Starts again from id 0. Clear the table buffers that hold the old ids too. */
+  @Internal
   public void clear() {
     entries = new SymbolList();
     slots = new long[INITIAL_SLOTS * WORDS_PER_SLOT];

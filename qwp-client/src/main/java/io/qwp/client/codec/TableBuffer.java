@@ -85,6 +85,7 @@ public final class TableBuffer {
   }
 
   /** The same bound for a block of the open row alone. */
+  @Internal
   public long openRowSize() {
     return schemaBytes + valueBytes - keptValueBytes + columns.size();
   }
@@ -113,6 +114,7 @@ public final class TableBuffer {
    * here. A column with no staged value takes the new type. Rows that name their columns in a
    * steady order hash nothing.
    */
+  @Internal
   public ColumnBuffer rowColumn(String columnName, QwpType type) {
     ColumnBuffer column = lastInRow == null ? firstInRow : lastInRow.successor;
     if (column == null || !column.name().equals(columnName) || column.type != type) {

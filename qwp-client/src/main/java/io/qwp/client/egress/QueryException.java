@@ -98,6 +98,7 @@ public class QueryException extends QwpException {
    * full or cold storage is slow. The status that it sends then is not documented, so the text
    * counts too.
    */
+  @Internal
   public static boolean isTransient(QwpException failure) {
     if (failure instanceof QueryException query && query.reason == Reason.REJECTED) {
       return switch (query.status) {

@@ -2,6 +2,7 @@ package io.qwp.client.ingress;
 
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
+import io.qwp.client.internal.Internal;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -47,6 +48,7 @@ public record ErrorEvent(
   }
 
   /** An event about no frames in particular. */
+  @Internal
   public static ErrorEvent of(
       Category category, Policy policy, QwpException error, Optional<Path> quarantinePath) {
     return new ErrorEvent(category, policy, error, -1, -1, Optional.empty(), quarantinePath);

@@ -93,21 +93,25 @@ public final class IngressConnection implements AutoCloseable {
     return limits;
   }
 
+  @Internal
   public int maxFrameBytes() {
     return limits.maxFrameBytes();
   }
 
   /** The server commits a table unasked when it holds this many rows, so stay one below. */
+  @Internal
   public long maxUncommittedRows() {
     return limits.maxUncommittedRows();
   }
 
   /** Whether the cap is more than a guess. No released server gives it in the handshake. */
+  @Internal
   public boolean knowsRowCap() {
     return knowsRowCap;
   }
 
   /** Takes the cap that SQL reported, unless the handshake or the connect string gave one. */
+  @Internal
   public void learnRowCap(long rows) {
     if (!knowsRowCap) {
       limits = limits.withRowCap(rows);
@@ -115,20 +119,24 @@ public final class IngressConnection implements AutoCloseable {
     }
   }
 
+  @Internal
   public boolean supportsRollback() {
     return limits.rollback();
   }
 
+  @Internal
   public boolean hasDurableAcks() {
     return limits.durableAcks();
   }
 
   /** What an acknowledgement means on this connection. */
+  @Internal
   public DurableAck durableAck() {
     return durableAck;
   }
 
   /** Whether frames over this list may be sent: the connection has seen no other list's symbols. */
+  @Internal
   public boolean accepts(SymbolList symbols) {
     synchronized (sendLock) {
       return knownSymbols == 0 || dictionary == symbols;
@@ -140,6 +148,7 @@ public final class IngressConnection implements AutoCloseable {
    *
    * @return the frame's wire sequence
    */
+  @Internal
   public long send(Frame frame, SymbolList symbols) {
     synchronized (sendLock) {
       if (frame.hasSymbolDelta()) {
@@ -150,21 +159,25 @@ public final class IngressConnection implements AutoCloseable {
   }
 
   /** Commits all that the connection holds, table by table, and returns the wire sequence. */
+  @Internal
   public long commit() {
     return transmit(Frame.commit(), SizeLimitException.Limit.FRAME);
   }
 
   /** Discards all uncommitted rows, and returns the wire sequence. Needs rollback support. */
+  @Internal
   public long rollback() {
     return transmit(Frame.rollback(), SizeLimitException.Limit.FRAME);
   }
 
   /** Restarts the server's idle timer and prompts any acknowledgements that it owes. */
+  @Internal
   public void ping() {
     sendPing();
   }
 
   /** Waits until the server has handled every frame sent so far, and throws if it rejected one. */
+  @Internal
   public void roundTrip(Duration timeout) {
     long ping = sendPing();
     await(() -> replies.isAnswered(ping), timeout, "answer a ping");
@@ -176,6 +189,7 @@ public final class IngressConnection implements AutoCloseable {
    *
    * @return the milliseconds after which to call again
    */
+  @Internal
   public long keepAlive() {
     if (isOpen() && replies.silenceMillis() > maxSilenceMillis) {
       giveUpOnSilentServer();
@@ -198,6 +212,7 @@ public final class IngressConnection implements AutoCloseable {
    * Stops the keep-alive pings until the next frame. After a {@link #roundTrip}, the server then
    * closes the connection unless that frame arrives within its idle timeout.
    */
+  @Internal
   public void holdPings() {
     synchronized (pingLock) {
       pingsHeld = true;
@@ -205,21 +220,25 @@ public final class IngressConnection implements AutoCloseable {
   }
 
   /** The last wire sequence that is settled, and durable if that was granted; -1 at first. */
+  @Internal
   public long acknowledged() {
     return replies.acknowledged();
   }
 
   /** Waits for a commit's OK alone, after which its rows are committed but may not be durable. */
+  @Internal
   public void awaitCommitted(long sequence, Duration timeout) {
     await(() -> replies.answered() >= sequence, timeout, "commit frame " + sequence);
   }
 
   /** Waits for a commit's or rollback's acknowledgement. Deferred frames get none of their own. */
+  @Internal
   public void awaitAcknowledged(long sequence, Duration timeout) {
     await(() -> replies.acknowledged() >= sequence, timeout, "acknowledge frame " + sequence);
   }
 
   /** The rejection or disconnect that ended the connection, if one has. */
+  @Internal
   public @Nullable QwpException failure() {
     // Asking the socket makes it read any rejection or close that has arrived.
     socket.isOpen();
@@ -231,6 +250,7 @@ public final class IngressConnection implements AutoCloseable {
   }
 
   /** Throws {@link #failure()}, if there is one. */
+  @Internal
   public void checkOpen() {
     QwpException failure = failure();
     if (failure != null) {
@@ -239,6 +259,7 @@ public final class IngressConnection implements AutoCloseable {
   }
 
   /** Makes later sweeps try other endpoints before this one. */
+  @Internal
   public void demote() {
     demoteEndpoint.run();
   }

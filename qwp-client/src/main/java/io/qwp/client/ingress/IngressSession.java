@@ -72,6 +72,7 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** The same, with a say in who gets the rows that are not stored. */
+  @Internal
   public IngressSession(
       QwpConfig config,
       FrameStore store,
@@ -178,11 +179,13 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** Throws the failure that ended the session, if there is one. */
+  @Internal
   public void checkUsable() {
     acks.raiseFailure();
   }
 
   /** Throws that failure only if no caller has been given it yet. */
+  @Internal
   public void raiseUnseenFailure() {
     if (!acks.isFailureRaised()) {
       acks.raiseFailure();
@@ -190,6 +193,7 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** Tells how many rows a JVM that exits would lose. The count may be a little stale. */
+  @Internal
   public void countUnflushedRowsWith(LongSupplier count) {
     unflushedRows = count;
   }
@@ -203,6 +207,7 @@ public final class IngressSession implements AutoCloseable {
    * Ends a lease. It waits for the borrower's rows, so that a rejection is thrown here, unless no
    * server can be reached and {@code evenInOutage} is false.
    */
+  @Internal
   public void changeHands(Duration timeout, boolean evenInOutage) {
     try {
       if (isUsable() && custody.owns(lastCommit)) {
@@ -226,15 +231,18 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** Whether committed frames are still on their way to the server. */
+  @Internal
   public boolean isDelivering() {
     return isUsable() && store.acknowledged() < lastCommit;
   }
 
   /** Whether the server has refused a frame for good, or is refusing one now. */
+  @Internal
   public boolean hasRejection() {
     return custody.hadRejection() || reconnector.isRejected();
   }
 
+  @Internal
   public boolean isUsable() {
     return acks.failure() == null;
   }
@@ -255,6 +263,7 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /** See {@link FrameStore#transactionRoom()}. */
+  @Internal
   public long transactionRoom() {
     return store.transactionRoom();
   }

@@ -2,6 +2,7 @@ package io.qwp.client.ingress;
 
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.internal.Internal;
 import io.qwp.client.transport.ConnectionEvent;
 import io.qwp.client.transport.NotificationCounts;
 import io.qwp.client.transport.internal.ConnectionReporter;
@@ -37,6 +38,7 @@ public final class Notifier implements AutoCloseable {
     return new Notifier(config, null, null, null);
   }
 
+  @Internal
   public void progress(ProgressEvent.Kind kind, long sequence) {
     if (progress.hasListener()) {
       progress.post(new ProgressEvent(kind, sequence));
@@ -48,6 +50,7 @@ public final class Notifier implements AutoCloseable {
   }
 
   /** Reports an error. Only a rejection that is retried and has a listener stays out of the log. */
+  @Internal
   public void error(ErrorEvent event) {
     String message = event.error().getMessage();
     if (event.policy() == ErrorEvent.Policy.TERMINAL) {
@@ -61,17 +64,20 @@ public final class Notifier implements AutoCloseable {
   }
 
   /** Reports an error that its source has already logged. */
+  @Internal
   public void loggedError(ErrorEvent event) {
     errorCount.incrementAndGet();
     errors.post(event);
   }
 
   /** The same, but calls the listener on this thread. */
+  @Internal
   public void loggedErrorNow(ErrorEvent event) {
     errorCount.incrementAndGet();
     errors.deliverNow(event);
   }
 
+  @Internal
   public Counts counts() {
     return new Counts(errorCount.get(), progress.counts(), connections.counts(), errors.counts());
   }

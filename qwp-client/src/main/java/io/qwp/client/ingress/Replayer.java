@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * against its row cap, and where it lacks rollback the connection is closed instead. After any
  * failure, go on with a new connection and a new replayer. One thread at a time drives it.
  */
+@Internal
 public final class Replayer {
   /** The outcome of one {@link #step}. */
   public enum Step {
@@ -65,7 +66,6 @@ public final class Replayer {
   private boolean holdsRollback;
 
   /** The connection must have no open transaction. */
-  @Internal
   public Replayer(FrameSource source, IngressConnection connection, RowCap rowCap) {
     this.source = source;
     this.connection = connection;

@@ -6,8 +6,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a member of an API type that is public only so that another package of this library or its
- * connectors can call it. Such a member may change in any release.
+ * Marks a type or member in an API package that is public only so that another package of this
+ * library or its connectors can call it. It may change in any release. The build leaves it off the
+ * Javadoc site.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.CONSTRUCTOR, ElementType.METHOD, ElementType.FIELD, ElementType.TYPE})

@@ -9,6 +9,7 @@ import io.qwp.client.error.ConnectFailedException.Reason;
 import io.qwp.client.error.QwpConfigException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.internal.Internal;
 import io.qwp.client.transport.EndpointRanking.Health;
 import io.qwp.client.types.ServerRole;
 import java.util.ArrayList;
@@ -60,11 +61,13 @@ public final class Connector {
   }
 
   /** A connector that adds to what this one knows, and never makes it forget. */
+  @Internal
   public Connector background() {
     return new Connector(route, dialer, ranking, false);
   }
 
   /** A connector for queries to one of the endpoints, with this one's credentials and hooks. */
+  @Internal
   public Connector forQueriesTo(Endpoint endpoint, QwpConfig config) {
     Route queries = new EgressRoute(config);
     return new Connector(
@@ -116,6 +119,7 @@ public final class Connector {
    *
    * @throws ConnectFailedException if its role is not the one needed
    */
+  @Internal
   public void checkRole(WebSocket socket, ServerRole role, @Nullable String zone) {
     ranking.observeZone(socket.endpoint(), zone);
     if (!route.accepts(role)) {
@@ -126,6 +130,7 @@ public final class Connector {
   }
 
   /** Ranks a connection's endpoint as failed. A disorderly close does so by itself. */
+  @Internal
   public void demote(WebSocket socket) {
     ranking.observe(socket.endpoint(), Health.TRANSPORT_ERROR);
   }

@@ -1,7 +1,7 @@
 package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ColumnView;
-import io.qwp.client.internal.columns.SymbolDictionary;
+import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.types.QwpType;
 import java.util.Arrays;
 import java.util.Objects;

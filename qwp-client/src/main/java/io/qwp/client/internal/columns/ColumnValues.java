@@ -1,7 +1,6 @@
 package io.qwp.client.internal.columns;
 
 import io.qwp.client.internal.bytes.LittleEndian;
-import org.jspecify.annotations.Nullable;
 
 /** Where the values of a decoded column lie, packed without their NULLs. */
 public final class ColumnValues {
@@ -16,37 +15,24 @@ public final class ColumnValues {
   final byte[] offsets;
 
   final int offsetsStart;
-  public final @Nullable SymbolDictionary dictionary;
 
   private ColumnValues(
-      byte[] array,
-      int start,
-      int length,
-      int parameter,
-      byte[] offsets,
-      int offsetsStart,
-      @Nullable SymbolDictionary dictionary) {
+      byte[] array, int start, int length, int parameter, byte[] offsets, int offsetsStart) {
     this.array = array;
     this.start = start;
     this.length = length;
     this.parameter = parameter;
     this.offsets = offsets;
     this.offsetsStart = offsetsStart;
-    this.dictionary = dictionary;
   }
 
   public static ColumnValues fixed(byte[] array, int start, int length, int parameter) {
-    return new ColumnValues(array, start, length, parameter, array, 0, null);
+    return new ColumnValues(array, start, length, parameter, array, 0);
   }
 
   public static ColumnValues variable(
       byte[] array, int start, int length, byte[] offsets, int offsetsStart) {
-    return new ColumnValues(array, start, length, 0, offsets, offsetsStart, null);
-  }
-
-  /** The values are 32-bit ids. */
-  public static ColumnValues symbols(byte[] ids, int length, SymbolDictionary dictionary) {
-    return new ColumnValues(ids, 0, length, 0, ids, 0, dictionary);
+    return new ColumnValues(array, start, length, 0, offsets, offsetsStart);
   }
 
   /** The index in {@link #array} at which a value of varying size starts. */

@@ -1,5 +1,6 @@
 package io.qwp.client.table.scan;
 
+import io.qwp.client.internal.Internal;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -152,6 +153,7 @@ public record TailSettings(
    * The event time from which a row must be hidden from a watermark generator of the user's. Such a
    * generator cannot be shown the row later, so clocks that are a few seconds apart are tolerated.
    */
+  @Internal
   public long futureFromMillis(long nowMillis) {
     return nowMillis + clockSkew.plus(CLOCK_TOLERANCE).toMillis();
   }

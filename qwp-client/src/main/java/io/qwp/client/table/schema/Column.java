@@ -1,5 +1,6 @@
 package io.qwp.client.table.schema;
 
+import io.qwp.client.internal.Internal;
 import io.qwp.client.table.internal.Sql;
 import java.io.Serializable;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Optional;
 public record Column(String name, ColumnType type) implements Serializable {
 
   /** Finds a column as QuestDB does, in any letter case. */
+  @Internal
   public static Optional<Column> find(List<Column> columns, String name) {
     return columns.stream().filter(column -> Sql.sameName(column.name, name)).findFirst();
   }

@@ -1,5 +1,6 @@
 package io.qwp.client.table.schema;
 
+import io.qwp.client.internal.Internal;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,6 +30,7 @@ public enum PartitionBy {
   /**
    * The start of the partition that holds this time. Partitions are in UTC; weeks start on Monday.
    */
+  @Internal
   public Instant startOf(Instant time) {
     LocalDate day = LocalDate.ofInstant(time, ZoneOffset.UTC);
     return switch (this) {

@@ -1,5 +1,6 @@
 package io.qwp.client.table.value;
 
+import io.qwp.client.internal.Internal;
 import java.util.List;
 import java.util.Locale;
 
@@ -39,11 +40,13 @@ public enum EpochUnit {
   }
 
   /** The nanoseconds in one unit. */
+  @Internal
   public long nanos() {
     return nanos;
   }
 
   /** The power of ten of {@link #nanos}. */
+  @Internal
   public int nanoDigits() {
     return nanoDigits;
   }
@@ -52,6 +55,7 @@ public enum EpochUnit {
    * Whether the count is a time from 1971 to 2969. Those years span a factor of 1,000, as adjacent
    * units do, so a count is plausible in one unit at most.
    */
+  @Internal
   public boolean isPlausible(long count) {
     return count >= least && count / 1000 < least;
   }

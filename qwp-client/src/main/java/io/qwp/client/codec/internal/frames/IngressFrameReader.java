@@ -1,12 +1,12 @@
 package io.qwp.client.codec.internal.frames;
 
 import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.codec.SymbolList;
 import io.qwp.client.codec.internal.messages.IngressDecoder;
 import io.qwp.client.codec.internal.messages.TableBlock;
 import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.internal.bytes.ByteWriter;
-import io.qwp.client.internal.columns.SymbolDictionary;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 

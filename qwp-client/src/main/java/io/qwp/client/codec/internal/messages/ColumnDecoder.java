@@ -2,6 +2,7 @@ package io.qwp.client.codec.internal.messages;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultColumn;
+import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.internal.bytes.LittleEndian;
@@ -10,7 +11,6 @@ import io.qwp.client.internal.columns.ColumnValues;
 import io.qwp.client.internal.columns.DictionaryDelta;
 import io.qwp.client.internal.columns.GorillaDecoder;
 import io.qwp.client.internal.columns.NullMap;
-import io.qwp.client.internal.columns.SymbolDictionary;
 import io.qwp.client.types.GeoHash;
 import io.qwp.client.types.QwpType;
 import io.qwp.client.types.internal.ArrayShape;
@@ -56,7 +56,10 @@ final class ColumnDecoder {
       try {
         NullMap nulls = NullMap.read(in, rowCount, scratch);
         int count = nulls == null ? rowCount : nulls.valueCount();
-        views[i] = new ColumnView(column, rowCount, nulls, values(column.type(), count));
+        SymbolDictionary dictionary = column.type() == QwpType.SYMBOL ? dictionary() : null;
+        ColumnValues values =
+            dictionary != null ? symbols(count, dictionary) : values(column.type(), count);
+        views[i] = new ColumnView(column, rowCount, nulls, values, dictionary);
       } catch (ProtocolException e) {
         throw new ProtocolException(
             "%s column '%s' is malformed: %s"
@@ -70,7 +73,6 @@ final class ColumnDecoder {
   private ColumnValues values(QwpType type, int count) {
     return switch (type) {
       case BOOLEAN -> slice((count + 7) / 8, 0);
-      case SYMBOL -> symbols(count);
       case VARCHAR, BINARY -> ranges(count);
       case DOUBLE_ARRAY, LONG_ARRAY -> arrays(count);
       case GEOHASH -> geoHashes(count);
@@ -105,16 +107,22 @@ final class ColumnDecoder {
     return slice((long) count * ((bits + 7) / 8), bits);
   }
 
-  private ColumnValues symbols(int count) {
-    SymbolDictionary dictionary = connectionDictionary;
-    if (dictionary == null) {
-      dictionary = new SymbolDictionary();
-      DictionaryDelta.readEntries(in).forEach(dictionary::add);
+  /** Returns the connection's dictionary, or reads the one that precedes the column's ids. */
+  private SymbolDictionary dictionary() {
+    if (connectionDictionary != null) {
+      return connectionDictionary;
     }
+    SymbolDictionary own = new SymbolDictionary();
+    DictionaryDelta.readEntries(in).forEach(own::add);
+    return own;
+  }
+
+  /** The values of a SYMBOL column are 32-bit ids. */
+  private ColumnValues symbols(int count, SymbolDictionary dictionary) {
     in.require(count);
     byte[] ids = scratch.take(count * Integer.BYTES);
     in.readSymbolIds(ids, count, dictionary.size() - 1);
-    return ColumnValues.symbols(ids, count * Integer.BYTES, dictionary);
+    return ColumnValues.fixed(ids, 0, count * Integer.BYTES, 0);
   }
 
   private ColumnValues ranges(int count) {

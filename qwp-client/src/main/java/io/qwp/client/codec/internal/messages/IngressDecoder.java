@@ -1,11 +1,11 @@
 package io.qwp.client.codec.internal.messages;
 
 import io.qwp.client.codec.ResultColumn;
+import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.internal.bytes.MessageHeader;
 import io.qwp.client.internal.bytes.Scratch;
 import io.qwp.client.internal.columns.DictionaryDelta;
-import io.qwp.client.internal.columns.SymbolDictionary;
 import io.qwp.client.types.QwpType;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,8 +1,10 @@
-package io.qwp.client.internal.columns;
+package io.qwp.client.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.client.error.ProtocolException;
+import io.qwp.client.internal.Internal;
+import io.qwp.client.internal.columns.DictionaryDelta;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class SymbolDictionary {
   }
 
   /** Gives the next id to {@code utf8}, which is kept rather than copied. */
+  @Internal
   public void add(byte[] utf8) {
     int id = size;
     if (id == entries.length) {
@@ -49,6 +52,7 @@ public final class SymbolDictionary {
   }
 
   /** Adds the delta's entries. Those that overlap replace the old ones, which ingress allows. */
+  @Internal
   public void apply(DictionaryDelta delta) {
     if (delta.start() > size) {
       throw new ProtocolException(
