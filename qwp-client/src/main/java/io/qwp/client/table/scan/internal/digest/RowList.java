@@ -149,6 +149,10 @@ public final class RowList implements RowDigest {
     return new RowList(Arrays.copyOfRange(times, from, to), kept, 0, kept.length);
   }
 
+  void copyPrints(int index, long[] target, int count) {
+    System.arraycopy(prints, from + index, target, 0, count);
+  }
+
   long[] sortedPrints() {
     return sorted(from, to);
   }

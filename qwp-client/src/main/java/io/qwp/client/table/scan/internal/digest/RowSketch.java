@@ -21,6 +21,7 @@ public final class RowSketch implements RowDigest {
   public static final int FULL_WIDTH = 256;
 
   private static final int TABLES = 4;
+  private static final int CHUNK_ROWS = 1024;
 
   /** The most identical rows that can be named at once. */
   private static final int MAX_COPIES = 1 << 16;
@@ -81,13 +82,7 @@ public final class RowSketch implements RowDigest {
 
   @Override
   public RowSketch plus(RowList rows) {
-    return rows.isEmpty()
-        ? this
-        : new RowSketch(
-            with(rows, 1),
-            size + rows.size(),
-            Math.min(first, rows.first()),
-            Math.max(last, rows.last()));
+    return rows.isEmpty() ? this : plus(new RowSketch(cellsOf(rows), rows.size(), rows.first(), rows.last()));
   }
 
   /** The rows of both, at the smaller width. */
@@ -102,7 +97,8 @@ public final class RowSketch implements RowDigest {
 
   /** Takes out rows that it holds. The first and last timestamps stay as they are. */
   public RowSketch minus(RowList rows) {
-    return new RowSketch(with(rows, -1), size - rows.size(), first, last);
+    long[] negated = Arrays.stream(cellsOf(rows)).map(word -> -word).toArray();
+    return plus(new RowSketch(negated, -rows.size(), first, last));
   }
 
   @Override
@@ -110,25 +106,36 @@ public final class RowSketch implements RowDigest {
     return width <= maxWidth ? this : plus(empty(maxWidth));
   }
 
-  private long[] with(RowList rows, int copies) {
-    long[] changed = cells.clone();
-    for (int i = 0; i < rows.length(); i++) {
-      add(changed, rows.print(i), copies);
+  /**
+   * Builds the cells of a full-width sketch. Every row of a table's history passes through here, so
+   * the checksums are computed in a separate loop that the JIT compiler can vectorize.
+   */
+  private static long[] cellsOf(RowList rows) {
+    long[] cells = new long[2 * TABLES * FULL_WIDTH];
+    long[] tallies = new long[CHUNK_ROWS];
+    for (int from = 0; from < rows.length(); from += CHUNK_ROWS) {
+      int count = Math.min(CHUNK_ROWS, rows.length() - from);
+      rows.copyPrints(from, tallies, count);
+      for (int i = 0; i < count; i++) {
+        tallies[i] = tally(tallies[i]);
+      }
+      for (int i = 0; i < count; i++) {
+        long print = rows.print(from + i);
+        add(cells, FULL_WIDTH, print, print, tallies[i]);
+      }
     }
-    return changed;
+    return cells;
   }
 
-  private void add(long[] target, long print, int copies) {
-    long sum = print * copies;
-    long tally = tally(print) * copies;
+  private static void add(long[] cells, int width, long print, long sum, long tally) {
     for (int table = 0; table < TABLES; table++) {
-      int at = 2 * cellOf(print, table);
-      target[at] += sum;
-      target[at + 1] += tally;
+      int at = 2 * cellOf(print, table, width);
+      cells[at] += sum;
+      cells[at + 1] += tally;
     }
   }
 
-  private int cellOf(long print, int table) {
+  private static int cellOf(long print, int table, int width) {
     return table * width + ((int) (print >>> (8 * table)) & (width - 1));
   }
 
@@ -139,10 +146,10 @@ public final class RowSketch implements RowDigest {
 
   private void foldInto(long[] target) {
     int narrower = target.length / (2 * TABLES);
-    for (int cell = 0; cell < TABLES * width; cell++) {
-      int at = 2 * (cell / width * narrower + cell % narrower);
-      target[at] += cells[2 * cell];
-      target[at + 1] += cells[2 * cell + 1];
+    for (int table = 0; table < TABLES; table++) {
+      for (int word = 0; word < 2 * width; word++) {
+        target[2 * table * narrower + (word & (2 * narrower - 1))] += cells[2 * table * width + word];
+      }
     }
   }
 
@@ -160,7 +167,7 @@ public final class RowSketch implements RowDigest {
         OptionalLong print = onlyRowIn(rest, cell);
         if (print.isPresent()) {
           int copies = (int) rest[2 * cell + 1];
-          add(rest, print.getAsLong(), -copies);
+          add(rest, width, print.getAsLong(), -rest[2 * cell], -rest[2 * cell + 1]);
           for (int i = Math.abs(copies); i > 0; i--) {
             (copies > 0 ? added : removed).add(0, print.getAsLong());
           }
@@ -190,7 +197,7 @@ public final class RowSketch implements RowDigest {
     long quotient = (sum >>> twos) * inverse(copies >> twos);
     for (long top = 0; top < 1L << twos; top++) {
       long print = quotient + (top << (Long.SIZE - twos));
-      if (tally(print) * copies == tallies && cellOf(print, cell / width) == cell) {
+      if (tally(print) * copies == tallies && cellOf(print, cell / width, width) == cell) {
         return OptionalLong.of(print);
       }
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
+import io.qwp.client.internal.columns.SymbolDictionary;
 import io.qwp.client.table.scan.internal.cursor.RowHash;
 import io.qwp.client.table.scan.internal.digest.Hashing;
 import io.qwp.client.table.scan.internal.position.KeyBook;
@@ -31,6 +32,7 @@ final class Fingerprinter {
   private long[] sums = times;
   private long[] keySums = times;
   private long[] words = times;
+  private int[] symbolIds = new int[0];
 
   private record Source(int index, long seed) {}
 
@@ -62,6 +64,7 @@ final class Fingerprinter {
       sums = new long[rows];
       keySums = new long[rows];
       words = new long[rows];
+ symbolIds = new int[rows];
     }
     copy(batch.column(timeIndex), times);
     System.arraycopy(times, 0, sums, 0, rows);
@@ -133,22 +136,23 @@ final class Fingerprinter {
 
   private void addSymbols(ColumnView column, long seed) {
     int rows = column.rowCount();
-    int symbols = column.dictionary().size();
-    if (symbols > rows) {
-      addBytes(column, seed);
-      return;
-    }
+    SymbolDictionary dictionary = column.dictionary();
+    int symbols = dictionary.size();
+    if (symbols > rows) { addBytes(column, seed); return; }
     long[] terms = words;
-    Arrays.fill(terms, 0, symbols, 0);
-    IntBuffer ids = column.packedValues().asIntBuffer();
-    boolean nullable = column.hasNulls();
-    for (int row = 0, next = 0; row < rows; row++) {
-      if (!nullable || !column.isNull(row)) {
-        int id = ids.get(next++);
-        if (terms[id] == 0) {
-          terms[id] = termOfBytes(column, row, seed);
-        }
-        sums[row] += terms[id];
+    for (int id = 0; id < symbols; id++) {
+      byte[] text = dictionary.getBytes(id);
+      terms[id] = term(Hashing.bytes(text, 0, text.length), seed);
+    }
+    IntBuffer packed = column.packedValues().asIntBuffer();
+    packed.get(symbolIds, 0, Math.min(rows, packed.remaining()));
+    if (column.hasNulls()) {
+      for (int row = 0, next = 0; row < rows; row++) {
+        sums[row] += column.isNull(row) ? 0 : terms[symbolIds[next++]];
+      }
+    } else {
+      for (int row = 0; row < rows; row++) {
+        sums[row] += terms[symbolIds[row]];
       }
     }
   }
