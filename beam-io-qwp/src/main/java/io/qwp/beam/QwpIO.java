@@ -211,10 +211,7 @@ public final class QwpIO {
 
     /** How many time ranges to start with. By default the number of rows decides. */
     public Read<T> withSplits(int splits) {
-      if (splits < 1 || splits > SplitPlanner.MAX_SPLITS) {
-        throw new IllegalArgumentException(
-            "A read has 1 to %d splits, but got %d.".formatted(SplitPlanner.MAX_SPLITS, splits));
-      }
+      SplitPlanner.checkSplits(splits);
       return set(next -> next.splits = splits);
     }
 

@@ -231,8 +231,8 @@ class WriteITCase {
         .containsExactly(List.of("2026-01-05T09:00:00.000000001Z"));
     assertThat(server.rows(table + "_ms", "SELECT millis FROM " + table + "_ms"))
         .containsExactly(List.of("2026-01-05T09:00:00.250000Z"));
-    assertThat(
-            read(QwpIO.read().withUrl(server.url()).from(table + "_key").withColumns("id", "ts")))
+    assertThat(read(QwpIO.read().withUrl(server.url()).from(table + "_key")))
+        .as("the row without the constant timestamp that the sink added")
         .extracting(Row::getValues)
         .containsExactly(tick(1).getValues());
   }

@@ -102,7 +102,7 @@ final class Field implements Serializable {
 
   static ScanException unexpectedNull(String column, String source, LogicalType declared) {
     return new ScanException(
-        "Column '%s' of %s holds a NULL, but is declared %s. Declare it without NOT NULL, and outside the primary key."
+        "Column '%s' of %s holds a NULL, but is declared %s. Declare it without NOT NULL. Flink also makes the columns of a declared primary key NOT NULL, so if this is a key column, read the table through the QWP catalog, whose keys allow NULL."
             .formatted(column, source, declared.asSummaryString()));
   }
 

@@ -43,6 +43,14 @@ public final class SplitPlanner {
     this.splits = splits;
   }
 
+  /** Throws {@link IllegalArgumentException} unless a user may ask for this number of splits. */
+  public static void checkSplits(int splits) {
+    if (splits < 1 || splits > MAX_SPLITS) {
+      throw new IllegalArgumentException(
+          "A read has 1 to %d splits, but got %d.".formatted(MAX_SPLITS, splits));
+    }
+  }
+
   /** Plans a bounded read that includes every write acknowledged so far. */
   public List<CountedRange> plan() {
     if (scan.range().isEmpty()) {

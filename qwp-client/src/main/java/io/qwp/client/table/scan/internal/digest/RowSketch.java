@@ -82,7 +82,9 @@ public final class RowSketch implements RowDigest {
 
   @Override
   public RowSketch plus(RowList rows) {
-    return rows.isEmpty() ? this : plus(new RowSketch(cellsOf(rows), rows.size(), rows.first(), rows.last()));
+    return rows.isEmpty()
+        ? this
+        : plus(new RowSketch(cellsOf(rows), rows.size(), rows.first(), rows.last()));
   }
 
   /** The rows of both, at the smaller width. */
@@ -148,7 +150,8 @@ public final class RowSketch implements RowDigest {
     int narrower = target.length / (2 * TABLES);
     for (int table = 0; table < TABLES; table++) {
       for (int word = 0; word < 2 * width; word++) {
-        target[2 * table * narrower + (word & (2 * narrower - 1))] += cells[2 * table * width + word];
+        target[2 * table * narrower + (word & (2 * narrower - 1))] +=
+            cells[2 * table * width + word];
       }
     }
   }

@@ -12,7 +12,6 @@ import io.qwp.client.table.scan.internal.position.KeyBook;
 import io.qwp.client.table.scan.internal.position.RowIdentity;
 import io.qwp.client.table.scan.internal.query.Scan;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -64,7 +63,7 @@ final class Fingerprinter {
       sums = new long[rows];
       keySums = new long[rows];
       words = new long[rows];
- symbolIds = new int[rows];
+      symbolIds = new int[rows];
     }
     copy(batch.column(timeIndex), times);
     System.arraycopy(times, 0, sums, 0, rows);
@@ -138,7 +137,10 @@ final class Fingerprinter {
     int rows = column.rowCount();
     SymbolDictionary dictionary = column.dictionary();
     int symbols = dictionary.size();
-    if (symbols > rows) { addBytes(column, seed); return; }
+    if (symbols > rows) {
+      addBytes(column, seed);
+      return;
+    }
     long[] terms = words;
     for (int id = 0; id < symbols; id++) {
       byte[] text = dictionary.getBytes(id);

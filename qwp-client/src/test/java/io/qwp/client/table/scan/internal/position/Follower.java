@@ -35,6 +35,7 @@ public final class Follower implements ScanListener {
   public final List<List<Object>> deletes = new ArrayList<>();
 
   public long lateRows;
+  long mostBytesInAPoll;
   boolean suspended;
 
   private final QwpQueryClient client;
@@ -73,6 +74,8 @@ public final class Follower implements ScanListener {
     ScanStep step = steps.poll();
     if (step == null) {
       steps.addAll(cursor.poll());
+      long bytes = steps.stream().flatMap(polled -> polled.runs().stream()).filter(RowRun::endsBatch).mapToLong(run -> run.batch().wireSize()).sum();
+      mostBytesInAPoll = Math.max(mostBytesInAPoll, bytes);
       return;
     }
     for (RowRun run : step.runs()) {

@@ -206,6 +206,18 @@ class TailITCase extends TailFixture {
   }
 
   @Test
+  void streamsWideRowsThatShareTheNewestTimestampAndFindsALateOneAmongThem() {
+    run("CREATE TABLE %s (id LONG, doc VARCHAR, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL");
+    String insert = "INSERT INTO %s SELECT x, rpad('', 20000, 'x'), 7::TIMESTAMP FROM long_sequence";
+    run(insert + "(1500)");
+    Follower follower = start().settle();
+    run(insert + "(1)");
+
+    assertThat(follower.settle().ids()).hasSize(1_501).startsWith(1, 1, 2);
+    assertThat(follower.mostBytesInAPoll).isBetween(1L, 4L << 20);
+  }
+
+  @Test
   void keepsItsStateWithinTheBudgetWhateverTheNumberOfPartitions() {
     create("WAL");
     write(1, 30_000, "x * " + DAY / 500);

@@ -1,11 +1,16 @@
-package io.qwp.client.table.scan;
+package io.qwp.client.table.scan.internal.cursor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.egress.QueryResult;
+import io.qwp.client.table.scan.internal.ScanFixture;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.ScanException;
+import io.qwp.client.table.scan.internal.query.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
