@@ -1,5 +1,6 @@
 package io.qwp.benchmarks;
 
+import java.util.stream.Stream;
 import io.qwp.testkit.HttpSql;
 import io.qwp.testkit.ServerProcess;
 import io.qwp.testkit.StablePorts;
@@ -23,8 +24,12 @@ public final class BenchServer implements AutoCloseable {
     server = null;
   }
 
-  /** Only our front end can speak TLS, so the peers never pay for it. */
-  public BenchServer(boolean tls) {
+  /**
+   * Only our front end can speak TLS, so the peers never pay for it.
+   *
+   * @param engineSettings further QuestDB settings, each as {@code key=value}
+   */
+  public BenchServer(boolean tls, String... engineSettings) {
     int pgPort = StablePorts.next();
     int ilpPort = StablePorts.next();
     int httpPort = StablePorts.next();
@@ -38,6 +43,7 @@ public final class BenchServer implements AutoCloseable {
                 "--engine=cairo.writer.data.append.page.size=16M",
                 "--engine=cairo.wal.writer.data.append.page.size=1M",
                 "--engine=cairo.o3.column.memory.size=8M"));
+    Stream.of(engineSettings).forEach(setting -> flags.add("--engine=" + setting));
     if (tls) {
       flags.add("--tls");
     }

@@ -20,29 +20,36 @@ import org.apache.flink.table.functions.ScalarFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each trade the quote at its time: by {@code lookup.as-of-column}, and by a prepared JDBC
- * query for each trade. Every run's answers are checked. An argument scales the number of trades.
+ * Joins each trade with the quote at its time, once with {@code lookup.as-of-column} and once with
+ * a prepared JDBC query for each trade. Both get the same stream of trades, of which JDBC takes the
+ * first tenth so that the runs last about as long. Every run's answers are checked. An argument of
+ * up to 1 scales the number of trades.
  */
 public final class AsOfLookups {
-  private static final int QUOTES = 5_000_000;
+  private static final int QUOTES = 10_001_000;
+ private static final int QUOTES_PER_TRADE = 5;
+ private static final int MOST_TRADES = 2_000_000;
   private static final int SYMBOLS = 100;
   private static final int RUNS = 5;
   private static final long START_MILLIS = 1_704_067_200_000L;
   private static final LongAdder BIDS = new LongAdder();
 
+  /** QuestDB's defaults. The test server's workers pause sooner, which would slow down JDBC. */
+  private static final String[] DEFAULT_WORKERS = {"shared.worker.yield.threshold=10", "shared.worker.nap.threshold=7000", "shared.worker.sleep.threshold=10000"};
+
   private AsOfLookups() {}
 
   public static void main(String[] args) throws Exception {
     double scale = args.length == 0 ? 1 : Double.parseDouble(args[0]);
-    try (BenchServer server = new BenchServer(false)) {
+    try (BenchServer server = new BenchServer(false, DEFAULT_WORKERS)) {
       fill(server);
       String asOf =
           "SELECT q.bid FROM trades t JOIN quotes FOR SYSTEM_TIME AS OF t.seen q ON q.sym = t.sym AND q.as_of = t.ts";
       double jdbc =
-          measure("JDBC", server, "SELECT jdbc_bid(sym, ms) bid FROM trades", 50_000 * scale, 100);
-      for (int capacity : new int[] {100, 2000}) {
+          measure("JDBC", server, "SELECT jdbc_bid(sym, ms) bid FROM trades", MOST_TRADES * scale / 10, 100);
+      for (int capacity : new int[] {100, 1000}) {
         String name = "as-of, buffer-capacity " + capacity;
-        double ours = measure(name, server, asOf, 1_000_000 * scale, capacity);
+        double ours = measure(name, server, asOf, MOST_TRADES * scale, capacity);
         System.out.printf(Locale.ROOT, "  %.1fx JDBC%n", ours / jdbc);
       }
     } finally {
@@ -65,16 +72,16 @@ public final class AsOfLookups {
   private static double measure(
       String name, BenchServer server, String query, double count, int capacity) throws Exception {
     int trades = (int) count;
-    int step = (QUOTES - 2 * SYMBOLS) / trades;
+    
     long expected = 0;
     for (long id = 0; id < trades; id++) {
-      long millis = SYMBOLS + id * step;
+      long millis = SYMBOLS + id * QUOTES_PER_TRADE;
       expected += millis - Math.floorMod(millis - id * 7, SYMBOLS);
     }
     double[] rates = new double[RUNS + 1];
     for (int run = 0; run < rates.length; run++) {
       BIDS.reset();
-      FlinkJobs.Job job = FlinkJobs.start(job(server, query, trades, step, capacity));
+      FlinkJobs.Job job = FlinkJobs.start(job(server, query, trades, capacity));
       long start = System.nanoTime();
       job.await();
       rates[run] = trades * 1e9 / (System.nanoTime() - start);
@@ -88,7 +95,7 @@ public final class AsOfLookups {
   }
 
   private static StreamExecutionEnvironment job(
-      BenchServer server, String query, int trades, int step, int capacity) throws Exception {
+      BenchServer server, String query, int trades, int capacity) throws Exception {
     StreamExecutionEnvironment env = FlinkJobs.newEnvironment();
     StreamTableEnvironment sql = StreamTableEnvironment.create(env);
     sql.getConfig().set("table.exec.async-lookup.buffer-capacity", String.valueOf(capacity));
@@ -97,7 +104,7 @@ public final class AsOfLookups {
     sql.createTemporaryView("ids", env.fromSequence(0, trades - 1));
     sql.executeSql(
         "CREATE TEMPORARY VIEW trades AS SELECT *, TO_TIMESTAMP_LTZ(ms, 3) ts, PROCTIME() seen FROM (SELECT 'S' || CAST(MOD(f0 * 7, %d) AS STRING) sym, %d + f0 * %d ms FROM ids)"
-            .formatted(SYMBOLS, START_MILLIS + SYMBOLS, step));
+            .formatted(SYMBOLS, START_MILLIS + SYMBOLS, QUOTES_PER_TRADE));
     sql.executeSql(
         FlinkJobs.table(
             "quotes",
