@@ -1,11 +1,11 @@
 package io.qwp.benchmarks;
 
-import java.util.stream.Stream;
 import io.qwp.testkit.HttpSql;
 import io.qwp.testkit.ServerProcess;
 import io.qwp.testkit.StablePorts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The server in its own process. Peers reach the engine's own ports, not the QWP front end. */

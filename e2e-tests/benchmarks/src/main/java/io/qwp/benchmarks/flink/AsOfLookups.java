@@ -27,15 +27,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AsOfLookups {
   private static final int QUOTES = 10_001_000;
- private static final int QUOTES_PER_TRADE = 5;
- private static final int MOST_TRADES = 2_000_000;
+  private static final int QUOTES_PER_TRADE = 5;
+  private static final int MOST_TRADES = 2_000_000;
   private static final int SYMBOLS = 100;
   private static final int RUNS = 5;
   private static final long START_MILLIS = 1_704_067_200_000L;
   private static final LongAdder BIDS = new LongAdder();
 
   /** QuestDB's defaults. The test server's workers pause sooner, which would slow down JDBC. */
-  private static final String[] DEFAULT_WORKERS = {"shared.worker.yield.threshold=10", "shared.worker.nap.threshold=7000", "shared.worker.sleep.threshold=10000"};
+  private static final String[] DEFAULT_WORKERS = {
+    "shared.worker.yield.threshold=10",
+    "shared.worker.nap.threshold=7000",
+    "shared.worker.sleep.threshold=10000"
+  };
 
   private AsOfLookups() {}
 
@@ -46,7 +50,12 @@ public final class AsOfLookups {
       String asOf =
           "SELECT q.bid FROM trades t JOIN quotes FOR SYSTEM_TIME AS OF t.seen q ON q.sym = t.sym AND q.as_of = t.ts";
       double jdbc =
-          measure("JDBC", server, "SELECT jdbc_bid(sym, ms) bid FROM trades", MOST_TRADES * scale / 10, 100);
+          measure(
+              "JDBC",
+              server,
+              "SELECT jdbc_bid(sym, ms) bid FROM trades",
+              MOST_TRADES * scale / 10,
+              100);
       for (int capacity : new int[] {100, 1000}) {
         String name = "as-of, buffer-capacity " + capacity;
         double ours = measure(name, server, asOf, MOST_TRADES * scale, capacity);
@@ -72,7 +81,7 @@ public final class AsOfLookups {
   private static double measure(
       String name, BenchServer server, String query, double count, int capacity) throws Exception {
     int trades = (int) count;
-    
+
     long expected = 0;
     for (long id = 0; id < trades; id++) {
       long millis = SYMBOLS + id * QUOTES_PER_TRADE;

@@ -2,11 +2,11 @@ package io.qwp.flink.source.split;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.scan.TailSettings;
 import io.qwp.client.table.scan.internal.ReadRequest;
+import io.qwp.client.table.scan.internal.SplitPlanner;
 import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.scan.internal.query.ScanClients;
-import io.qwp.client.table.scan.internal.SplitPlanner;
-import io.qwp.client.table.scan.TailSettings;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.annotation.Internal;

@@ -7,17 +7,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table is followed.
+ * The settings of a continuous read, which follows a table as it changes.
  *
- * @param lateness the watermark passes a row once the table holds one that is this much newer, or
- *     once the row has been visible for this long
- * @param pollInterval how often to look for new rows
- * @param lateRows what happens to a change that the reader cannot deliver
- * @param changelogMode null is upsert for a materialized view, and otherwise insert-only
- * @param key the columns that identify a row; empty for the table's own
- * @param recentRows among how many of the newest rows any number of late ones can be told apart
+ * @param lateness how long the watermark waits for out-of-order rows. It passes a row once the
+ *     table holds one that is this much newer, or once the row has been visible for this long.
+ * @param pollInterval how often to check the table for changes
+ * @param lateRows what to do with a change that the reader cannot deliver
+ * @param changelogMode how changed rows are treated. Null means upsert for a materialized view and
+ *     insert-only for a table.
+ * @param key the columns that identify a row, or empty to use the table's own key
+ * @param recentRows how many of the newest rows are tracked individually. Any number of late rows
+ *     can be found among them.
  * @param clockSkew how far ahead of the server's clock a row may be and still move the watermark
- * @param deletes whether the consumer of an upsert read can take deletes
+ * @param deletes whether the consumer of an upsert read accepts deletes
  */
 public record TailSettings(
     Duration lateness,
@@ -47,26 +49,31 @@ public record TailSettings(
           false);
 
   /**
-   * What happens to a change that the reader cannot deliver: too many late rows far back in the
-   * history, or a changed row in an insert-only read.
+   * What to do with a change that the reader cannot deliver exactly: too many late rows far back in
+   * the history, or a changed row in an insert-only read.
    */
   public enum LateRows {
-    /** The read fails. Its last checkpoint can be restored with either of the other choices. */
+    /**
+     * Fails the read. Its last checkpoint can then be restored with {@link #COUNT} or {@link
+     * #REREAD}.
+     */
     FAIL,
-    /** The rows are logged, counted and left out. */
+    /** Logs and counts the rows, and skips them. */
     COUNT,
-    /** The rows are delivered, at the price of repeating others that are near them in time. */
+    /**
+     * Delivers the rows by reading their time range again, which repeats other rows in that range.
+     */
     REREAD
   }
 
-  /** What a change to a delivered row means. */
+  /** How a continuous read treats a row that changes after it was delivered. */
   public enum ChangelogMode {
-    /** It cannot be delivered, and is left to {@link LateRows}. */
+    /** The change cannot be delivered, and {@link LateRows} decides what happens. */
     INSERT_ONLY,
-    /** The row is delivered again, and replaces the earlier one with its key. */
+    /** The row is delivered again as an update that replaces the earlier row with the same key. */
     UPSERT;
 
-    /** Reads a name in any letter case, with a hyphen or an underscore. */
+    /** Parses a mode's name, in any letter case and with a hyphen or an underscore. */
     public static ChangelogMode parse(String text) {
       for (ChangelogMode mode : values()) {
         if (mode.toString().equalsIgnoreCase(text.strip().replace('_', '-'))) {
@@ -77,7 +84,7 @@ public record TailSettings(
           "The changelog mode is 'insert-only' or 'upsert', but got '" + text + "'");
     }
 
-    /** As the option spells it. */
+    /** Returns the name as it is written in the connector option. */
     @Override
     public String toString() {
       return this == UPSERT ? "upsert" : "insert-only";
@@ -150,8 +157,9 @@ public record TailSettings(
   }
 
   /**
-   * The event time from which a row must be hidden from a watermark generator of the user's. Such a
-   * generator cannot be shown the row later, so clocks that are a few seconds apart are tolerated.
+   * Returns the event time from which rows count as future rows and are hidden from a user's
+   * watermark generator. Such a generator never sees a hidden row, so clocks that differ by a few
+   * seconds are tolerated.
    */
   @Internal
   public long futureFromMillis(long nowMillis) {

@@ -8,31 +8,36 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The query that joins many probes with the table by {@code ASOF JOIN}. The probes travel as binds,
- * so that the server compiles one query for all batches: {@code $1} has a record of numbers in
- * fixed-width decimal for each probe, {@code $2} the text of all keys, and {@code $3} the count. A
- * record is the time, then the offset and the length of each key's text, in UTF-16 units.
+ * Builds the {@code ASOF JOIN} query that answers a batch of probes.
+ *
+ * <p>The probes are sent as bind parameters, so the server compiles the query only once. {@code $1}
+ * holds one fixed-width record of decimal digits for each probe: its time, then the offset and
+ * length of each key in UTF-16 units. {@code $2} holds the text of all keys, and {@code $3} the
+ * number of probes.
  */
 final class AsOfJoin {
   static final int MAX_PROBES = 512;
 
-  /** The result's column that numbers the probes from 1. */
+  /** The result column that holds the number of the probe, counted from 1. */
   static final String PROBE = "_qwp_probe";
 
   private static final int TIME_DIGITS = 19;
   private static final int OFFSET_DIGITS = 10;
   private static final String ZEROS = "0".repeat(TIME_DIGITS);
 
-  /** The aggregate makes the server decode each bind once, and not again for each substring. */
+  /**
+   * Wraps the binds in an aggregate, so that the server decodes them once instead of once for each
+   * substring.
+   */
   private static final String DECODED_BINDS =
       "(SELECT first($1::STRING) numbers, first($2::STRING) texts FROM long_sequence(1))";
 
-  /** A probe as the server gets it, with its time in the table's unit. */
+  /** A probe in the form that is sent to the server. Its time is in the table's unit. */
   record Encoded(int position, long time, List<String> key) {}
 
   private AsOfJoin() {}
 
-  /** Gives a row for each probe that has a match. */
+  /** Returns the query, which yields one row for each probe that has a match. */
   static String sql(AsOfSpec spec) {
     List<KeyColumn> keys = spec.keys();
     int width = TIME_DIGITS + keys.size() * 2 * OFFSET_DIGITS;
@@ -55,9 +60,9 @@ final class AsOfJoin {
         matched.add(isNotNull(keys.get(i).name()));
       }
     }
-    // A covering index can give NULL for its columns. The hint asof_dense would be faster for
-    // probes
-    // that lie close together, but in 9.3.4 it misses rows when a cached plan runs again.
+    // no_covering is needed because a covering index can return NULL for its columns. The hint
+    // asof_dense would be faster for probes that are close in time, but in QuestDB 9.3.4 it
+    // misses rows when a cached plan runs again.
     return "SELECT /*+ no_covering asof_index(p q) */ p.%s, q.* FROM ((SELECT %s FROM %s CROSS JOIN long_sequence(%d) LIMIT $3) TIMESTAMP(t)) p ASOF JOIN %s q%s%s WHERE %s"
         .formatted(
             PROBE,
@@ -70,7 +75,7 @@ final class AsOfJoin {
             String.join(" AND ", matched));
   }
 
-  /** The binds for probes in time order. */
+  /** Returns the bind values for a batch of probes, which must be sorted by time. */
   static List<Object> binds(List<Encoded> probes) {
     StringBuilder numbers = new StringBuilder();
     StringBuilder texts = new StringBuilder();
@@ -107,7 +112,10 @@ final class AsOfJoin {
         : "(SELECT * FROM %s WHERE %s)".formatted(table, filter.sql());
   }
 
-  /** Rounded up, since it only shortens the server's search. The reader applies the exact one. */
+  /**
+   * The tolerance is rounded up to seconds, which is enough to shorten the server's search. The
+   * reader then applies the exact value.
+   */
   private static String toleranceClause(AsOfSpec spec) {
     Duration tolerance = spec.tolerance();
     return tolerance == null || tolerance.toSeconds() >= Integer.MAX_VALUE

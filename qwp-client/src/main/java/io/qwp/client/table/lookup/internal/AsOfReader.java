@@ -22,15 +22,18 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers probes over one connection, which stays the caller's to close. Not thread-safe. After a
- * retryable failure, a call may simply be repeated.
+ * Answers point-in-time probes over one connection, which the caller owns and closes. A call that
+ * fails with a retryable error can be repeated. Not thread-safe.
  */
 public final class AsOfReader {
   private final AsOfSpec spec;
   private final QwpQueryClient client;
   private final TimeColumn time;
 
-  /** The scan's columns, the designated timestamp if they lack it, and the probe's number. */
+  /**
+   * The columns to select: those of the scan, the designated timestamp if it is not among them, and
+   * the probe number.
+   */
   private final List<String> columns;
 
   private @Nullable Scan join;
@@ -47,10 +50,12 @@ public final class AsOfReader {
   }
 
   /**
-   * Waits for the table to pass the probes, and finds their rows with as few queries as it can.
+   * Waits until the table has passed the probes' times, then finds their rows in as few queries as
+   * possible.
    *
-   * @param mapper makes values that outlive a batch, which starts with the scan's columns
-   * @return for each probe its row, or null if it has none
+   * @param mapper converts rows to values that stay valid after their batch is released. A batch
+   *     starts with the scan's columns.
+   * @return the matching row for each probe, or null where there is none
    */
   public <R> List<@Nullable R> find(
       List<Probe> probes, Function<ResultBatch, IntFunction<R>> mapper) {
@@ -83,7 +88,7 @@ public final class AsOfReader {
     return rows;
   }
 
-  /** Empty if no row can match. */
+  /** Encodes a probe, or returns empty if no row can match it. */
   private Optional<Encoded> encode(int position, Probe probe) {
     List<String> key = new ArrayList<>();
     for (int i = 0; i < spec.keys().size(); i++) {

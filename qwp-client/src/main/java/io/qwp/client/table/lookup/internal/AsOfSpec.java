@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a point-in-time lookup reads. Readers of one instance share what they know of the table. */
+/**
+ * Describes a point-in-time lookup. All readers of one instance share what they learn about the
+ * table's progress.
+ */
 public final class AsOfSpec implements Serializable {
   public static final Duration DEFAULT_MAX_WAIT = Duration.ofSeconds(5);
 
@@ -21,13 +24,13 @@ public final class AsOfSpec implements Serializable {
   private transient @Nullable TableProgress progress;
 
   /**
-   * Checks all that can be checked without the server.
+   * Validates everything that can be checked without asking the server.
    *
-   * @param scan the table, the columns to return, and the rows that may match
-   * @param keyColumns may be empty, so that every row is a candidate
-   * @param tolerance how much older than the probe a row may be; null for any age
+   * @param scan the table, the columns to return, and a filter on the rows that may match
+   * @param keyColumns the columns to match; if empty, every row is a candidate
+   * @param tolerance how much older than the probe a row may be, or null for any age
    * @param maxWait how long a probe waits for the table to pass its time
-   * @throws IllegalArgumentException naming the table, column or duration that cannot be used
+   * @throws IllegalArgumentException if the table, a key column or a duration cannot be used
    */
   public AsOfSpec(
       Scan scan, List<String> keyColumns, @Nullable Duration tolerance, Duration maxWait) {

@@ -10,7 +10,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A key column, whose values travel to the server as text and are cast there. */
+/** A key column of a point-in-time lookup. Its values are sent as text and cast on the server. */
 final class KeyColumn implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -33,12 +33,14 @@ final class KeyColumn implements Serializable {
     return column.name();
   }
 
-  /** Whether one ordinary value, such as {@code 0.0.0.0}, would match the rows that hold NULL. */
+  /**
+   * Returns whether QuestDB stores NULL as an ordinary value of this type, such as {@code 0.0.0.0}.
+   */
   boolean hasNullSpelling() {
     return column.type().equals(ColumnType.IPV4) || column.type().equals(ColumnType.UUID);
   }
 
-  /** The value's text, or empty if the column cannot hold the value. */
+  /** Returns the value as text, or empty if the column cannot hold that value. */
   Optional<String> text(Object value) {
     if (column.type().isText() && value instanceof String text && hasNoSurrogate(text)) {
       return Optional.of(text);
@@ -62,7 +64,7 @@ final class KeyColumn implements Serializable {
         value instanceof Number ? plain(new BigDecimal(value.toString())) : value.toString());
   }
 
-  /** The SQL that turns an expression for such text into a value of the column's type. */
+  /** Returns SQL that casts the given text expression to the column's type. */
   String fromText(String text) {
     ColumnType type = column.type();
     if (type.isText()) {
@@ -71,7 +73,7 @@ final class KeyColumn implements Serializable {
     return "cast(%s AS %s)".formatted(timeDigits() > 0 ? "cast(" + text + " AS LONG)" : text, type);
   }
 
-  /** Such text always travels unchanged in a bind. */
+  /** Text without surrogates always reaches the server unchanged, so it needs no further check. */
   private static boolean hasNoSurrogate(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))) {

@@ -9,11 +9,11 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Holds a probe back until the table has a later row, since the row that it should find may still
- * be on its way. Thread-safe.
+ * Delays a probe until the table has a later row, because the row that it should match may not have
+ * arrived yet. Thread-safe.
  *
- * <p>A table that has stood still for a whole wait is taken to be complete for all probes but those
- * timed near the present. Otherwise each probe past the end of a finished table would wait in vain.
+ * <p>If the table has not advanced for the maximum wait, only probes near the current time keep
+ * waiting. Otherwise every probe past the end of a finished table would wait in vain.
  */
 final class TableProgress {
   private static final long MAX_POLL_MILLIS = 50;
@@ -34,7 +34,7 @@ final class TableProgress {
     this.maxWait = maxWait;
   }
 
-  /** Returns when the table has passed the time of every probe, or the probe has waited enough. */
+  /** Blocks until, for every probe, the table has passed its time or its wait is over. */
   void await(QwpQueryClient client, Iterable<Probe> probes) {
     if (maxWait.isZero()) {
       return;
@@ -61,7 +61,10 @@ final class TableProgress {
     return Duration.ofNanos(System.nanoTime() - startNanos).compareTo(maxWait) >= 0;
   }
 
-  /** Rows dated in the future come from a wrong clock, and say nothing of the table's progress. */
+  /**
+   * Queries the table's newest timestamp. Rows dated in the future come from a wrong clock, so they
+   * are ignored.
+   */
   private void look(QwpQueryClient client) {
     Instant horizon = Instant.ofEpochMilli(System.currentTimeMillis()).plus(maxWait);
     try (QueryResult result = client.query(newestQuery, horizon)) {

@@ -16,14 +16,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A read as the user asked for it. Flink and Beam both make one, so that they accept and refuse the
- * same settings. Creating it throws {@link IllegalArgumentException} for ones that conflict.
+ * The settings of a read, as the user gave them. Flink and Beam both validate and resolve their
+ * settings through this class. The constructor throws {@link IllegalArgumentException} if settings
+ * conflict.
  *
- * @param timestampColumn to split and resume by, where there is no designated timestamp
+ * @param timestampColumn the column to split and resume by, if there is no designated timestamp
  * @param filters conditions in QuestDB's SQL
- * @param start the first time to read
- * @param end the first time not to read
- * @param latest whether a continuous read leaves out the rows that are stored when it starts
+ * @param start the first time to read, inclusive
+ * @param end the time to stop at, exclusive
+ * @param latest whether a continuous read skips the rows that are stored when it starts
  */
 public record ReadRequest(
     @Nullable String table,
@@ -36,7 +37,9 @@ public record ReadRequest(
     boolean latest,
     TailSettings tail) {
 
-  /** A read that has been checked against the server. Its tail's mode and key are filled in. */
+  /**
+   * A request that has been checked against the server, with the changelog mode and key filled in.
+   */
   public record Resolved(Scan scan, TailSettings tail) {}
 
   public ReadRequest {
@@ -57,9 +60,9 @@ public record ReadRequest(
   }
 
   /**
-   * Asks the server for the relation.
+   * Looks up the table or query on the server and checks the request against it.
    *
-   * @param columns those to read, or none for all
+   * @param columns the columns to read, or empty for all
    * @param binds values for the parameters of a query
    */
   public Resolved resolve(QwpQueryClient client, List<String> columns, List<Object> binds) {

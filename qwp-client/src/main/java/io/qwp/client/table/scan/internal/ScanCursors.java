@@ -14,11 +14,13 @@ import io.qwp.client.table.scan.internal.position.TailPosition;
 import io.qwp.client.table.scan.internal.position.TailPositionV1;
 import io.qwp.client.table.scan.internal.query.Scan;
 
-/** Chooses the kind of cursor that a position needs. */
+/** Opens the right kind of cursor for a position. */
 public final class ScanCursors {
   private ScanCursors() {}
 
-  /** The cursor that goes on from a position. The settings apply only to a continuous read. */
+  /**
+   * Opens a cursor that continues from the position. The settings apply only to a continuous read.
+   */
   public static ScanCursor open(
       QwpQueryClient client,
       Scan scan,

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /**
- * Cuts a scan into time ranges that hold about the same number of rows, wherever in time the rows
- * lie. The ranges are in time order and do not overlap.
+ * Divides a scan into time ranges with about the same number of rows, however the rows are spread
+ * over time. The ranges are in time order and do not overlap.
  */
 public final class SplitPlanner {
-  /** The most splits that can be asked for. Each costs the planner a query. */
+  /** The largest number of splits that a user may ask for. Planning takes a query for each. */
   public static final int MAX_SPLITS = 4096;
 
   private static final long MIN_SPLIT_ROWS = 250_000;
@@ -32,8 +32,9 @@ public final class SplitPlanner {
   /**
    * Creates a planner.
    *
-   * @param readers how many will read at once
-   * @param splits how many splits to aim for, or 0 to decide by the readers and rows
+   * @param readers the number of readers that run in parallel
+   * @param splits the number of splits to aim for, or 0 to derive it from the readers and the row
+   *     count
    */
   public SplitPlanner(QwpQueryClient client, Scan scan, int readers, int splits) {
     this.client = client;
@@ -64,7 +65,7 @@ public final class SplitPlanner {
     return cut(counter.measure(scan.range()));
   }
 
-  /** Cuts a range that has been measured. */
+  /** Divides a range whose rows have already been counted. */
   List<CountedRange> cut(CountedRange whole) {
     List<CountedRange> result = new ArrayList<>();
     TimeRange rest = whole.range();
@@ -74,7 +75,7 @@ public final class SplitPlanner {
       if (boundary.isEmpty()) {
         break;
       }
-      // The rows of one timestamp stay together, however many they are.
+      // Rows with the same timestamp always stay in one split.
       TimeRange head = rest.endingAt(Math.max(boundary.getAsLong(), rest.from() + 1));
       long rows = isStored() ? counter.count(head) : rowsLeft / left;
       result.add(new CountedRange(head, rows));
@@ -91,7 +92,7 @@ public final class SplitPlanner {
     if (splits > 0) {
       return splits;
     }
-    // Each split of a view or query may compute all of it again.
+    // The server may compute the whole view or query again for each split, so use few.
     if (!isStored()) {
       return Math.min(readers, rows / MIN_SPLIT_ROWS);
     }

@@ -26,14 +26,15 @@ public final class TailPlanner {
   private final RowIdentity identity;
 
   /**
-   * What a continuous read starts with.
+   * The initial splits of a continuous read.
    *
-   * @param history ranges to read in parallel, in time order
-   * @param tail may start once it has {@linkplain TailPosition#adopt adopted} them all
+   * @param history the ranges of stored rows to read in parallel, in time order
+   * @param tail the split that follows the table. It may start once it has {@linkplain
+   *     TailPosition#adopt adopted} every history range.
    */
   public record Plan(List<Part> history, TailPosition tail) {}
 
-  /** One range of the history, and about how many rows it holds. */
+  /** One range of the history, with an estimate of its row count. */
   public record Part(TailPosition start, long rows) {}
 
   public TailPlanner(QwpQueryClient client, Scan scan, TailSettings settings) {
@@ -45,12 +46,15 @@ public final class TailPlanner {
   }
 
   /**
-   * Plans a read of all rows from the start of the scan's range. The tail reads the newest rows
-   * itself, as it must list them. In an upsert read it reads all, since a correction from one
-   * reader could overtake its row from another.
+   * Plans a read of all rows from the start of the scan's range.
    *
-   * @param readers how many will read at once
-   * @param splits how many ranges to aim for, or 0 to decide by the readers and rows
+   * <p>The tail reads the newest rows itself, because it needs their individual fingerprints. In an
+   * upsert read the tail reads everything, because a correction from one reader could otherwise
+   * overtake the original row from another.
+   *
+   * @param readers the number of readers that run in parallel
+   * @param splits the number of history ranges to aim for, or 0 to derive it from the readers and
+   *     the row count
    */
   public Plan fromStart(int readers, int splits) {
     TimeRange all = watched();
@@ -79,8 +83,8 @@ public final class TailPlanner {
   }
 
   /**
-   * Plans a read of the rows that are committed from now on. The tail's first round fingerprints
-   * the newest of the stored rows, and its audit the rest.
+   * Plans a read of only the rows that are committed from now on. The tail fingerprints the newest
+   * stored rows in its first round, and the older ones in the background.
    */
   public Plan fromLatest() {
     AppliedWrites.await(client, scan.relation());
@@ -107,7 +111,7 @@ public final class TailPlanner {
     return TimeRange.ALL.startingAt(scan.range().isEmpty() ? Long.MIN_VALUE : scan.range().from());
   }
 
-  /** The range up to its newest row that is not in the future. */
+  /** Cuts the range off after its newest row that is not dated in the future. */
   private TimeRange present(TimeRange range) {
     OptionalLong newest = counter.newestPresent(settings.clockSkew());
     return range.endingAt(
@@ -128,7 +132,10 @@ public final class TailPlanner {
     return TailPosition.of(watermark, marks, new Ledger(identity, blocks));
   }
 
-  /** A suspended table gets no history: the tail reads what there is, and waits for the rest. */
+  /**
+   * Waits for acknowledged writes, and returns false if the table is suspended. No history is
+   * planned in that case: the tail reads the rows that are there and waits for the rest.
+   */
   private boolean awaitApplied() {
     try {
       AppliedWrites.await(client, scan.relation());

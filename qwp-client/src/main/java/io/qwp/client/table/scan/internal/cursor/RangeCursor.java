@@ -12,9 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one time range. The server's query timeout keeps running while a consumer is slow, so a
- * timeout is routine: the cursor asks again from its position. A query that timed out before it
- * gave anything is repeated for half as much time.
+ * Reads one time range.
+ *
+ * <p>The server's query timeout keeps running under back-pressure, so timeouts are expected, and
+ * the cursor then queries again from its position. If a query times out before returning any row,
+ * the next one covers a time range half as long.
  */
 public final class RangeCursor implements ScanCursor {
   private final QwpQueryClient client;
@@ -79,7 +81,10 @@ public final class RangeCursor implements ScanCursor {
     return rest.width() <= maxWidth ? rest : rest.endingAt(rest.from() + maxWidth);
   }
 
-  /** An open end has no middle. The planner leaves one only where halving would not help. */
+  /**
+   * An unbounded range cannot be halved. The planner leaves a range unbounded only where halving
+   * would not help.
+   */
   private void halveWindow() {
     TimeRange window = window();
     if (window.from() != Long.MIN_VALUE && window.to() != Long.MAX_VALUE) {

@@ -9,14 +9,14 @@ import io.qwp.client.table.schema.internal.TableNotFoundException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides whether a read goes on after a failure. Any progress renews its patience. */
+/** Decides whether a read is retried after a failure. Any progress resets the retry budget. */
 public final class Retries {
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
 
   private final Relation relation;
   private final ScanListener listener;
 
-  /** About a minute of failed connects, or ten of timeouts. */
+  /** Allows about one minute of failed connection attempts, or ten minutes of timeouts. */
   private final Backoff backoff = new Backoff(10, 2_000, 60, 600_000);
 
   public Retries(Relation relation, ScanListener listener) {
@@ -28,7 +28,7 @@ public final class Retries {
     backoff.reset();
   }
 
-  /** Returns after a pause if the failure is worth another try, and throws it otherwise. */
+  /** Backs off and returns if the failure should be retried, and throws it otherwise. */
   public void onFailure(QwpException failure) {
     if (!QueryException.isTransient(failure)) {
       throw explained(failure);
@@ -42,7 +42,7 @@ public final class Retries {
     listener.onResume();
   }
 
-  /** The server's words name neither the table nor the way on. */
+  /** Adds the table's name and a remedy, which the server's message lacks. */
   private QwpException explained(QwpException failure) {
     String text = failure instanceof QueryException query ? query.serverMessage() : "";
     if (text.contains("Invalid column")) {
@@ -51,7 +51,7 @@ public final class Retries {
                   + " the columns as they are now and submit the job again. It may restore its last checkpoint.")
               .formatted(relation, text));
     }
-    // Another table may be about to take its name, so a restart is worth trying.
+    // The table may be in the middle of being replaced, so this error allows a job restart.
     return relation.kind() == Relation.Kind.STORED
             && text.contains("table does not exist [table=" + relation.name() + "]")
         ? new TableNotFoundException(relation.name())

@@ -5,13 +5,19 @@ import static io.qwp.client.table.scan.internal.digest.Hashing.mix;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
 
-/** Hashes a row by its values, the same on every connection. Stored positions hold the results. */
+/**
+ * Hashes a row by its values, independently of the connection. The hashes are stored in
+ * checkpoints, so they must never change.
+ */
 public final class RowHash {
   private static final long NULL = 0x9E3779B97F4A7C15L;
 
   private RowHash() {}
 
-  /** A checksum that does not depend on the order of the rows, and adds up over runs. */
+  /**
+   * Returns a checksum that does not depend on row order. The checksums of several runs can be
+   * added.
+   */
   static long sum(RowRun run) {
     long sum = 0;
     for (int row = run.from(); row < run.to(); row++) {

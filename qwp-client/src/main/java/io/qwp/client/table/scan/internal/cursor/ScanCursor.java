@@ -5,25 +5,31 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Reads from a {@link Position}, and rides out timeouts and lost connections. One thread uses a
- * cursor, and its client runs no other query until the cursor is closed.
+ * Reads rows from a {@link Position}, and resumes by itself after timeouts and lost connections. A
+ * cursor is used by one thread, and its client must run no other query until the cursor is closed.
  */
 public interface ScanCursor extends AutoCloseable {
 
-  /** Waits for the server's next answer, and returns the steps that it completed, if any. */
+  /**
+   * Waits for the server's next response, and returns the steps that it completes, which may be
+   * none.
+   */
   List<ScanStep> poll();
 
-  /** The position after the last step returned. */
+  /** Returns the position after the last step that was returned. */
   Position position();
 
   boolean isFinished();
 
-  /** How long to leave the server alone before the next poll. */
+  /** Returns how long the caller should wait before the next poll. */
   default Duration delay() {
     return Duration.ZERO;
   }
 
-  /** Ends the running query, but not the client. Steps that were returned stay valid. */
+  /**
+   * Cancels the running query but leaves the client open. Steps that were already returned stay
+   * valid.
+   */
   @Override
   void close();
 }

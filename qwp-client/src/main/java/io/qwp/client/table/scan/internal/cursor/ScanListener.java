@@ -1,15 +1,15 @@
 package io.qwp.client.table.scan.internal.cursor;
 
-/** Hears what a cursor meets, on the thread that polls it. */
+/** Receives a cursor's events, for metrics. It is called on the thread that polls the cursor. */
 public interface ScanListener {
   ScanListener NONE = new ScanListener() {};
 
-  /** A query timed out or lost its connection, and the read goes on with another. */
+  /** Called when the read resumes after a timeout or a lost connection. */
   default void onResume() {}
 
-  /** A tail met a change that it cannot deliver exactly, and goes on as its settings say. */
+  /** Called when a continuous read skips or re-reads rows that it cannot deliver exactly. */
   default void onLateRows(long rows) {}
 
-  /** A tail looked at its table, and found about that many rows ahead of it. */
+  /** Called after each check of a followed table, with an estimate of the rows left to read. */
   default void onPoll(long rowsAhead, boolean suspended) {}
 }

@@ -4,22 +4,28 @@ import io.qwp.client.table.scan.internal.position.Position;
 import java.util.List;
 
 /**
- * Rows that must be passed on together, and the position after them. There may be no rows.
+ * A group of rows, possibly empty, that must be emitted between two checkpoints, and the position
+ * after it.
  *
- * <p>Steps share batches. Whoever takes the steps owns them, and releases each in turn.
+ * <p>Consecutive steps can share a batch. The receiver owns the steps and must release them in
+ * order.
  *
- * @param deletes whether the rows are keys to delete, and their other values mean nothing
+ * @param deletes whether the rows are keys to delete, in which case their other values are
+ *     meaningless
  */
 public record ScanStep(List<RowRun> runs, Position next, boolean deletes) {
 
-  /** Enough to spread the cost of a step, and few enough not to keep a checkpoint waiting. */
+  /**
+   * The target size of a step: large enough to amortize its overhead, and small enough not to delay
+   * a checkpoint.
+   */
   public static final int USUAL_ROWS = 256;
 
   public ScanStep(List<RowRun> runs, Position next) {
     this(runs, next, false);
   }
 
-  /** Hands back the memory that no later step needs. The step's rows are invalid afterwards. */
+  /** Releases the batches that no later step needs. The step's rows are invalid afterwards. */
   public void release() {
     for (RowRun run : runs) {
       if (run.endsBatch()) {

@@ -13,10 +13,11 @@ import java.util.List;
 /**
  * Cuts the batches of one query into steps.
  *
- * <p>Two queries may give the rows of a timestamp in different orders, so a step ends where the
- * timestamp changes, and the last timestamp seen is held back until its end is known. When too many
- * rows share it they are passed on with a count and a checksum, which the next query must match.
- * Rows that have no time column all count as sharing one timestamp.
+ * <p>Two queries may return the rows of one timestamp in different orders. A step therefore ends
+ * only where the timestamp changes, and the rows of the last timestamp are held back until a later
+ * row arrives. If too many rows share a timestamp, they are emitted anyway, and the position
+ * records their count and checksum, which a resumed query must match. If there is no time column,
+ * all rows are treated as having the same timestamp.
  */
 final class StepCutter {
   private static final int MAX_HELD_ROWS = 65_536;
@@ -32,7 +33,7 @@ final class StepCutter {
   private long skippedChecksum;
   private RangePosition position;
 
-  /** The timestamp of the last row taken. */
+  /** The timestamp of the last row that was accepted. */
   private long lastTime;
 
   StepCutter(Scan scan, RangePosition start) {
@@ -68,7 +69,7 @@ final class StepCutter {
     return steps;
   }
 
-  /** The last step of a query that read everything before {@code end}. */
+  /** Returns the last step of a query that has read every row before {@code end}. */
   ScanStep finish(long end) {
     if (skippedRows < start.rowsDone()) {
       throw changed();
@@ -76,7 +77,7 @@ final class StepCutter {
     return step(range(end));
   }
 
-  /** Rows from another range would be read twice. */
+  /** Rejects rows outside the requested range, which another split would read too. */
   private void checkInRange(long first, long last) {
     TimeRange found = TimeRange.closed(first, last);
     if (!found.intersect(start.range()).equals(found)) {
@@ -125,7 +126,10 @@ final class StepCutter {
     return runs;
   }
 
-  /** Passes over the rows that an earlier query gave, and returns the first new one. */
+  /**
+   * Skips the rows that an earlier query already emitted, and returns the index of the first new
+   * one.
+   */
   private int skipRowsDone(ResultBatch batch) {
     int rows = (int) Math.min(batch.rowCount(), start.rowsDone() - skippedRows);
     if (rows > 0) {
@@ -138,7 +142,10 @@ final class StepCutter {
     return rows;
   }
 
-  /** The first row from {@code row} on whose timestamp is at least {@code time}. */
+  /**
+   * Returns the index of the first row, from {@code row} on, whose timestamp is at least {@code
+   * time}.
+   */
   private int firstRowFrom(ResultBatch batch, int row, long time) {
     int low = row;
     int high = batch.rowCount();

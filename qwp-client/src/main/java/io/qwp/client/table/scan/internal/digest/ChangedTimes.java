@@ -3,9 +3,15 @@ package io.qwp.client.table.scan.internal.digest;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 
-/** Finds the timestamps at which a range has more or fewer rows than a list. */
+/**
+ * Compares a range's timestamps with a {@link RowList}, and finds those at which the row count
+ * differs.
+ */
 public final class ChangedTimes {
-  /** With more, a query for the whole span is cheaper than one that names them. */
+  /**
+   * Above this many timestamps, it is cheaper to read their whole span than to list them in a
+   * query.
+   */
   private static final int MAX_NAMED = 1024;
 
   private final RowList known;
@@ -18,7 +24,7 @@ public final class ChangedTimes {
     this.known = known;
   }
 
-  /** Takes the next timestamps of the range, one for each row. */
+  /** Consumes the next timestamps of the range, one for each row. */
   public void accept(LongBuffer times) {
     int length = known.length();
     for (int row = 0; row < times.limit(); row++) {
@@ -34,7 +40,7 @@ public final class ChangedTimes {
     }
   }
 
-  /** Ends the range. */
+  /** Must be called after the range's last row. */
   public void finish() {
     while (next < known.length()) {
       note(known.time(next++));
@@ -63,7 +69,7 @@ public final class ChangedTimes {
     return last;
   }
 
-  /** All of them, or none if they are too many to name. */
+  /** Returns the changed timestamps, or an empty array if there are too many to list in a query. */
   public long[] named() {
     return Arrays.copyOf(named, count > MAX_NAMED ? 0 : (int) count);
   }

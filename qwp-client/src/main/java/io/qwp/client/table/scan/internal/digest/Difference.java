@@ -4,8 +4,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * How the rows of a range differ from those that were delivered. A changed row is in both lists.
- * Rows that come out of a sketch all have the timestamp 0.
+ * The difference between a range's current rows and the rows that were delivered. A changed row
+ * appears in both lists. Rows that were decoded from a sketch all have the timestamp 0.
  */
 public record Difference(RowList added, RowList removed) {
 
@@ -20,20 +20,23 @@ public record Difference(RowList added, RowList removed) {
   }
 
   /**
-   * How many removed rows no added row replaces.
+   * Counts the removed rows that are not replaced by an added row with the same key.
    *
-   * @param keyBits the part of a fingerprint that depends on the row's key alone
+   * @param keyBits the bits of a fingerprint that depend only on the row's key
    */
   public long vanished(long keyBits) {
     return removed.masked(keyBits).minus(added.masked(keyBits)).size();
   }
 
-  /** The removed rows that {@link #vanished} counts, and any with the same timestamp and bits. */
+  /**
+   * Returns the rows that {@link #vanished} counts, and other removed rows with the same timestamp
+   * and key bits.
+   */
   public RowList vanishedRows(long keyBits) {
     return matching(removed, removed.masked(keyBits).minus(added.masked(keyBits)), keyBits);
   }
 
-  /** The added rows that may be new versions of removed ones. */
+  /** Returns the added rows that may be new versions of removed rows. */
   public RowList replacements(long keyBits) {
     return matching(added, removed, keyBits);
   }

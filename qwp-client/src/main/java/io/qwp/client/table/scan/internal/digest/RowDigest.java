@@ -5,8 +5,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /**
- * An immutable multiset of rows, each known by a 64-bit fingerprint. A {@link RowList} names every
- * row, and a {@link RowSketch} has a fixed size.
+ * An immutable multiset of rows, each identified by a 64-bit fingerprint. A {@link RowList} stores
+ * every fingerprint, while a {@link RowSketch} summarizes any number of them in a fixed size.
  */
 public sealed interface RowDigest permits RowList, RowSketch {
 
@@ -19,12 +19,12 @@ public sealed interface RowDigest permits RowList, RowSketch {
   /** The latest timestamp. The digest must not be empty. */
   long last();
 
-  /** About how much stored state it takes. */
+  /** Estimates the size of the digest in a checkpoint. */
   long bytes();
 
   RowDigest plus(RowList rows);
 
-  /** The same rows in a sketch of at most that width. */
+  /** Returns a sketch of the same rows, with at most the given width. */
   RowSketch toSketch(int width);
 
   void write(DataOutput out) throws IOException;

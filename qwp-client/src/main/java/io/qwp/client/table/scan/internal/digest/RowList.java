@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * The timestamp and fingerprint of every row, in time order. The order within one timestamp means
- * nothing, as two queries need not agree on it.
+ * The timestamp and fingerprint of each row, in time order. The order within one timestamp is not
+ * significant, because two queries may return such rows in different orders.
  */
 public final class RowList implements RowDigest {
   public static final RowList EMPTY = new RowList(new long[0], new long[0], 0, 0);
@@ -60,24 +60,24 @@ public final class RowList implements RowDigest {
 
   @Override
   public long bytes() {
-    // Each row has a fingerprint, and its distance from the last at seven bits to a byte.
+    // Each row is stored as its fingerprint and a varint of the time since the previous row.
     long distance = isEmpty() ? 0 : (last() - first()) / size();
     return size() * (Long.BYTES + 1 + (Long.SIZE - Long.numberOfLeadingZeros(distance)) / 7);
   }
 
-  /** The rows from {@code start} up to, but without, {@code end}. */
+  /** Returns the rows from {@code start}, inclusive, to {@code end}, exclusive. */
   public RowList between(long start, long end) {
     int low = indexOf(start);
     int high = indexOf(end);
     return low >= high ? EMPTY : new RowList(times, prints, low, high);
   }
 
-  /** The first rows, up to so many. */
+  /** Returns at most the given number of rows from the start of the list. */
   public RowList head(int rows) {
     return new RowList(times, prints, from, Math.min(to, from + rows));
   }
 
-  /** The rows at these timestamps, which ascend. */
+  /** Returns the rows at the given timestamps, which must be in ascending order. */
   public RowList at(long[] wanted) {
     Builder found = new Builder(wanted.length);
     for (long time : wanted) {
@@ -106,7 +106,9 @@ public final class RowList implements RowDigest {
     return merged.build();
   }
 
-  /** The rows that are left when each row of the other list cancels one equal row. */
+  /**
+   * Returns the multiset difference: each row of the other list cancels one equal row of this list.
+   */
   public RowList minus(RowList other) {
     if (isEmpty() || other.isEmpty()) {
       return this;
@@ -143,7 +145,7 @@ public final class RowList implements RowDigest {
     }
   }
 
-  /** The same rows, with only these bits of each fingerprint. */
+  /** Returns the same rows, keeping only the given bits of each fingerprint. */
   public RowList masked(long bits) {
     long[] kept = Arrays.stream(prints, from, to).map(print -> print & bits).toArray();
     return new RowList(Arrays.copyOfRange(times, from, to), kept, 0, kept.length);
@@ -168,7 +170,7 @@ public final class RowList implements RowDigest {
     return copy;
   }
 
-  /** The first place from {@code start} on that holds a later timestamp. */
+  /** Returns the first index, from {@code start} on, whose timestamp is after {@code time}. */
   private int endOf(long time, int start) {
     int end = start;
     while (end < to && times[end] <= time) {
@@ -177,7 +179,7 @@ public final class RowList implements RowDigest {
     return end;
   }
 
-  /** The first place that holds this timestamp or a later one. */
+  /** Returns the first index whose timestamp is at or after {@code time}. */
   private int indexOf(long time) {
     int low = from;
     int high = to;
@@ -244,7 +246,9 @@ public final class RowList implements RowDigest {
     return isEmpty() ? 0 : Long.hashCode(prints[from]) + length();
   }
 
-  /** Takes rows in time order. It only appends, so a list that it has built shares its arrays. */
+  /**
+   * Collects rows in time order. It only appends, so the lists that it builds can share its arrays.
+   */
   public static final class Builder {
     private long[] times;
     private long[] prints;
@@ -272,7 +276,7 @@ public final class RowList implements RowDigest {
       return size;
     }
 
-    /** The rows so far. */
+    /** Returns the rows that have been added so far, without copying them. */
     public RowList build() {
       return new RowList(times, prints, 0, size);
     }

@@ -3,11 +3,11 @@ package io.qwp.client.table.scan.internal.digest;
 import java.util.function.Supplier;
 
 /**
- * Adds the rows of one query to a digest, in bounded memory: past a limit, the digest becomes a
- * sketch.
+ * Adds the rows of one query to a digest. To bound memory, a list is converted to a sketch once it
+ * passes a size limit.
  */
 public final class RowLog {
-  /** Adding to a sketch copies it, so rows are gathered first. */
+  /** Adding to a sketch copies it, so rows are added in batches of this size. */
   private static final int SKETCH_BATCH_ROWS = 1 << 16;
 
   private final int limit;
@@ -15,10 +15,10 @@ public final class RowLog {
   private RowList.Builder added;
 
   /**
-   * Starts from a digest.
+   * Creates a log that adds to the given digest.
    *
-   * @param expected about how many rows will be added
-   * @param limit the most rows to add to a list
+   * @param expected an estimate of how many rows will be added
+   * @param limit the most rows that may be added before a list becomes a sketch
    */
   public RowLog(RowDigest base, long expected, int limit) {
     this.base = base;
@@ -26,7 +26,7 @@ public final class RowLog {
     this.added = new RowList.Builder((int) Math.max(0, Math.min(expected, room())));
   }
 
-  /** Whether so many more rows would turn a list into a sketch. */
+  /** Returns whether adding this many rows would convert the list to a sketch. */
   public boolean wouldSpill(int rows) {
     return base instanceof RowList && added.size() + rows > limit;
   }
@@ -43,7 +43,7 @@ public final class RowLog {
     return base instanceof RowList ? limit : SKETCH_BATCH_ROWS;
   }
 
-  /** The digest as it is now. Taking it costs nothing, and any thread may work it out later. */
+  /** Captures the current state cheaply. Any thread can compute the digest from it later. */
   public Supplier<RowDigest> snapshot() {
     RowDigest before = base;
     RowList rows = added.build();

@@ -2,7 +2,10 @@ package io.qwp.client.table.scan.internal.digest;
 
 import java.util.Arrays;
 
-/** Picks the rows to deliver out of one query, which shows it each fingerprint in turn. */
+/**
+ * Selects the rows of one query that should be delivered. It must be given each row's fingerprint
+ * in order.
+ */
 public interface RowPicker {
 
   /** Picks every row. */
@@ -21,20 +24,26 @@ public interface RowPicker {
 
   boolean pick(long print);
 
-  /** False if the table changed before the query ran, so that rows may be left to deliver. */
+  /**
+   * Returns false if an expected row did not appear, because the table changed before the query
+   * ran.
+   */
   boolean foundAll();
 
-  /** Picks these rows. */
+  /** Returns a picker that selects exactly the given rows. */
   static Named of(RowList wanted) {
     return new Named(wanted);
   }
 
-  /** Picks all but the first rows, provided that those are still the rows of this sketch. */
+  /**
+   * Returns a picker that skips the first rows and selects the rest, provided that the first rows
+   * still match the sketch.
+   */
   static RowPicker after(RowSketch prefix) {
     return new AfterPrefix(prefix.size(), prefix.sum());
   }
 
-  /** See {@link #of}. */
+  /** Selects rows by their fingerprints. */
   final class Named implements RowPicker {
     private final long[] prints;
     private final int[] toSkip;
@@ -58,8 +67,9 @@ public interface RowPicker {
     }
 
     /**
-     * Shows it a row of the query beforehand. Of identical rows it then picks the last, which are
-     * the new ones if they differ only in a column that their fingerprints do not cover.
+     * Counts a row in a first pass. The picker then selects the last of several identical rows.
+     * Those are the new ones if the rows differ only in a column that the fingerprints do not
+     * cover.
      */
     public void preview(long print) {
       int index = Arrays.binarySearch(prints, print);
@@ -85,7 +95,7 @@ public interface RowPicker {
     }
   }
 
-  /** See {@link #after}. */
+  /** Selects the rows that come after a known prefix. */
   final class AfterPrefix implements RowPicker {
     private long rowsLeft;
     private long sumLeft;

@@ -9,24 +9,31 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * An invertible Bloom table. Whatever its number of rows, it names those by which it differs from
- * another, if they are no more than about twice its width. Beyond that it says that it cannot.
+ * An invertible Bloom lookup table of row fingerprints. Subtracting one sketch from another
+ * recovers the rows by which they differ, however many rows they hold, as long as the difference is
+ * at most about twice the width. A larger difference is detected but cannot be decoded.
  *
- * <p>A row is added to one cell in each of four tables. A cell holds a count, the sum of the
- * fingerprints and the sum of their checksums. Sums, unlike XOR, keep identical rows apart. They
- * also let two sketches be merged, and a sketch be folded to half its width.
+ * <p>Each row is added to one cell in each of four tables. A cell holds a count, the sum of the
+ * fingerprints and the sum of their checksums. Sums are used instead of XOR so that identical rows
+ * do not cancel out. Two sketches can be merged, and a sketch can be folded to half its width.
  */
 public final class RowSketch implements RowDigest {
-  /** The cells in each table of a new sketch. A byte of a fingerprint chooses among them. */
+  /**
+   * The number of cells in each table of a new sketch. One byte of the fingerprint selects the
+   * cell.
+   */
   public static final int FULL_WIDTH = 256;
 
   private static final int TABLES = 4;
   private static final int CHUNK_ROWS = 1024;
 
-  /** The most identical rows that can be named at once. */
+  /** The largest number of identical rows that can be decoded from one cell. */
   private static final int MAX_COPIES = 1 << 16;
 
-  /** Two words for each cell: the sum, then the checksum above the count. */
+  /**
+   * Two words for each cell: the sum of fingerprints, and then the sum of checksums in the high
+   * half with the count in the low half.
+   */
   private final long[] cells;
 
   private final int width;
@@ -42,7 +49,7 @@ public final class RowSketch implements RowDigest {
     this.last = last;
   }
 
-  /** The width is a power of two, up to {@link #FULL_WIDTH}. */
+  /** Creates an empty sketch. The width must be a power of two, up to {@link #FULL_WIDTH}. */
   public static RowSketch empty(int width) {
     return new RowSketch(new long[2 * TABLES * width], 0, Long.MAX_VALUE, Long.MIN_VALUE);
   }
@@ -87,7 +94,7 @@ public final class RowSketch implements RowDigest {
         : plus(new RowSketch(cellsOf(rows), rows.size(), rows.first(), rows.last()));
   }
 
-  /** The rows of both, at the smaller width. */
+  /** Merges two sketches. The result has the smaller of their widths. */
   public RowSketch plus(RowSketch other) {
     int narrower = Math.min(width, other.width);
     long[] sum = new long[2 * TABLES * narrower];
@@ -97,7 +104,7 @@ public final class RowSketch implements RowDigest {
         sum, size + other.size, Math.min(first, other.first), Math.max(last, other.last));
   }
 
-  /** Takes out rows that it holds. The first and last timestamps stay as they are. */
+  /** Removes rows that the sketch contains. The first and last timestamps do not change. */
   public RowSketch minus(RowList rows) {
     long[] negated = Arrays.stream(cellsOf(rows)).map(word -> -word).toArray();
     return plus(new RowSketch(negated, -rows.size(), first, last));
@@ -141,7 +148,7 @@ public final class RowSketch implements RowDigest {
     return table * width + ((int) (print >>> (8 * table)) & (width - 1));
   }
 
-  /** What one row adds to the second word of a cell. */
+  /** Returns what one row adds to the second word of a cell: its checksum and a count of one. */
   private static long tally(long print) {
     return (Hashing.mix(print) & 0xFFFF_FFFF_0000_0000L) + 1;
   }
@@ -156,13 +163,17 @@ public final class RowSketch implements RowDigest {
     }
   }
 
-  /** How this differs from an earlier sketch of the same width, or empty if by too much to say. */
+  /**
+   * Decodes the difference from an earlier sketch of the same width, or returns empty if it is too
+   * large.
+   */
   public Optional<Difference> since(RowSketch before) {
     long[] rest = new long[cells.length];
     Arrays.setAll(rest, i -> cells[i] - before.cells[i]);
     RowList.Builder added = new RowList.Builder(0);
     RowList.Builder removed = new RowList.Builder(0);
-    // Taking a row out empties a cell for good, which bounds the work even if a checksum misleads.
+    // Each decoded row empties a cell permanently. This bounds the loop even if a checksum
+    // collides.
     int left = TABLES * width;
     for (boolean progress = true; progress && left > 0; ) {
       progress = false;
@@ -184,7 +195,7 @@ public final class RowSketch implements RowDigest {
         : Optional.empty();
   }
 
-  /** The fingerprint of a cell that holds nothing but copies of one row. */
+  /** Returns the fingerprint if the cell holds only copies of a single row. */
   private OptionalLong onlyRowIn(long[] words, int cell) {
     long sum = words[2 * cell];
     long tallies = words[2 * cell + 1];
@@ -196,7 +207,8 @@ public final class RowSketch implements RowDigest {
     if (Long.numberOfTrailingZeros(sum) < twos) {
       return OptionalLong.empty();
     }
-    // Multiplying by an even count lost the fingerprint's top bits, so each value of them is tried.
+    // Multiplying by an even count dropped the fingerprint's top bits, so try each value that
+    // they could have.
     long quotient = (sum >>> twos) * inverse(copies >> twos);
     for (long top = 0; top < 1L << twos; top++) {
       long print = quotient + (top << (Long.SIZE - twos));

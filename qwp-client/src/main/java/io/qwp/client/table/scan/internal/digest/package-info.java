@@ -1,4 +1,7 @@
-/** What a continuous read remembers of the rows that it has delivered. It talks to no server. */
+/**
+ * Compact records of the rows that a continuous read has delivered. Nothing here queries the
+ * server.
+ */
 @NullMarked
 package io.qwp.client.table.scan.internal.digest;
 

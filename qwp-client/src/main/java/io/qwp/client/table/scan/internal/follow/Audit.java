@@ -11,8 +11,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Chooses the blocks to read again when rows may have changed in place. The server does not say
- * where, so that means all of them: the newest first and most often, within a share of the time.
+ * Chooses which blocks to read again when rows may have changed in place. The server does not
+ * report where such a change happened, so every block must be checked. Newer blocks are checked
+ * first and more often, and the checks are limited to a fraction of the elapsed time.
  */
 final class Audit {
   private static final long BURST_NANOS = Duration.ofSeconds(1).toNanos();
@@ -20,15 +21,17 @@ final class Audit {
   private final Budget lists = new Budget(0.05);
   private final Budget sketches = new Budget(0.03);
 
-  /** A late row in an unread block cannot be delivered, so those are the most urgent. */
+  /**
+   * Unread blocks get the largest budget, because a late row in one of them cannot be delivered.
+   */
   private final Budget unread = new Budget(0.25);
 
-  /** The turn at which each block, by its start, was last chosen. */
+  /** The turn in which each block was last audited, by the block's start time. */
   private final Map<Long, Long> lastTurns = new HashMap<>();
 
   private long turn;
 
-  /** Time to spend on queries, which accrues as a share of the time that passes. */
+  /** A token bucket of query time, which refills at a fraction of the elapsed time. */
   private static final class Budget {
     private final double share;
     private long nanos = BURST_NANOS;
@@ -46,7 +49,7 @@ final class Audit {
     }
   }
 
-  /** The block that is most overdue, among those that there is time for. */
+  /** Returns the most overdue block among those whose budget has time left. */
   Optional<Block> next(Ledger ledger) {
     List<Budget> open = List.of(lists, sketches, unread).stream().filter(Budget::hasTime).toList();
     List<Block> blocks = ledger.blocks();
@@ -76,7 +79,7 @@ final class Audit {
     return Optional.ofNullable(chosen);
   }
 
-  /** Takes note that a block was read, and how long that took. */
+  /** Records that a block was audited, and charges the time to its budget. */
   void charge(Block block, long nanos) {
     lastTurns.put(block.range().from(), ++turn);
     budgetOf(block).nanos -= nanos;

@@ -8,18 +8,18 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Finds the blocks whose range holds another number of rows than they say. It counts long runs of
- * blocks at once, and halves those that differ.
+ * Finds the blocks whose row count in the table differs from the count in the ledger. It counts
+ * many adjacent blocks with one query, and bisects where the total differs.
  *
- * <p>It counts the newest first. A commit that lands between two counts then shows in the older
- * block if it shows in the newer, so that its rows are still delivered in time order.
+ * <p>The newest blocks are counted first. If a commit lands between two counts and shows in a newer
+ * block, it then also shows in the older one, so its rows are still delivered in time order.
  */
 final class ChangeFinder {
   private final FollowedTable table;
   private final List<Block> blocks;
   private final List<Change> changes = new ArrayList<>();
 
-  /** A block, and the rows that its range holds now. */
+  /** A block whose count has changed, and its current row count. */
   record Change(Block block, long count) {}
 
   private ChangeFinder(FollowedTable table, List<Block> blocks) {
@@ -28,16 +28,18 @@ final class ChangeFinder {
   }
 
   /**
-   * Returns the changes.
+   * Returns the changed blocks.
    *
-   * @param recentFrom changes are likely from here on, so those blocks are counted apart
+   * @param recentFrom the start of the newest blocks, which are counted separately because they
+   *     change most often
    */
   static List<Change> find(FollowedTable table, Ledger ledger, long recentFrom) {
     List<Block> blocks = ledger.blocks();
     ChangeFinder finder = new ChangeFinder(table, blocks);
     int end = blocks.size();
-    // A TTL drops the oldest partitions with no transaction of its own, and in a sum their rows
-    // could cancel late ones. So the blocks before the table's first row are left out of the sums.
+    // A TTL drops the oldest partitions without a transaction, and in a total the dropped rows
+    // could cancel out late ones. So the blocks before the table's first row are excluded from
+    // the totals.
     long firstRow = table.timeAt(ledger.range(), 0).orElse(Long.MAX_VALUE);
     int first = finder.skip(0, end, block -> block.range().to() <= firstRow);
     int whole = first < end && !blocks.get(first).hasRows() ? first + 1 : first;
@@ -46,7 +48,7 @@ final class ChangeFinder {
     finder.search(head, end);
     finder.search(recent, head);
     finder.search(whole, recent);
-    // Only a block without fingerprints can span partitions, and so expire in part.
+    // Only a block without fingerprints can span several partitions, and so be partly expired.
     finder.search(first, whole);
     blocks.subList(0, first).forEach(block -> finder.compare(block, 0));
     return finder.changes;

@@ -13,8 +13,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on the new rows of one block as they are received, and adds them to its digest. A
- * checkpoint may fall after any row, so none is held back, whatever shares its timestamp.
+ * Streams the new rows of one block as they are received, and adds them to the block's digest.
+ * Because the digest identifies each row, a checkpoint can fall between any two rows, and none has
+ * to be held back.
  */
 final class Delivery implements AutoCloseable {
   private final Block block;
@@ -25,7 +26,7 @@ final class Delivery implements AutoCloseable {
   private final boolean maySpill;
   private boolean cutShort;
 
-  /** The batches of a running query, or ones that were kept from an earlier query. */
+  /** A source of batches: either a running query, or the batches kept from an earlier one. */
   interface Batches extends AutoCloseable {
     @Nullable ResultBatch next();
 
@@ -34,18 +35,19 @@ final class Delivery implements AutoCloseable {
   }
 
   /**
-   * Rows to pass on together.
+   * The rows of one step.
    *
-   * @param time that of the last of them
-   * @param done the block's digest once they have been passed on
+   * @param time the timestamp of the last row
+   * @param done computes the block's digest as it is after these rows
    */
   record Portion(List<RowRun> runs, long time, Supplier<RowDigest> done) {}
 
   /**
    * Creates a delivery.
    *
-   * @param block with the count that it will have if the delivery is complete
-   * @param maySpill whether the block may become a sketch, which cannot be cut at partitions
+   * @param block the block, with the count that it will have once the delivery is complete
+   * @param maySpill whether the digest may become a sketch. A sketch cannot be cut at partition
+   *     boundaries afterwards.
    */
   Delivery(
       Block block,
@@ -62,7 +64,7 @@ final class Delivery implements AutoCloseable {
     this.maySpill = maySpill;
   }
 
-  /** The portions of the next batch, or null after the last. */
+  /** Returns the portions of the next batch, or null after the last batch. */
   @Nullable List<Portion> next() {
     ResultBatch batch = batches.next();
     if (batch == null) {
@@ -104,7 +106,7 @@ final class Delivery implements AutoCloseable {
       return portions;
     }
     if (runs.isEmpty() || !runs.get(runs.size() - 1).endsBatch()) {
-      // Even an empty run says when its batch can be released.
+      // Add an empty run, so that the batch is still released after its last step.
       runs.add(new RowRun(batch, rows, rows));
     }
     portions.add(new Portion(runs, times[rows - 1], log.snapshot()));
@@ -115,12 +117,12 @@ final class Delivery implements AutoCloseable {
     return block;
   }
 
-  /** The block with all rows that have been passed on. */
+  /** Returns the block, including all rows delivered so far. */
   Block result() {
     return block.holding(log.digest());
   }
 
-  /** After the last batch: whether every row that was counted is now done. */
+  /** Returns whether every counted row has been delivered. Valid after the last batch. */
   boolean isComplete() {
     return !cutShort && picker.foundAll();
   }

@@ -15,10 +15,12 @@ import java.nio.IntBuffer;
 import java.util.List;
 
 /**
- * Works out the fingerprints of a batch's rows, a column at a time. Stored positions hold them.
+ * Computes the fingerprints of a batch's rows, one column at a time. Fingerprints are stored in
+ * checkpoints, so the computation must never change. Not thread-safe.
  *
- * <p>Each value adds a hash of itself and its column's name. What old rows show in an added column,
- * NULL or the zero of a type without NULL, adds nothing. Not thread-safe.
+ * <p>Each value contributes a hash of itself and its column's name. NULL contributes nothing, and
+ * neither does zero in a type that has no NULL. Adding a column to the table therefore leaves the
+ * fingerprints of old rows unchanged.
  */
 final class Fingerprinter {
   private final KeyBook book;
@@ -35,7 +37,10 @@ final class Fingerprinter {
 
   private record Source(int index, long seed) {}
 
-  /** Covers the timestamp and so many of the identity's columns, and notes keys in the book. */
+  /**
+   * Creates a fingerprinter for the timestamp and the first {@code columns} columns of the
+   * identity. It records each key in the book.
+   */
   Fingerprinter(Scan scan, RowIdentity identity, int columns, KeyBook book) {
     this.book = book;
     List<String> inBatch = RowIdentity.namesIn(scan);
@@ -55,7 +60,10 @@ final class Fingerprinter {
     return new Source(inBatch.indexOf(column), mix(Hashing.bytes(name, 0, name.length)));
   }
 
-  /** Fills {@link #times} and {@link #prints}, which may be longer than the batch. */
+  /**
+   * Fills {@link #times} and {@link #prints} for the batch. The arrays may be longer than the
+   * batch.
+   */
   void read(ResultBatch batch) {
     int rows = batch.rowCount();
     if (times.length < rows) {
@@ -90,7 +98,7 @@ final class Fingerprinter {
     return sums;
   }
 
-  /** For each row, what its timestamp and key add up to. */
+  /** Returns, for each row, the sum of its timestamp and the hashes of its key columns. */
   long[] keySums() {
     return keySums;
   }
@@ -99,12 +107,15 @@ final class Fingerprinter {
     return mix(~keySum);
   }
 
-  /** Copies a column of 8-byte values that has no NULL. */
+  /** Copies a column of 8-byte values, which must not contain NULL. */
   private static void copy(ColumnView column, long[] target) {
     column.packedValues().asLongBuffer().get(target, 0, column.rowCount());
   }
 
-  /** No two values of a column give the same term, so a change to one column always shows. */
+  /**
+   * Hashes one value. The function is one-to-one for each seed, so a change to a single column
+   * always changes the fingerprint.
+   */
   private static long term(long value, long seed) {
     return ((value ^ (value >>> 32)) + seed) * (seed | 1);
   }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
-/** The queries by which a continuous read compares its table with its ledger. */
+/** Runs the queries with which a continuous read compares its table with its ledger. */
 final class FollowedTable {
   private final QwpQueryClient client;
   private final Scan scan;
@@ -22,7 +22,8 @@ final class FollowedTable {
 
   FollowedTable(QwpQueryClient client, Scan scan) {
     this.client = client;
-    // The ledger says where the read began. A restored job may have been given another start.
+    // Ignore the scan's start time. The ledger records where the read began, and a restored
+    // job may be configured with another start.
     this.scan = scan.startingAt(Long.MIN_VALUE);
     this.counter = new RowCounter(client, scan.relation());
   }
@@ -31,7 +32,9 @@ final class FollowedTable {
     return scan;
   }
 
-  /** The rows in a range, before any filter. The server reads none to answer. */
+  /**
+   * Counts the rows in a range, ignoring the filter. The server answers without reading the rows.
+   */
   long count(TimeRange range) {
     return counter.count(range);
   }
@@ -44,7 +47,7 @@ final class FollowedTable {
     return selection.narrow(scan).open(client, selection.range());
   }
 
-  /** Gives each batch to an action, which then owns it. */
+  /** Passes each batch to the action, which takes ownership of it. */
   void read(Selection selection, Consumer<ResultBatch> action) {
     drain(open(selection), action);
   }
@@ -62,7 +65,7 @@ final class FollowedTable {
     }
   }
 
-  /** A timestamp at which two rows have the same values in these columns, if there is one. */
+  /** Returns a timestamp at which two rows have the same key, if there is one. */
   OptionalLong findRepeatedKey(TimeRange range, List<String> key) {
     String columns = Sql.identifiers(key);
     String groups =
@@ -77,7 +80,10 @@ final class FollowedTable {
     }
   }
 
-  /** Reads only the timestamps of a range, which costs the same however wide the rows are. */
+  /**
+   * Compares only the timestamps of a range with the known rows, which is cheap however wide the
+   * rows are.
+   */
   ChangedTimes compareTimes(TimeRange range, RowList known) {
     ChangedTimes changed = new ChangedTimes(known);
     try (QueryResult result = scan.select(List.of()).open(client, range)) {

@@ -8,8 +8,10 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lateness rule: how far a tail's watermark may go. It never moves back, and it moves on only
- * once the transactions that were committed when a timestamp became due have been applied.
+ * Computes how far the watermark of a continuous read may advance, given the allowed lateness.
+ *
+ * <p>The limit never moves back. It advances to a timestamp only after the server has applied all
+ * transactions that were committed when that timestamp became due.
  */
 final class Frontier {
   static final long NONE = Long.MIN_VALUE;
@@ -30,7 +32,7 @@ final class Frontier {
     this.latenessNanos = lateness.toNanos();
   }
 
-  /** Notes the table's newest timestamp that is not in the future. */
+  /** Records the table's newest timestamp that is not in the future. */
   void see(long newest, long nowNanos) {
     if (sightings.isEmpty() || sightings.getLast().time() < newest) {
       sightings.addLast(new Sighting(newest, nowNanos));
@@ -44,14 +46,14 @@ final class Frontier {
   /**
    * Returns the latest timestamp that the watermark may reach, or {@link #NONE}.
    *
-   * @param wal taken after the last {@link #see}; null for a table without a WAL
+   * @param wal the WAL status, queried after the last {@link #see}; null for a table without a WAL
    */
   long readable(@Nullable WalStatus wal) {
     if (wal == null || wal.appliedTxn() >= wal.committedTxn()) {
       readable = due;
       waiting = null;
     } else if (waiting == null || wal.committedTxn() < waiting.txn()) {
-      // Transaction numbers start again when a table is replaced.
+      // Transaction numbers restart when a table is replaced.
       waiting = new Promise(due, wal.committedTxn());
     } else if (wal.appliedTxn() >= waiting.txn()) {
       readable = waiting.time();

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads one range of a continuous read's history, once. Its last position holds the sketches of
- * what it delivered, which the tail {@linkplain TailPosition#adopt adopts}.
+ * Reads one range of a continuous read's history, once. Its final position holds the digests of the
+ * delivered rows, which the tail then {@linkplain TailPosition#adopt adopts}.
  */
 final class HistoryCursor implements ScanCursor {
   private final LedgerReader reader;

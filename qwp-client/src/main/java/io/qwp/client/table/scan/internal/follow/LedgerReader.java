@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a ledger up to date a block at a time, and turns the new rows into steps. */
+/** Brings a ledger up to date one block at a time, and turns the new rows into steps. */
 final class LedgerReader implements AutoCloseable {
   private final FollowedTable table;
   private final TableWatch watch;
@@ -33,7 +33,7 @@ final class LedgerReader implements AutoCloseable {
   private long watermark;
   private @Nullable Delivery delivery;
 
-  /** The position after the last step of a delivery that is under way. */
+  /** The position after the last step of the running delivery, if there is one. */
   private @Nullable TailPosition partway;
 
   LedgerReader(
@@ -60,7 +60,10 @@ final class LedgerReader implements AutoCloseable {
             settings);
   }
 
-  /** Null if no delete can be made: nobody takes one, or not all keys are read or were kept. */
+  /**
+   * Returns the initial keys for the key book. Returns null if deletes cannot be emitted, because
+   * the consumer does not accept them, the scan lacks a key column, or the book overflowed earlier.
+   */
   private @Nullable List<KeyBook.Entry> keysAt(TailPosition start, TailSettings settings) {
     String time = table.scan().followedTime().name();
     long keyColumns = settings.key().stream().filter(name -> !name.equals(time)).count();
@@ -84,7 +87,7 @@ final class LedgerReader implements AutoCloseable {
     return ledger;
   }
 
-  /** Marks every block that holds rows for an audit. */
+  /** Marks every block that holds rows as needing an audit. */
   void suspectAll() {
     ledger =
         ledger.map(
@@ -92,17 +95,20 @@ final class LedgerReader implements AutoCloseable {
                 !block.isUnread() && block.weight() > 0 ? block.in(Block.State.SUSPECT) : block);
   }
 
-  /** Takes note that a block's range now holds another number of rows. */
+  /** Records that the row count of a block's range has changed. */
   void recount(Block block, long count) {
     ledger = ledger.with(List.of(reconciler.recount(block, count)));
   }
 
-  /** Says which rows to go on listing one by one. */
+  /** Sets which rows count as recent, and so keep their individual fingerprints. */
   void keep(BlockLayout.Recent rows) {
     recent = rows;
   }
 
-  /** Takes one turn at a block, which may start a delivery. See {@link Reconciler#reconcile}. */
+  /**
+   * Compares one block with the table, which may start a delivery. See {@link
+   * Reconciler#reconcile}.
+   */
   Reconciler.Outcome reconcile(Block block, long count, boolean everyRow) {
     Reconciler.Outcome outcome = reconciler.reconcile(block, count, everyRow);
     ledger = ledger.with(outcome.blocks());
@@ -114,7 +120,10 @@ final class LedgerReader implements AutoCloseable {
     return outcome;
   }
 
-  /** The step for the keys that the last turn found to be gone, if there were any. */
+  /**
+   * Returns a step that deletes the keys which the last comparison found missing, if there were
+   * any.
+   */
   List<ScanStep> takeDeletes() {
     List<RowRun> runs = deletes;
     deletes = List.of();
@@ -126,9 +135,9 @@ final class LedgerReader implements AutoCloseable {
   }
 
   /**
-   * Returns the steps of the delivery's next batch, if it has one with new rows.
+   * Returns the steps for the new rows in the running delivery's next batch.
    *
-   * @param watermarkLimit how far the delivered rows may move the watermark
+   * @param watermarkLimit the furthest that the delivered rows may move the watermark
    */
   List<ScanStep> deliver(long watermarkLimit) {
     Delivery running = delivery;
@@ -153,7 +162,8 @@ final class LedgerReader implements AutoCloseable {
     BlockLayout.Recent listed = recent;
     for (Delivery.Portion portion : portions) {
       advanceWatermark(Math.min(watermarkLimit, portion.time()));
-      // The position outlives the portion, and must not keep its batch.
+      // The position outlives the portion, so the lambda must not capture the portion and its
+      // batch.
       Supplier<RowDigest> done = portion.done();
       long reached = portion.time();
       partway =
@@ -178,7 +188,7 @@ final class LedgerReader implements AutoCloseable {
         : TailPosition.of(watermark, watch.marks(), ledger).withKeys(book.entries());
   }
 
-  /** Ends a delivery that is under way. Its block stays uncounted, with the rows passed on. */
+  /** Aborts the running delivery. Its block keeps the rows delivered so far and stays uncounted. */
   @Override
   public void close() {
     Delivery running = delivery;

@@ -15,11 +15,14 @@ import io.qwp.client.table.schema.internal.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Settles the changelog mode and the key of a continuous read. */
+/** Determines the changelog mode and the key of a continuous read. */
 public final class ReadKeys {
   private ReadKeys() {}
 
-  /** Returns the settings with both filled in, or throws {@link IllegalArgumentException}. */
+  /**
+   * Returns the settings with the mode and key filled in. Throws {@link IllegalArgumentException}
+   * if the key cannot identify rows.
+   */
   public static TailSettings resolve(
       QwpQueryClient client, TableSchema table, Scan scan, TailSettings settings) {
     boolean isView = table.kind() == TableSchema.Kind.MATERIALIZED_VIEW;
@@ -38,7 +41,8 @@ public final class ReadKeys {
             : settings.key().stream().map(name -> relation.column(name).name()).toList();
     String time = scan.followedTime().name();
     if (settings.key().isEmpty() && TableSchema.isInternal(time)) {
-      // The sink's constant timestamp for a key with no time in it.
+      // Leave out the constant timestamp that the sink adds to a table whose key has no time
+      // column.
       key = key.stream().filter(name -> !name.equals(time)).toList();
     }
     if (key.isEmpty()) {
@@ -49,7 +53,8 @@ public final class ReadKeys {
               .formatted(relation, time));
     }
     List<String> needed = new ArrayList<>(own.isEmpty() ? List.of(time) : own);
-    // A table of current state keeps all its rows under one timestamp.
+    // A current-state table has one timestamp for all rows, so its key does not need that
+    // column.
     if (!own.isEmpty()
         && !Sql.containsName(key, time)
         && !isView
@@ -72,7 +77,10 @@ public final class ReadKeys {
     return settings.withChangelogMode(mode).withKey(key);
   }
 
-  /** Stops an upsert read whose key lacks the timestamp, once the table has a second one. */
+  /**
+   * Fails an upsert read whose key lacks the timestamp if the table now has more than one
+   * timestamp.
+   */
   static void checkStillDistinct(RowCounter counter, Relation relation, TailSettings settings) {
     String time = relation.time().orElseThrow().name();
     if (settings.isUpsert()

@@ -10,8 +10,9 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A first pass over some rows, which delivers none: whether a row is new or has changed shows only
- * when all have been seen. A small result is kept for the second pass, and a large one read again.
+ * A first pass over some rows, which fingerprints them but delivers none. It is needed because a
+ * new row can be told from a changed one only after all rows have been seen. A small result is kept
+ * in memory for the second pass, and a large one is queried again.
  */
 final class Reading {
   private static final long MAX_KEPT_BYTES = 16L << 20;
@@ -25,8 +26,8 @@ final class Reading {
   /**
    * Runs the query.
    *
-   * @param log takes the rows
-   * @param witness is shown each fingerprint
+   * @param log receives the timestamps and fingerprints
+   * @param witness receives each fingerprint, in order
    */
   Reading(
       FollowedTable table,
@@ -63,12 +64,15 @@ final class Reading {
     return rows;
   }
 
-  /** The rows for the second pass. If they are read again, the table may have changed. */
+  /**
+   * Returns the rows for the second pass. If they have to be queried again, the table may have
+   * changed in between.
+   */
   Delivery.Batches again() {
     return bytes > MAX_KEPT_BYTES ? query(table, selection) : kept::poll;
   }
 
-  /** Hands back the memory, when there will be no second pass. */
+  /** Releases the kept batches when no second pass is needed. */
   void discard() {
     kept.forEach(ResultBatch::release);
     kept.clear();

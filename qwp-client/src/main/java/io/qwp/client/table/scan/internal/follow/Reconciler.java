@@ -43,11 +43,13 @@ final class Reconciler {
   private final boolean upsert;
 
   /**
-   * What becomes of a block.
+   * The result of comparing a block with the table.
    *
-   * @param blocks take its place. Those that are uncounted need another turn, or the delivery.
-   * @param backlogFrom where rows begin that one query should not read as well, if there are any
-   * @param deletes keys that are gone, and that the blocks no longer hold
+   * @param blocks the blocks that replace it. An uncounted one needs either the delivery or another
+   *     comparison.
+   * @param backlogFrom the start of the rows that were too many for one query, or {@code
+   *     Long.MAX_VALUE} if there are none
+   * @param deletes keys that are gone from the table, and have been removed from the blocks
    */
   record Outcome(
       List<Block> blocks, @Nullable Delivery delivery, long backlogFrom, List<RowRun> deletes) {
@@ -88,10 +90,10 @@ final class Reconciler {
   }
 
   /**
-   * Takes one turn at a block.
+   * Compares a block with the table once.
    *
-   * @param count the rows that its range holds now
-   * @param everyRow whether to look for rows that changed in place too
+   * @param count the current number of rows in the block's range
+   * @param everyRow whether to also look for rows that changed in place
    */
   Outcome reconcile(Block stale, long count, boolean everyRow) {
     try {
@@ -100,7 +102,8 @@ final class Reconciler {
       if (!table.scan().relation().isDerived()) {
         throw e;
       }
-      // A full refresh may have filled the view again between the read and the search for a cause.
+      // A full refresh may have refilled the view between the read and the diagnosis, so compare
+      // once more.
       return compare(stale, table.count(stale.range()), true);
     }
   }
@@ -135,7 +138,9 @@ final class Reconciler {
         : compareList(block, known, Selection.of(changed));
   }
 
-  /** Splits off as many rows as one query should read. The rows of a timestamp stay together. */
+  /**
+   * Splits off as many rows as one query should read. Rows with the same timestamp stay together.
+   */
   private Outcome takeWindow(Block block) {
     TimeRange range = block.range();
     boolean backlog = block.count() > limits.windowRows();
@@ -193,13 +198,13 @@ final class Reconciler {
     return deliver(done, reading.again(), picker);
   }
 
-  /** The block's other changes wait for its next turn. */
+  /** Deletes the missing keys. The block's other changes are left for its next comparison. */
   private Outcome retract(Block block, RowList known, RowList gone) {
     Block rest = block.holding(known.minus(gone)).counted(Block.UNCOUNTED).in(State.SUSPECT);
     return new Outcome(List.of(rest), null, Long.MAX_VALUE, retractions.of(gone));
   }
 
-  /** Leaves a block as it is, for the audit to try again. */
+  /** Leaves a block unchanged, and marks it for the audit to compare again. */
   private static Outcome later(Block block) {
     return Outcome.of(block.counted(block.rows().size()).in(State.SUSPECT));
   }
@@ -230,7 +235,8 @@ final class Reconciler {
     }
     reading.discard();
     if (now.first() < known.first() || now.last() > known.last()) {
-      // Rows outside the span of the known ones are all new, however many they are.
+      // Rows before the first or after the last known row are all new, so they need no
+      // comparison.
       TimeRange span = Removals.span(known);
       return Outcome.of(
           Block.pending(range.endingAt(span.from())),
@@ -246,7 +252,10 @@ final class Reconciler {
     return new RowLog(RowSketch.empty(like.width()), like.size(), 0);
   }
 
-  /** Whether to deliver all rows of a block that differs by more than its sketch can name. */
+  /**
+   * Decides whether to deliver a whole block again, when its difference is too large to decode from
+   * the sketch.
+   */
   private boolean readsAgain(Block block, long before, long now) {
     if (wereDropped(block, RowList.EMPTY, false)) {
       return true;
@@ -257,7 +266,10 @@ final class Reconciler {
     return upsert || undeliverable.tooMany(Removals.span(block.rows()), before, now);
   }
 
-  /** Accounts for the rows that are missing, and returns the added rows not to deliver. */
+  /**
+   * Handles the rows that are missing from the table, and returns the added rows that must not be
+   * delivered.
+   */
   private RowList leftOut(Block block, Difference difference) {
     RowList removed = difference.removed();
     long missing = upsert ? difference.vanished(identity.keyBits()) : removed.size();
@@ -272,8 +284,8 @@ final class Reconciler {
     if (undeliverable.changed(where, missing)) {
       return RowList.EMPTY;
     }
-    // An UPDATE may change a key too, and then only the timestamp says which rows may be new
-    // versions.
+    // An UPDATE can change a key too. In that case any added row with the same timestamp may
+    // be a new version.
     long keyBits = identity.keyBits();
     return difference.replacements(difference.vanished(keyBits) == 0 ? keyBits : 0);
   }
@@ -283,7 +295,10 @@ final class Reconciler {
     return removals.wereDropped(block, missing, canRetract);
   }
 
-  /** A block with nothing to deliver. Fingerprints from before an added column are renewed. */
+  /**
+   * Finishes a block that has nothing to deliver. Fingerprints that predate an added column are
+   * recomputed.
+   */
   private Outcome unchanged(Block block, Reading reading) {
     reading.discard();
     if (lacksColumns(block) && block.state() == State.VERIFIED) {
@@ -311,10 +326,13 @@ final class Reconciler {
         List.of(block.counted(Block.UNCOUNTED)), delivery, Long.MAX_VALUE, List.of());
   }
 
-  /** Cuts a block whose counted rows are all done, and gives each part its count. */
+  /**
+   * Finishes a block whose counted rows are all done: cuts it to size and sets the count of each
+   * part.
+   */
   List<Block> settle(Block done) {
     checkKeyIsUnique(done);
-    // The audit renews its fingerprints.
+    // Fingerprints that predate an added column are recomputed by the audit.
     Block block = lacksColumns(done) ? done.in(State.SUSPECT) : done;
     List<Block> parts = new ArrayList<>(layout.cut(block));
     if (!table.scan().isFiltered()) {
@@ -324,7 +342,8 @@ final class Reconciler {
     } else {
       List<Block> counted =
           parts.stream().map(part -> part.counted(table.count(part.range()))).toList();
-      // These counts come after the read, so they serve only if no row has arrived since.
+      // These counts were taken after the read, so they are valid only if no row has arrived
+      // since.
       if (counted.stream().mapToLong(Block::count).sum() == block.count()) {
         return counted;
       }
@@ -333,7 +352,8 @@ final class Reconciler {
   }
 
   /**
-   * Only dedup keys and a view's groups are unique for certain. Any other key is the user's word.
+   * Verifies a key that the user declared. Only dedup keys and a view's groups are known to be
+   * unique.
    */
   private void checkKeyIsUnique(Block block) {
     Relation relation = table.scan().relation();
@@ -349,14 +369,14 @@ final class Reconciler {
     }
   }
 
-  /** The block for one whose range now holds that many rows. */
+  /** Returns the block to use after its range was found to hold the given number of rows. */
   Block recount(Block block, long count) {
     return block.isUnread() && block.isCounted()
         ? unread.recount(block, count)
         : block.counted(Block.UNCOUNTED);
   }
 
-  /** A block in which all rows of a range are done. */
+  /** Reads a range without delivering it, and returns a block in which all its rows are done. */
   private Block fingerprint(TimeRange range, long count) {
     Block block = Block.pending(range).counted(count).covering(identity.columns().size());
     RowLog log = new RowLog(RowList.EMPTY, 0, limits.listRows());

@@ -6,17 +6,25 @@ import io.qwp.client.table.scan.internal.position.Block;
 import io.qwp.client.table.scan.internal.position.TableWatch;
 import io.qwp.client.table.scan.internal.query.TimeRange;
 
-/** Tells rows that went with their partition, which is no error, from rows that changed. */
+/**
+ * Distinguishes rows that were dropped with their partition, which is not an error, from rows that
+ * changed.
+ */
 record Removals(FollowedTable table, TableWatch watch) {
 
-  /** Whether the block's partition was dropped after these rows were read. It may have new ones. */
+  /**
+   * Returns whether the block's partition was dropped after the rows were read. It may have been
+   * written again since.
+   */
   boolean wereDropped(Block block, RowList missing, boolean canRetract) {
     if (table.scan().relation().isDerived()) {
-      // A refresh can remove any row of a view. Only at its old end is that taken for expiry.
+      // A refresh can remove any row of a view, so only missing rows at the view's start count
+      // as expired.
       return table.count(TimeRange.ALL.endingAt(block.range().to())) == 0
           && (!canRetract || watch.hasTtl() || table.count(TimeRange.ALL) == 0);
     }
-    // Neither an upsert nor an UPDATE can leave a timestamp with fewer rows.
+    // An upsert or UPDATE never reduces the number of rows at a timestamp, so fewer rows mean
+    // a drop.
     RowDigest known = block.rows();
     if (known instanceof RowList list) {
       return hasFewer(list, missing.first())
@@ -29,7 +37,10 @@ record Removals(FollowedTable table, TableWatch watch) {
         || table.count(at(known.last())) == 0;
   }
 
-  /** A full refresh empties a view and fills it again in time order, so these rows may return. */
+  /**
+   * Returns whether the missing rows may come back, because a full refresh is refilling the view in
+   * time order.
+   */
   boolean awaitRefresh(RowDigest missing) {
     return table.scan().relation().isDerived()
         && table.count(TimeRange.ALL.startingAt(missing.last())) == 0
@@ -44,7 +55,7 @@ record Removals(FollowedTable table, TableWatch watch) {
     return TimeRange.closed(time, time);
   }
 
-  /** From the first row to the last. */
+  /** Returns the range from the digest's first row to its last. */
   static TimeRange span(RowDigest rows) {
     return TimeRange.closed(rows.first(), rows.last());
   }

@@ -17,13 +17,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Makes the deletes for listed rows whose keys are gone. A few bits of a fingerprint stand for the
- * key, so they may fit several in the {@link KeyBook}. Each of those that the table lacks at that
- * time is deleted, which does nothing to a key that was never there.
+ * Creates deletes for recent rows whose keys are gone from the table.
+ *
+ * <p>Only a few bits of a fingerprint identify the key, so several entries of the {@link KeyBook}
+ * may match. Every match that the table lacks at that timestamp is deleted. Deleting a key that
+ * never existed has no effect downstream.
  */
 record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
 
-  /** The most rows to retract at once. Each is a branch of one query. */
+  /** The most rows to retract at once. Each one adds a UNION branch to the query. */
   static final int MAX_ROWS = 100;
 
   private record Candidate(long time, KeyBook.Entry key) {}
@@ -32,7 +34,10 @@ record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
     return book.entries() != null;
   }
 
-  /** Rows that hold the keys to delete. Their other columns have the values of some other row. */
+  /**
+   * Returns rows that hold the keys to delete. Their other columns are copied from an arbitrary
+   * row.
+   */
   List<RowRun> of(RowList gone) {
     Map<Long, Candidate> candidates = candidates(gone);
     Fingerprinter fingerprinter =
@@ -56,7 +61,10 @@ record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
     return runs;
   }
 
-  /** By the sum of their timestamp and key. */
+  /**
+   * Returns the keys that match the missing rows, indexed by the sum of their timestamp and key
+   * hash.
+   */
   private Map<Long, Candidate> candidates(RowList gone) {
     Map<Long, Candidate> candidates = new HashMap<>();
     long keyBits = identity.keyBits();
@@ -71,7 +79,10 @@ record Retractions(FollowedTable table, RowIdentity identity, KeyBook book) {
     return candidates;
   }
 
-  /** The server makes the rows, so that they arrive in the very form that all others do. */
+  /**
+   * Builds a query that returns the keys, so that they arrive in the same column format as all
+   * other rows.
+   */
   private Relation rowsFor(List<Candidate> candidates) {
     Scan scan = table.scan();
     Relation relation = scan.relation();

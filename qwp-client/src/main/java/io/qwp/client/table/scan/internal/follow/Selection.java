@@ -6,11 +6,11 @@ import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.scan.internal.query.TimeRange;
 
 /**
- * The rows of a block that one query reads.
+ * The part of a block that one query reads.
  *
- * @param times the only timestamps to read, or none for the whole range
+ * @param times the timestamps to read, or empty for the whole range
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+@SuppressWarnings("ArrayRecordComponent") // Never compared or modified.
 record Selection(TimeRange range, long[] times) {
 
   static Selection of(TimeRange range) {
@@ -21,7 +21,7 @@ record Selection(TimeRange range, long[] times) {
     return new Selection(TimeRange.closed(changed.first(), changed.last()), changed.named());
   }
 
-  /** Those of the rows that the query would read. */
+  /** Returns those of the given rows that the query would read. */
   RowList among(RowList rows) {
     return times.length == 0 ? rows.between(range.from(), range.to()) : rows.at(times);
   }

@@ -30,16 +30,22 @@ import org.slf4j.LoggerFactory;
 /**
  * Follows a table, and delivers each committed row once, whatever its timestamp.
  *
- * <p>QuestDB has no change feed, so the reader keeps a {@link Ledger} of what it has delivered, in
- * blocks of time. Each round counts rows to find the blocks that have changed ({@link
- * ChangeFinder}), reads those again to find their new rows ({@link Reconciler}), spends some time
- * on changes that no count shows ({@link Audit}), and moves the watermark ({@link Frontier}). New
- * rows at the end of the table are no special case: the last block is empty and has no end.
+ * <p>QuestDB has no change feed, so the reader keeps a {@link Ledger} of the rows that it has
+ * delivered, divided into blocks of time. Each poll starts a round with four stages. {@link
+ * ChangeFinder} counts rows to find the blocks that have changed. {@link Reconciler} reads those
+ * blocks again to find their new rows. {@link Audit} spends a limited time on changes that do not
+ * affect a count. Finally, {@link Frontier} advances the watermark.
+ *
+ * <p>Rows appended to the table need no special handling: they fall into the last block, which is
+ * empty and has no end.
  */
 public final class Tail implements ScanCursor {
   private static final Logger LOG = LoggerFactory.getLogger(Tail.class);
 
-  /** A table that was replaced may have reached the same transaction, so even quiet is checked. */
+  /**
+   * How often the counts are checked even if the table looks unchanged. A table that was replaced
+   * can reach the same transaction number.
+   */
   private static final Duration LONGEST_QUIET = Duration.ofSeconds(10);
 
   private final LedgerReader reader;
@@ -54,26 +60,28 @@ public final class Tail implements ScanCursor {
   private long nextRoundNanos = System.nanoTime();
   private @Nullable Round round;
 
-  /** What the last round that left nothing undone saw, and when. */
+  /** The table's state in the last round that finished all its work. */
   private @Nullable Sighting settled;
 
   private long settledNanos;
   private TailPosition reported;
   private boolean suspended;
 
-  /** While this stays the same, the table has not changed. */
+  /**
+   * The state that is compared between rounds. While it stays the same, the table has not changed.
+   */
   private record Sighting(long appliedTxn, OptionalLong present) {}
 
-  /** One look at the table, and the work that it found. */
+  /** One check of the table, and the work that it found. */
   private static final class Round {
     final long watermark;
     final @Nullable Sighting sighting;
     final Map<TimeRange, Long> counts = new HashMap<>();
 
-    /** Blocks before this have had their turn. */
+    /** Blocks before this time have already been compared in this round. */
     long from = Long.MIN_VALUE;
 
-    /** Blocks from here on are left for the next round, which follows at once. */
+    /** Blocks from this time on are left for the next round, which starts without a pause. */
     long backlogFrom = Long.MAX_VALUE;
 
     boolean audited;
@@ -102,7 +110,7 @@ public final class Tail implements ScanCursor {
     this.reported = start;
   }
 
-  /** A tail, or the cursor for a range of its history. */
+  /** Opens a tail, or a history cursor if the position has an end. */
   public static ScanCursor open(
       QwpQueryClient client,
       Scan scan,
@@ -161,7 +169,10 @@ public final class Tail implements ScanCursor {
     return next;
   }
 
-  /** Marks the blocks that need a turn, and returns about how many rows they have gained. */
+  /**
+   * Marks the blocks that must be compared, and returns an estimate of how many rows they have
+   * gained.
+   */
   private long findChanges(Round next, @Nullable WalStatus wal, long present) {
     ReadKeys.checkStillDistinct(counter, relation, settings);
     if (reader.watch().advance(wal)) {
@@ -177,7 +188,8 @@ public final class Tail implements ScanCursor {
           change.block().isUnread() ? 0 : Math.max(0, change.count() - change.block().weight());
     }
     if (gained > limits.windowRows()) {
-      // The newest rows are still to come, so those on the way to them need not be listed.
+      // The reader is catching up. Find where the table's newest rows begin, so that older ones
+      // can be sketched at once.
       recentFrom =
           counter.startOfNewest(reader.ledger().range().endingAt(present + 1), limits.recentRows());
     }
@@ -209,12 +221,16 @@ public final class Tail implements ScanCursor {
         reader.reconcile(
             next.get(), counted != null ? counted : reader.table().count(range), false);
     current.backlogFrom = Math.min(current.backlogFrom, outcome.backlogFrom());
-    // A block that keeps changing under its delivery must not keep the others waiting.
+    // Move past a block once its delivery starts, so that a block that keeps changing cannot
+    // starve the others.
     current.from = reader.isDelivering() ? range.to() : range.from();
     return true;
   }
 
-  /** An audit stops when the next round is due, but each round has at least one turn for it. */
+  /**
+   * Audits one block. Auditing stops when the next round is due, but every round may audit at least
+   * one.
+   */
   private boolean auditNext(Round current) {
     long start = System.nanoTime();
     if (current.audited && (current.backlogFrom != Long.MAX_VALUE || start - nextRoundNanos >= 0)) {
@@ -229,7 +245,8 @@ public final class Tail implements ScanCursor {
     audit.charge(block, System.nanoTime() - start);
     current.audited = true;
     if (block.isUnread()) {
-      // Only the next round can say which of the rows that were just listed are old.
+      // Start the next round at once, because it decides which of the newly fingerprinted rows
+      // are old enough to sketch.
       current.backlogFrom = Long.MIN_VALUE;
     }
     return true;
@@ -240,7 +257,8 @@ public final class Tail implements ScanCursor {
     retries.onProgress();
     List<Block> blocks = reader.ledger().blocks();
     Optional<Block> undone = reader.ledger().firstUncounted(Long.MIN_VALUE);
-    // Late rows that arrive during a round can push counted ones into the last, endless block.
+    // Late rows that arrive during a round can push counted rows into the last block, so the
+    // watermark stops before it.
     long doneUpTo = undone.orElse(blocks.get(blocks.size() - 1)).range().from();
     reader.advanceWatermark(Math.min(current.watermark, doneUpTo));
     if (current.backlogFrom != Long.MAX_VALUE || undone.isPresent()) {
@@ -257,7 +275,7 @@ public final class Tail implements ScanCursor {
     return List.of(new ScanStep(List.of(), position));
   }
 
-  /** Whether all that the last round found is done, and no block awaits an audit. */
+  /** Returns whether all work from the last round is done and no block is waiting for an audit. */
   public boolean isSettled() {
     return round == null
         && reader.ledger().blocks().stream()

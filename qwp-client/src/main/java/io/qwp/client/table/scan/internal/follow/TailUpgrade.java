@@ -33,8 +33,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Continues from a position of stored format 1. Its first poll asks the table for what that format
- * lacks, and a {@link Tail} takes over from there.
+ * Continues from a position in stored format 1. The first poll queries the table for the
+ * information that this format lacks, and then a {@link Tail} takes over.
  */
 public final class TailUpgrade implements ScanCursor {
   private final QwpQueryClient client;
@@ -90,13 +90,16 @@ public final class TailUpgrade implements ScanCursor {
     return TailPosition.of(watermark(), TableWatch.Marks.NONE, new Ledger(identity, blocks));
   }
 
-  /** Format 1 moved to a row in the future like to any other. */
+  /**
+   * Limits the watermark to the present, because format 1 also advanced to rows dated in the
+   * future.
+   */
   private long watermark() {
     RowCounter counter = new RowCounter(client, scan.relation());
     return Math.min(old.time(), counter.newestPresent(settings.clockSkew()).orElse(Long.MIN_VALUE));
   }
 
-  /** The block for the part of a counted range that the reader had passed. */
+  /** Returns the block for the part of a counted range that the old reader had already passed. */
   private Block passed(CountedRange entry) {
     TimeRange passed = entry.range().intersect(TimeRange.ALL.endingAt(old.time()));
     long rows = table.count(passed);
@@ -106,7 +109,10 @@ public final class TailUpgrade implements ScanCursor {
         : Block.unread(passed, rows);
   }
 
-  /** The block for the timestamp at which the reader stood, of which some rows may be done. */
+  /**
+   * Returns the block for the timestamp at which the old reader stopped. Some of its rows may be
+   * done.
+   */
   private Block edge(TimeRange range) {
     Block block = Block.pending(range).covering(identity.columns().size());
     long done = old.closed().rowsDone() + old.edge().size();
@@ -119,7 +125,7 @@ public final class TailUpgrade implements ScanCursor {
     if (rows.isAccountedFor()) {
       return block.holding(rows.done.digest());
     }
-    // Format 1 hashed rows by the position of their columns, so an added column changes every hash.
+    // Format 1 hashed rows by column position, so an added column changes every hash.
     boolean noneIsNew = all.size() <= done;
     return settings.isUpsert()
             || (!noneIsNew && undeliverable.amongUnread(range, all.size() - done))
@@ -127,7 +133,10 @@ public final class TailUpgrade implements ScanCursor {
         : block.holding(all);
   }
 
-  /** Finds the rows that are done: a run with a checksum, then single rows by their hashes. */
+  /**
+   * Identifies the rows that format 1 had delivered: a leading run by its checksum, and later rows
+   * by their hashes.
+   */
   private final class EdgeRows {
     private final Fingerprinter fingerprinter =
         new Fingerprinter(scan, identity, identity.columns().size(), new KeyBook(null));

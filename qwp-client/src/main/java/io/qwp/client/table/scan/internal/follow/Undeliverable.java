@@ -15,13 +15,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies {@link LateRows} to a change that the reader cannot deliver. Most methods throw if the
- * read is to fail, and otherwise report the change and return whether to deliver rows again.
+ * Applies the {@link LateRows} setting to a change that the reader cannot deliver. Under {@code
+ * FAIL} the methods throw. Otherwise they report the change, and most return whether to deliver the
+ * rows again.
  */
 final class Undeliverable {
   private static final Logger LOG = LoggerFactory.getLogger(Undeliverable.class);
 
-  /** How long a read that is not to fail waits for a server that lags. */
+  /** How long a read under {@code COUNT} or {@code REREAD} waits for a lagging server. */
   private static final Duration LAG_PATIENCE = Duration.ofSeconds(30);
 
   private static final String UPSERT =
@@ -46,7 +47,7 @@ final class Undeliverable {
     this.listener = listener;
   }
 
-  /** Rows changed after an insert-only read had delivered them. */
+  /** Handles rows that changed after an insert-only read delivered them. */
   boolean changed(TimeRange range, long rows) {
     return report(
         rows,
@@ -56,7 +57,7 @@ final class Undeliverable {
             + UPSERT);
   }
 
-  /** A sketch differs from the table by more rows than it can name. */
+  /** Handles a block whose difference from the table is too large to decode from its sketch. */
   boolean tooMany(TimeRange range, long before, long now) {
     return report(
         Math.max(1, Math.abs(now - before)),
@@ -67,7 +68,7 @@ final class Undeliverable {
             + (relation.dedupKeys().isEmpty() ? "" : UPSERT));
   }
 
-  /** Rows arrived among others whose fingerprints are not known. */
+  /** Handles rows that arrived in a range whose fingerprints are not known yet. */
   boolean amongUnread(TimeRange range, long rows) {
     return settings.isUpsert()
         || report(
@@ -79,7 +80,10 @@ final class Undeliverable {
                 .formatted(rows, relation, describe(range)));
   }
 
-  /** Keys are gone. Only their fingerprints were kept, and no delete can be made from those. */
+  /**
+   * Handles keys that are gone from the table but cannot be retracted, because only their
+   * fingerprints were kept.
+   */
   void vanished(TimeRange range, long rows) {
     String cause =
         ("%d row(s) of %s %s are gone, have another key or no longer pass the filter, although their"
@@ -95,7 +99,7 @@ final class Undeliverable {
     listener.onLateRows(rows);
   }
 
-  /** Two rows have one key, so an upsert read would lose one of them. */
+  /** Returns the error for two rows with the same key, of which an upsert read would lose one. */
   ScanException repeatedKey(long at) {
     return new ScanException(
         ("Two rows of %s at %s have the same key %s, so one would replace the other. Add columns to"
@@ -105,8 +109,8 @@ final class Undeliverable {
   }
 
   /**
-   * Call this before missing rows are taken for gone. If they were forgotten because a replica
-   * lags, they would be delivered again once it has them.
+   * Throws a retryable error if the server is a lagging replica. Call this before treating missing
+   * rows as dropped, or they would be delivered again once the replica catches up.
    */
   void checkServer(TableWatch watch) {
     boolean before = lagging;

@@ -8,10 +8,11 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 
 /**
- * Learns the rows that are done but have no fingerprints, such as those before a start at the
- * latest row. Until then, only their count can show that another has arrived among them.
+ * Fingerprints rows that must not be delivered but have never been read, such as those stored
+ * before a start at the latest row. Until a range has been fingerprinted, only its count can show
+ * that a late row has arrived.
  *
- * @param windowRows about how many rows to learn in one turn
+ * @param windowRows about how many rows to fingerprint at a time
  * @param fingerprint reads a range, and returns blocks in which all its rows are done
  */
 record UnreadBlocks(
@@ -20,7 +21,7 @@ record UnreadBlocks(
     int windowRows,
     Function<TimeRange, List<Block>> fingerprint) {
 
-  /** The block for an unread range that now holds that many rows. */
+  /** Returns the block to use after an unread range was found to hold the given number of rows. */
   Block recount(Block unread, long count) {
     boolean grew = unread.isCounted() && count > unread.count();
     return grew && undeliverable.amongUnread(unread.range(), count - unread.count())
@@ -28,7 +29,7 @@ record UnreadBlocks(
         : Block.unread(unread.range(), count);
   }
 
-  /** Fingerprints the newest rows of an unread block, and delivers none. */
+  /** Fingerprints the newest rows of an unread block without delivering them. */
   List<Block> learn(Block unread, long count) {
     Block block = recount(unread, count);
     if (!block.isUnread()) {

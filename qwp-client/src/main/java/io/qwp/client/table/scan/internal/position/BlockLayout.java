@@ -9,26 +9,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a ledger's blocks at useful sizes, and its memory bounded. The newest rows are listed one
- * by one. Older blocks become sketches, which are merged and then folded to fit their budget.
+ * Splits and merges a ledger's blocks to keep its size bounded. The newest rows keep individual
+ * fingerprints. Older blocks become sketches, which are first merged and then folded to a smaller
+ * width until they fit the history budget.
  */
 public record BlockLayout(Partitions partitions, Limits limits) {
 
-  /** What a block takes in stored state beside its rows. */
+  /** The stored size of a block, excluding its digest. */
   private static final int BLOCK_BYTES = 56;
 
   /**
-   * Which rows are listed one by one.
+   * The time range in which rows keep individual fingerprints.
    *
-   * @param from where the newest rows begin
-   * @param present the newest timestamp that is not in the future. The rows after it have an
-   *     allowance of their own, so that a wrong clock cannot push the others out.
+   * @param from the timestamp at which the newest rows begin
+   * @param present the newest timestamp that is not in the future. Later rows have a separate
+   *     budget, so that a writer with a wrong clock cannot displace the real newest rows.
    */
   public record Recent(long from, long present) {
     public static final Recent NONE = new Recent(Long.MAX_VALUE, Long.MAX_VALUE);
   }
 
-  /** Cuts a block at partitions and to the usual size. The parts are uncounted. */
+  /** Cuts a block at partition boundaries and to the target size. The parts are uncounted. */
   public List<Block> cut(Block block) {
     if (!(block.rows() instanceof RowList rows)) {
       return List.of(block.counted(Block.UNCOUNTED));
@@ -45,9 +46,9 @@ public record BlockLayout(Partitions partitions, Limits limits) {
   }
 
   /**
-   * Cuts a block whose delivery has only come as far as a timestamp. Old rows before it become
-   * sketches, to keep a checkpoint small. The time after the last row is split off, so that its
-   * rows need only one pass.
+   * Cuts a block whose delivery has only reached the given timestamp. Old rows before it are
+   * sketched, which keeps a checkpoint small. The time after the last row becomes a separate block,
+   * so that it can be delivered in a single pass.
    */
   public List<Block> cutUnfinished(Block block, long reached, Recent recent) {
     TimeRange range = block.range();
@@ -76,7 +77,7 @@ public record BlockLayout(Partitions partitions, Limits limits) {
     if (partition.from() > rest.from()) {
       return partition.from();
     }
-    // A block that late rows have made a little too large is left whole.
+    // A block that late rows have made slightly too large is not cut.
     return rows.between(partition.from(), partition.to()).size() > limits.blockRows() * 3L / 2
         ? Math.max(rows.time(limits.blockRows()), rows.first() + 1)
         : partition.to();
@@ -157,7 +158,7 @@ public record BlockLayout(Partitions partitions, Limits limits) {
     return merged;
   }
 
-  /** The block for two neighbours, or null if they should stay apart. */
+  /** Merges two adjacent blocks, or returns null if they should stay separate. */
   private @Nullable Block join(Block left, Block right, long recentFrom, long sketchRows) {
     if (!left.isCounted() || !right.isCounted() || left.isUnread() || right.isUnread()) {
       return null;
@@ -176,7 +177,8 @@ public record BlockLayout(Partitions partitions, Limits limits) {
     } else if (isHistory(left, recentFrom) && isHistory(right, recentFrom)) {
       fits = count <= sketchRows;
     } else {
-      // A list is copied when it grows, so a large one waits for a neighbour of its own size.
+      // Merging copies both lists, so a large list is merged only with a neighbour of similar
+      // size.
       fits =
           left.rows() instanceof RowList
               && right.rows() instanceof RowList

@@ -10,8 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The distinct values that a key has had, apart from its timestamp. A row that is gone has left
- * only its fingerprint, and these are the candidates for its key.
+ * Remembers the distinct values of an upsert read's key, excluding the timestamp. When a row
+ * disappears, only its fingerprint is left, and these values are the candidates for the key to
+ * delete.
  */
 public final class KeyBook {
   private static final long MAX_BYTES = 2L << 20;
@@ -20,14 +21,17 @@ public final class KeyBook {
   private final Set<Long> sums = new HashSet<>();
   private long bytes;
 
-  /** Immutable, as positions share it. Null once a key could not be kept. */
+  /**
+   * Immutable, because positions share it. Becomes null when the book overflows or a key cannot be
+   * written in SQL.
+   */
   private @Nullable List<Entry> entries;
 
   /**
-   * One key.
+   * One distinct key.
    *
-   * @param sum what its columns add to a fingerprint
-   * @param literals their values in SQL
+   * @param sum what the key's columns contribute to a fingerprint
+   * @param literals the column values as SQL literals
    */
   public record Entry(long sum, List<String> literals) {
     long bytes() {
@@ -42,12 +46,12 @@ public final class KeyBook {
     }
   }
 
-  /** Every key that has been read, or null if some are not known. */
+  /** Returns every key that has been read, or null if the book is incomplete. */
   public @Nullable List<Entry> entries() {
     return entries;
   }
 
-  /** Takes the keys of a batch. Each sum is that of a row's timestamp and key. */
+  /** Records the keys of a batch. Each key sum includes the row's timestamp. */
   public void note(List<ColumnView> key, long[] times, long[] keySums, int rows) {
     List<Entry> known = entries;
     if (known == null) {
@@ -77,7 +81,10 @@ public final class KeyBook {
     bytes += entry.bytes();
   }
 
-  /** SQL that can be cast to the column's type, or the empty string if there is none. */
+  /**
+   * Returns a literal that can be cast to the column's type, or an empty string if the value has
+   * none.
+   */
   private static String literal(ColumnView column, int row) {
     if (column.isNull(row)) {
       return "NULL";

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * All that a continuous read remembers of the rows that are done. Immutable.
+ * An immutable record of all rows that a continuous read has dealt with.
  *
- * @param blocks in time order, with no gaps. Those of a tail have no end.
+ * @param blocks contiguous blocks in time order. In a tail's ledger the last block has no end.
  */
 public record Ledger(RowIdentity identity, List<Block> blocks) {
 
@@ -23,7 +23,7 @@ public record Ledger(RowIdentity identity, List<Block> blocks) {
     return new TimeRange(blocks.get(0).range().from(), blocks.get(blocks.size() - 1).range().to());
   }
 
-  /** Puts these blocks in the place of those that cover the same time. */
+  /** Replaces the blocks that cover the same time range as the given ones. */
   public Ledger with(List<Block> others) {
     List<Block> next = new ArrayList<>(blocks.size() + others.size());
     next.addAll(blocks.subList(0, indexAt(others.get(0).range().from())));
@@ -36,14 +36,14 @@ public record Ledger(RowIdentity identity, List<Block> blocks) {
     return new Ledger(identity, blocks.stream().map(change).toList());
   }
 
-  /** The first block from this time on that must be compared with the table. */
+  /** Returns the first block, from the given time on, that must be compared with the table. */
   public Optional<Block> firstUncounted(long time) {
     return blocks.subList(indexAt(time), blocks.size()).stream()
         .filter(block -> !block.isCounted())
         .findFirst();
   }
 
-  /** The first block that starts at this time or later. */
+  /** Returns the index of the first block that starts at or after the given time. */
   private int indexAt(long time) {
     int low = 0;
     int high = blocks.size();
@@ -58,7 +58,7 @@ public record Ledger(RowIdentity identity, List<Block> blocks) {
     return low;
   }
 
-  /** Where the blocks that hold the newest rows up to a timestamp begin. */
+  /** Returns the start of the blocks that hold the newest {@code rows} rows up to a timestamp. */
   public long startOfNewest(long rows, long upTo) {
     long left = rows;
     for (int i = indexAt(upTo + 1) - 1; i >= 0; i--) {
@@ -70,7 +70,9 @@ public record Ledger(RowIdentity identity, List<Block> blocks) {
     return Long.MIN_VALUE;
   }
 
-  /** The ledger for a read that may have been restored with other columns or another filter. */
+  /**
+   * Adapts the ledger to a read that may have been restored with other columns or another filter.
+   */
   public Ledger fittedTo(Scan scan, TailSettings settings) {
     RowIdentity wanted = RowIdentity.of(scan, settings);
     if (!identity.isPartOf(wanted)) {
@@ -83,7 +85,7 @@ public record Ledger(RowIdentity identity, List<Block> blocks) {
           if (!block.hasRows() || block.columns() == columns) {
             return block;
           }
-          // To an upsert read, a row that has a value in the added column is a correction.
+          // An upsert read treats an old row that has a value in the added column as a correction.
           return block
               .covering(settings.isUpsert() ? columns : block.columns())
               .in(Block.State.SUSPECT);

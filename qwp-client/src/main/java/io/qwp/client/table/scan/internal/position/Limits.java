@@ -3,15 +3,16 @@ package io.qwp.client.table.scan.internal.position;
 import io.qwp.client.table.scan.TailSettings;
 
 /**
- * The sizes that bound a continuous read's memory and work.
+ * The sizes that bound the memory and the work of a continuous read.
  *
- * @param recentRows so many of the newest rows are remembered one by one
- * @param blockRows the usual size of a block, and so of the read that a late row causes
- * @param windowRows the most rows that one query reads for the first time
- * @param smallRows a list of up to so many rows is no larger than a sketch, and as cheap to read
- *     again as to search
- * @param historyBytes for the digests of all other rows. Flink sends them in one message, which it
- *     limits to 10 MB.
+ * @param recentRows how many of the newest rows keep individual fingerprints
+ * @param blockRows the target size of a block, which is how many rows a late row causes to be read
+ *     again
+ * @param windowRows the most new rows that one query reads
+ * @param smallRows the size up to which a list is no larger than a sketch, and is simply read again
+ *     instead of searched
+ * @param historyBytes the budget for the digests of all older rows. Flink sends them in one RPC
+ *     message, which is limited to 10 MB.
  */
 public record Limits(
     int recentRows, int blockRows, int windowRows, int smallRows, long historyBytes) {
@@ -21,12 +22,14 @@ public record Limits(
     return new Limits(settings.recentRows(), window / 4, window, 1024, 8L << 20);
   }
 
-  /** The most rows in one list. Only the rows of a single timestamp can come near it. */
+  /** The most rows in one list. Only rows that share a single timestamp can come close to it. */
   public int listRows() {
     return 2 * windowRows;
   }
 
-  /** Sketches are merged up to this size. Beyond it they are made less precise instead. */
+  /**
+   * The size up to which sketches are merged. Beyond it they are folded to a smaller width instead.
+   */
   long mergedRows() {
     return 16L * blockRows;
   }

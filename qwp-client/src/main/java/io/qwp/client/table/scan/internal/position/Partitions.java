@@ -12,9 +12,9 @@ import java.time.temporal.TemporalAdjusters;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a table's partitions begin and end. They are the unit in which QuestDB removes rows.
+ * Computes a table's partition boundaries. QuestDB removes rows only by dropping whole partitions.
  *
- * @param unit null for a table that is not partitioned
+ * @param unit the partitioning, or null for a table that is not partitioned
  */
 public record Partitions(TimeColumn time, @Nullable PartitionBy unit) {
 
@@ -22,7 +22,7 @@ public record Partitions(TimeColumn time, @Nullable PartitionBy unit) {
     return new Partitions(scan.followedTime(), scan.relation().partitionBy());
   }
 
-  /** The partition that holds a timestamp. */
+  /** Returns the range of the partition that holds the timestamp. */
   TimeRange around(long timestamp) {
     if (unit == null) {
       return TimeRange.ALL;
@@ -44,7 +44,7 @@ public record Partitions(TimeColumn time, @Nullable PartitionBy unit) {
         start.toInstant(ZoneOffset.UTC), start.plus(1, length).toInstant(ZoneOffset.UTC));
   }
 
-  /** Whether the range lies within the partition that holds this timestamp. */
+  /** Returns whether the range lies within the partition that holds the timestamp. */
   boolean holds(long timestamp, TimeRange range) {
     return around(timestamp).intersect(range).equals(range);
   }

@@ -1,11 +1,14 @@
 package io.qwp.client.table.scan.internal.position;
 
-/** Where a read goes on, such that no row is lost or repeated. {@link PositionCodec} stores one. */
+/**
+ * The point from which a read can resume without losing or repeating a row. {@link PositionCodec}
+ * serializes it.
+ */
 public sealed interface Position permits RangePosition, TailPosition, TailPositionV1 {
 
-  /** The watermark: of the rows still to come, only late ones have an earlier timestamp. */
+  /** Returns the watermark. Only late rows can still arrive with an earlier timestamp. */
   long time();
 
-  /** Whether the read follows its table for ever. */
+  /** Returns whether the read follows its table indefinitely. */
   boolean isEndless();
 }

@@ -12,14 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The stored form of a {@link Position}, which begins with its version. Version 1 holds a range or
- * an old tail, and version 2 a ledger.
+ * Serializes a {@link Position}. The first byte is the format version: version 1 holds a bounded
+ * range or a tail from the first release, and version 2 holds a ledger.
  */
 public final class PositionCodec {
   private static final int RANGE_VERSION = 1;
   private static final int LEDGER_VERSION = 2;
 
-  /** A block's state is stored as its index here. */
+  /** A block's state is stored as its index in this list. */
   private static final List<Block.State> STATES =
       List.of(Block.State.VERIFIED, Block.State.SUSPECT, Block.State.UNREAD);
 
@@ -146,7 +146,9 @@ public final class PositionCodec {
     return texts;
   }
 
-  /** A filter may be longer than {@code writeUTF} allows. */
+  /**
+   * Writes text with a 32-bit length, because a filter can be longer than {@code writeUTF} allows.
+   */
   private static void writeText(String text, DataOutput out) throws IOException {
     byte[] bytes = text.getBytes(UTF_8);
     out.writeInt(bytes.length);

@@ -3,15 +3,15 @@ package io.qwp.client.table.scan.internal.position;
 import io.qwp.client.table.scan.internal.query.TimeRange;
 
 /**
- * What is left of a bounded read.
+ * The part of a bounded read that remains.
  *
- * @param rowsDone how many rows of the range's first timestamp are done. Only a timestamp with more
- *     rows than a scan holds back is ever left in the middle.
- * @param checksum of those rows, in any order
+ * @param rowsDone how many rows at the range's first timestamp have been emitted. It is 0 unless
+ *     that timestamp has too many rows to hold back.
+ * @param checksum an order-independent checksum of those rows
  */
 public record RangePosition(TimeRange range, long rowsDone, long checksum) implements Position {
 
-  /** The start of a range. */
+  /** Returns the position at the start of a range. */
   public static RangePosition of(TimeRange range) {
     return new RangePosition(range, 0, 0);
   }

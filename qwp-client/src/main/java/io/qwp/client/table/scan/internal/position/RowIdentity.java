@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What the fingerprints in a ledger were made from. It is stored with them, since a job may be
- * restored with other columns or another filter.
+ * Describes how the fingerprints in a ledger were computed. It is stored with them, because a job
+ * may be restored with other columns or another filter.
  *
- * @param columns the name and type of each column but the timestamp. One that a restored job adds
- *     goes at the end.
- * @param key those of them that, with the timestamp, tell rows apart; empty if none are known to
- * @param filter the SQL that chose the rows
+ * @param columns the name and type of each column except the timestamp. Columns that a restored job
+ *     adds go at the end.
+ * @param key the columns that, together with the timestamp, identify a row; empty if unknown
+ * @param filter the SQL condition that selected the rows
  */
 public record RowIdentity(List<String> columns, List<String> key, String filter) {
 
@@ -38,13 +38,14 @@ public record RowIdentity(List<String> columns, List<String> key, String filter)
         scan.filterSql());
   }
 
-  /** The columns of the scan's batches, in their order. */
+  /** Returns the name and type of each column of the scan, in order. */
   public static List<String> namesIn(Scan scan) {
     return scan.columns().stream().map(RowIdentity::nameOf).toList();
   }
 
   private static String nameOf(Column column) {
-    // Equal values of these types have the same fingerprint, so one may be altered into another.
+    // Equal values of these types have the same fingerprint, so a column can be altered from
+    // one to the other.
     ColumnType type =
         switch (column.type().kind()) {
           case BYTE -> ColumnType.SHORT;
@@ -55,7 +56,7 @@ public record RowIdentity(List<String> columns, List<String> key, String filter)
     return Names.fold(column.name()) + ' ' + type;
   }
 
-  /** Whether a read with the other identity can work out the fingerprints of this one. */
+  /** Returns whether a read with the other identity can reproduce this identity's fingerprints. */
   boolean isPartOf(RowIdentity other) {
     return filter.equals(other.filter) && other.columns.containsAll(columns);
   }
@@ -66,7 +67,7 @@ public record RowIdentity(List<String> columns, List<String> key, String filter)
     return new RowIdentity(all, key, filter);
   }
 
-  /** The part of a fingerprint that depends on the timestamp and the key alone. */
+  /** Returns a mask of the fingerprint bits that depend only on the timestamp and the key. */
   public long keyBits() {
     return key.isEmpty() ? 0 : 0xFFFF_0000_0000_0000L;
   }

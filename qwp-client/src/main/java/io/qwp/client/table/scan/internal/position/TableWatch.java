@@ -12,29 +12,33 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the server's counters for a table, to learn whether a row may have changed in place.
+ * Watches the server's counters for a table to detect that a row may have changed in place.
  *
- * <p>That takes a write that met a dedup key, or a transaction that is not an insert, such as an
- * UPDATE. The counters start again with the server, which also reads as a possible change. A false
- * alarm costs only an {@code Audit}.
+ * <p>A row changes in place when a write matches an existing dedup key, or in a transaction other
+ * than an insert, such as an UPDATE. A server restart resets the counters, which also looks like a
+ * change. A false alarm only costs an audit.
  */
 public final class TableWatch {
-  /** Two counters are not read at one instant, so a difference must show this often. */
+  /**
+   * The counters are not read atomically, so a difference must show in this many samples in a row.
+   */
   private static final int SAMPLES = 4;
 
   private final QwpQueryClient client;
   private final Relation relation;
   private Marks marks;
 
-  /** A change that was committed, and cannot be looked for until it has been applied. */
+  /**
+   * A change that is committed but not applied yet. It is reported once the server has applied it.
+   */
   private @Nullable Sample unapplied;
 
   /**
-   * The counters as they were when the table was last looked at.
+   * The counter values at the last check of the table.
    *
    * @param appliedTxn the newest transaction that the reader has seen applied
-   * @param overwrites rows that replaced another with their key
-   * @param otherChanges moves with any other way in which a row can change
+   * @param overwrites the number of rows that replaced a row with the same dedup key
+   * @param otherChanges a value that changes with any other kind of in-place change
    */
   public record Marks(int tableId, long appliedTxn, long overwrites, long otherChanges) {
     public static final Marks NONE = new Marks(-1, 0, 0, 0);
@@ -52,12 +56,14 @@ public final class TableWatch {
     return marks;
   }
 
-  /** Null for a table without a WAL. */
+  /** Returns the WAL status, or null for a table without a WAL. */
   public @Nullable WalStatus walStatus() {
     return new Tables(client).walStatus(relation.name()).orElse(null);
   }
 
-  /** Returns whether a row may have changed in place since the marks, and moves them on. */
+  /**
+   * Updates the marks, and returns whether a row may have changed in place since the previous ones.
+   */
   public boolean advance(@Nullable WalStatus wal) {
     Sample sample = sample(wal);
     for (int i = 1; i < SAMPLES && isNews(sample) && !relation.isDerived(); i++) {
@@ -90,11 +96,12 @@ public final class TableWatch {
     Row row = counters();
     int id = row.getInt(0);
     if (wal == null) {
-      // With no record of its last write either, the table may have changed at any time.
+      // Without a WAL, use the time of the last write. If that is unknown too, always report a
+      // change.
       return new Sample(id, 0, 0, row.isNull(4) ? System.nanoTime() : row.getLong(4));
     }
     if (relation.isDerived()) {
-      // A refresh replaces whole ranges, and no counter shows it.
+      // No counter shows that a refresh replaced rows, so every transaction counts as a change.
       return new Sample(id, wal.appliedTxn(), 0, wal.appliedTxn());
     }
     long committed = Math.max(wal.committedTxn(), counter(row, 1));
@@ -126,7 +133,7 @@ public final class TableWatch {
     return counters().getInt(5) != 0;
   }
 
-  /** Whether a view has rows on the way. */
+  /** Returns whether a view is being refreshed, or has transactions that are not applied yet. */
   public boolean isRefreshing() {
     if (relation.isMaterializedView()) {
       String sql =
@@ -142,7 +149,10 @@ public final class TableWatch {
     return wal != null && wal.appliedTxn() < wal.committedTxn();
   }
 
-  /** Whether the server lacks transactions that the reader has seen, as a lagging replica does. */
+  /**
+   * Returns whether the server lacks transactions that the reader has seen, as a lagging replica
+   * does.
+   */
   public boolean isBehind() {
     WalStatus wal = walStatus();
     return wal != null

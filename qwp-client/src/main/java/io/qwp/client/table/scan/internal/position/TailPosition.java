@@ -9,11 +9,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a continuous read stands: its watermark, and the ledger of the rows that are done. It is
- * the position of the tail, or of one range of the history.
+ * The position of a continuous read: its watermark and its ledger. Both the tail and each range of
+ * the history have one.
  *
- * <p>There is one for every few hundred rows, and nearly all are never stored. So the ledger is
- * worked out only when it is asked for.
+ * <p>A position is created every few hundred rows, but very few end up in a checkpoint, so the
+ * ledger is computed lazily.
  */
 public final class TailPosition implements Position {
   private final long watermark;
@@ -44,7 +44,7 @@ public final class TailPosition implements Position {
     return new TailPosition(watermark, range, marks, entries, source);
   }
 
-  /** The entries of the {@link KeyBook}. */
+  /** Returns the entries of the {@link KeyBook}. */
   public @Nullable List<KeyBook.Entry> keys() {
     return keys;
   }
@@ -59,7 +59,7 @@ public final class TailPosition implements Position {
     return range.to() == Long.MAX_VALUE;
   }
 
-  /** Takes over a range of the history from the last position of whoever read it. */
+  /** Returns this position with the final ledger of a history range merged into it. */
   public TailPosition adopt(TailPosition history, Scan scan, TailSettings settings) {
     List<Block> blocks = history.ledger().fittedTo(scan, settings).blocks();
     Ledger both = ledger().fittedTo(scan, settings).with(blocks);
@@ -67,7 +67,7 @@ public final class TailPosition implements Position {
     return of(watermark, marks, layout.compact(both, BlockLayout.Recent.NONE));
   }
 
-  /** About how many bytes it takes to store. */
+  /** Estimates the size of this position in a checkpoint. */
   public long storedBytes() {
     return ledger().blocks().stream().mapToLong(block -> block.rows().bytes()).sum();
   }
@@ -85,7 +85,7 @@ public final class TailPosition implements Position {
     return known;
   }
 
-  /** Like {@link #equals}, but quick, and false for a copy. */
+  /** A cheap alternative to {@link #equals}, which compares the ledgers by reference. */
   @SuppressWarnings("ReferenceEquality")
   public boolean isSameAs(TailPosition other) {
     return watermark == other.watermark && marks.equals(other.marks) && ledger() == other.ledger();

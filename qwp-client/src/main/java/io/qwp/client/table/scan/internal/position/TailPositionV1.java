@@ -4,12 +4,12 @@ import io.qwp.client.table.scan.internal.query.CountedRange;
 import java.util.List;
 
 /**
- * A tail's position in stored format 1, which knew rows only by their number. {@code TailUpgrade}
- * turns it into a {@link TailPosition}.
+ * A tail's position in stored format 1, which tracked only row counts. {@code TailUpgrade} converts
+ * it to a {@link TailPosition}.
  *
- * @param closed what was left to read before the newest timestamp
- * @param edge {@code RowHash}es of rows that are done at {@link #time()}
- * @param counts how many rows the ranges up to the end of {@code closed} held
+ * @param closed the range that was left to read before the newest timestamp
+ * @param edge the {@code RowHash} of each row that had been delivered at {@link #time()}
+ * @param counts the row counts of the ranges up to the end of {@code closed}
  */
 public record TailPositionV1(RangePosition closed, List<Long> edge, List<CountedRange> counts)
     implements Position {

@@ -7,14 +7,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate with standard SQL's meaning. A sum arrives as a decimal that cannot overflow.
+ * An aggregate function with standard SQL semantics. A sum is computed as a decimal, so it cannot
+ * overflow.
  *
- * @param column null counts rows
+ * @param column the input column, or null to count rows
  */
 public record Aggregate(Function function, @Nullable String column) {
   private static final ColumnType SUM_TYPE = ColumnType.decimal(38, 0);
 
-  /** What is computed. */
+  /** The aggregate functions that can be pushed down. */
   public enum Function {
     COUNT,
     MIN,
@@ -23,8 +24,9 @@ public record Aggregate(Function function, @Nullable String column) {
   }
 
   /**
-   * Empty where QuestDB's answer could differ. That is so for floating-point numbers, whose sums
-   * depend on the order and whose infinities it takes for NULL.
+   * Returns the expression to select, or empty if QuestDB's result could differ from standard
+   * SQL's. This excludes floating-point columns: their sums depend on row order, and QuestDB treats
+   * infinities as NULL.
    */
   Optional<Output> select(Relation relation, String alias) {
     if (column == null) {
@@ -43,11 +45,12 @@ public record Aggregate(Function function, @Nullable String column) {
               ? output(alias, ColumnType.LONG, "count(" + name + ")")
               : Optional.empty();
       case MIN, MAX -> {
-        // The extreme of no rows is NULL, which BYTE and SHORT lack.
+        // MIN or MAX of no rows is NULL, which BYTE and SHORT cannot represent.
         ColumnType result = type.isNullable() ? type : ColumnType.INT;
         yield ordered ? output(alias, result, function + "(" + name + ")") : Optional.empty();
       }
-      // A sum of longs that passes through the minimum would turn NULL.
+      // A LONG sum that reaches Long.MIN_VALUE on the way would become NULL, so sum as a
+      // decimal.
       case SUM ->
           integer
               ? output(alias, SUM_TYPE, "sum(cast(" + name + " AS " + SUM_TYPE + "))")

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Makes a read see the writes that were acknowledged before it began. */
+/** Ensures that a read sees the writes that were acknowledged before it began. */
 public final class AppliedWrites {
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
@@ -39,7 +39,10 @@ public final class AppliedWrites {
     }
   }
 
-  /** The server does not say which tables a query reads, so any that its text names will count. */
+  /**
+   * Appends the SQL of every view that the query mentions, recursively. The server does not report
+   * which tables a query reads, so the caller searches this text for their names.
+   */
   private static String withViews(QwpQueryClient client, String sql) {
     List<Row> views = rows(client, "SELECT view_name, view_sql FROM views()");
     StringBuilder text = new StringBuilder(sql);

@@ -17,9 +17,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * The filters on one column. QuestDB takes NULL for a value in some comparisons, wraps a literal
- * that is too large for the column, and compares floating-point numbers with a tolerance. So NULL
- * is excluded by name, and only literals that the column could hold are sent.
+ * Builds the filters on one column. QuestDB treats NULL as a value in some comparisons, wraps
+ * around a literal that is too large for the column, and compares floating-point numbers with a
+ * tolerance. The filters therefore exclude NULL explicitly, and contain only literals that fit the
+ * column.
  */
 final class ColumnFilters {
   private static final double RELATIVE_MARGIN = 1e-6;
@@ -35,7 +36,7 @@ final class ColumnFilters {
     Optional<TimeColumn> time = relation.time().filter(t -> t.name().equals(column.name()));
     String name = Sql.identifier(column.name());
     this.type = column.type();
-    // The server's compiled filters miss the smallest BYTE and SHORT.
+    // The server's JIT-compiled filters fail to match the smallest BYTE and SHORT values.
     this.column =
         type.equals(ColumnType.BYTE) || type.equals(ColumnType.SHORT)
             ? "cast(" + name + " AS INT)"
@@ -47,7 +48,7 @@ final class ColumnFilters {
   Filter isNull() {
     return switch (type.kind()) {
       case DOUBLE_ARRAY, OTHER -> Filter.UNKNOWN;
-      // An infinity is NULL to the server, but arrives as a number.
+      // The server treats an infinity as NULL, but sends it as a number.
       case FLOAT, DOUBLE -> sql("IS NULL").inexact();
       default -> nullable ? sql("IS NULL") : Filter.NOTHING;
     };
@@ -84,7 +85,10 @@ final class ColumnFilters {
     };
   }
 
-  /** Compares with the bind of this number, if the value is safe to be that bind. */
+  /**
+   * Returns an equality with the numbered bind parameter, or empty if the value cannot safely be
+   * bound.
+   */
   Optional<Filter> equalsBind(Object value, int number) {
     boolean safe =
         switch (type.kind()) {
@@ -123,7 +127,10 @@ final class ColumnFilters {
     return equality(operator, equal, Filter.allOf(List.of(different, isNotNull())));
   }
 
-  /** The value is read as text in one spelling, so any other text equals no row. */
+  /**
+   * Compares a column that is read as text in one canonical form. Text in any other form matches no
+   * row.
+   */
   private Filter compareSpelled(Operator operator, Object value, UnaryOperator<String> respell) {
     if (!(value instanceof String text)) {
       return Filter.UNKNOWN;
@@ -137,7 +144,7 @@ final class ColumnFilters {
     if (!possible) {
       return equality(operator, Filter.NOTHING, isNotNull());
     }
-    // One address and one UUID stand for NULL.
+    // QuestDB uses one IPv4 address and one UUID to represent NULL.
     return Filter.allOf(List.of(compareText(operator, text), isNotNull()));
   }
 
@@ -180,7 +187,8 @@ final class ColumnFilters {
     if (low.compareTo(high) > 0) {
       return Filter.NOTHING;
     }
-    // The server fails on some ORs of equalities with a designated timestamp.
+    // Compare timestamps as a range, because the server fails on some ORs of equalities with a
+    // designated timestamp.
     Filter filter =
         low.equals(high) && !type.isTimestamp()
             ? sql("= " + steps.literal(low))
@@ -210,12 +218,15 @@ final class ColumnFilters {
         : sql(test);
   }
 
-  /** A search of a symbol index mistakes the quotes in a text, so such a text must avoid it. */
+  /** A symbol index lookup mishandles quotes, so text that contains one must bypass the index. */
   private static boolean misleadsIndex(String text) {
     return text.contains("'");
   }
 
-  /** Half a surrogate pair would arrive as a question mark. */
+  /**
+   * Rejects text with a NUL character or an unpaired surrogate, which would not reach the server
+   * intact.
+   */
   private static boolean isSendable(String text) {
     return text.indexOf(0) < 0 && UTF_8.newEncoder().canEncode(text);
   }

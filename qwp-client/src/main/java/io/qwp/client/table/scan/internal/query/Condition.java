@@ -4,8 +4,8 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * A predicate with standard SQL's meaning: a comparison with NULL is neither true nor false, and
- * numbers compare exactly. {@link Filter#of} turns it into QuestDB's SQL, where neither holds.
+ * A predicate with standard SQL semantics: a comparison with NULL is neither true nor false, and
+ * numbers compare exactly. QuestDB differs on both points, which {@link Filter#of} compensates for.
  */
 public sealed interface Condition extends Serializable {
 
@@ -18,7 +18,7 @@ public sealed interface Condition extends Serializable {
     GREATER,
     AT_LEAST;
 
-    /** The operator that is true where this one is false. */
+    /** Returns the operator that is true where this one is false. */
     public Operator negated() {
       return switch (this) {
         case EQUAL -> NOT_EQUAL;
@@ -30,7 +30,7 @@ public sealed interface Condition extends Serializable {
       };
     }
 
-    /** The operator that says the same when the two sides change places. */
+    /** Returns the operator that has the same meaning when the two operands are swapped. */
     public Operator mirrored() {
       return switch (this) {
         case EQUAL, NOT_EQUAL -> this;

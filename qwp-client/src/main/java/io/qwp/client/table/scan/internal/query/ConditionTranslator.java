@@ -13,11 +13,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Turns a condition into a filter. Negation is moved down to single columns, where NULL can be
- * excluded by name. Above them stand only AND and OR, so supersets combine to a superset.
+ * Translates a condition to a filter. Negations are pushed down to single columns, where NULL can
+ * be excluded explicitly. Only AND and OR remain above them, so if each term passes a superset of
+ * its rows, the whole filter does too.
  */
 final class ConditionTranslator {
-  /** The server's compiler recurses once for each term. */
+  /** Limits the size of an AND or OR, because the server's compiler recurses once for each term. */
   private static final int MAX_TERMS = 256;
 
   private final Relation relation;
@@ -53,7 +54,9 @@ final class ConditionTranslator {
         : Filter.allOf(operands.stream().map(operand -> translate(operand, negated)).toList());
   }
 
-  /** Equalities with text become one IN for each column, which can use a symbol's index. */
+  /**
+   * Translates an OR. Text equalities become one IN for each column, which can use a symbol index.
+   */
   private Filter any(List<Condition> operands, boolean negated) {
     List<Filter> terms = new ArrayList<>();
     Map<String, List<String>> texts = new LinkedHashMap<>();

@@ -3,8 +3,8 @@ package io.qwp.client.table.scan.internal.query;
 import java.io.Serializable;
 
 /**
- * A range and the rows that it held when it was counted, before any filter.
+ * A time range and its unfiltered row count at the time of planning.
  *
- * @param rows 0 in a split that was planned without counting
+ * @param rows the count, or 0 if the split was planned without counting
  */
 public record CountedRange(TimeRange range, long rows) implements Serializable {}

@@ -6,23 +6,24 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * A condition in QuestDB's SQL. It passes every row that its source {@link Condition} passes.
+ * A condition in QuestDB's SQL. It passes at least every row that its source {@link Condition}
+ * passes.
  *
- * @param exact whether it also passes no other row; if not, the caller must check rows again
- * @param range no row outside it passes
+ * @param exact whether it passes only those rows. If not, the caller must filter the rows again.
+ * @param range a time range that contains every row that passes
  */
 public record Filter(String sql, boolean exact, TimeRange range) implements Serializable {
   public static final Filter EVERYTHING = new Filter("true", true, TimeRange.ALL);
   public static final Filter NOTHING = new Filter("false", true, TimeRange.EMPTY);
 
-  /** Stands for a condition that the server cannot be trusted with. */
+  /** Replaces a condition that the server might evaluate differently. It passes every row. */
   static final Filter UNKNOWN = EVERYTHING.inexact();
 
   public static Filter of(Condition condition, Relation relation) {
     return new ConditionTranslator(relation).translate(condition);
   }
 
-  /** A condition that is written in QuestDB's SQL already, and has QuestDB's meaning. */
+  /** Wraps a condition that the user wrote in QuestDB's SQL, and that keeps QuestDB's semantics. */
   public static Filter ofSql(String sql) {
     // The line break ends a trailing comment.
     return exactly("(" + sql + "\n)");
@@ -51,7 +52,7 @@ public record Filter(String sql, boolean exact, TimeRange range) implements Seri
     return new Filter(sql, true, TimeRange.ALL);
   }
 
-  /** Whether sending it to the server would change nothing. */
+  /** Returns whether the filter passes every row, and so need not be sent. */
   public boolean passesAll() {
     return sql.equals(EVERYTHING.sql);
   }

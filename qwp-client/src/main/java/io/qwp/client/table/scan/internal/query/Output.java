@@ -10,7 +10,10 @@ import java.io.Serializable;
 record Output(Column column, String expression) implements Serializable {
   private static final int SMALLEST_SENT_PRECISION = 10;
 
-  /** Selects a column, cast if the server would refuse it or send its NULL as a value. */
+  /**
+   * Selects a column, with a cast if the server would otherwise refuse its type or send its NULL as
+   * a value.
+   */
   static Output of(Column column) {
     String name = Sql.identifier(column.name());
     return sentAs(column.type()).equals(column.type())
@@ -25,7 +28,10 @@ record Output(Column column, String expression) implements Serializable {
             .formatted(expression, sentAs(column.type()), Sql.identifier(column.name())));
   }
 
-  /** Whether values of that wire type still mean what they did when the scan was planned. */
+  /**
+   * Returns whether a result column of this wire type still matches the type that the scan was
+   * planned for.
+   */
   boolean accepts(QwpType actual) {
     ColumnType sent = sentAs(column.type());
     if (sent.isText()) {

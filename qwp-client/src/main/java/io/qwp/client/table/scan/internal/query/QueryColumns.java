@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Learns the column types of a query without computing its rows. */
+/** Finds the column types of a query without computing its rows. */
 final class QueryColumns {
   private static final Pattern REFUSED = Pattern.compile("unsupported column type (\\S+)");
 
@@ -38,7 +38,8 @@ final class QueryColumns {
           .map(view -> new Column(view.name(), typeOf(view)))
           .toList();
     } catch (QueryException e) {
-      // The server names the type that it will not send, but not the column.
+      // The server's error names the unsupported type but not the column, so describe the
+      // columns one by one.
       Matcher refused = REFUSED.matcher(e.serverMessage());
       if (e.reason() != QueryException.Reason.REJECTED) {
         throw e;
@@ -53,7 +54,10 @@ final class QueryColumns {
     }
   }
 
-  /** Scales and geohash widths only travel with rows, so an outer join supplies one. */
+  /**
+   * Fetches one row of NULLs through an outer join, because decimal scales and geohash widths are
+   * only sent with rows.
+   */
   private ResultBatch nullRow(String columns) {
     String sql = "SELECT q.* FROM long_sequence(1) LEFT JOIN (SELECT %s FROM %s LIMIT 0) q ON true";
     try (QueryResult result = client.query(sql.formatted(columns, from), binds.toArray())) {
@@ -63,7 +67,10 @@ final class QueryColumns {
     }
   }
 
-  /** Only a value shows an array's rank, so this alone runs the query, up to the first one. */
+  /**
+   * Finds an array column's number of dimensions. Only a value shows it, so the query has to run up
+   * to the first array.
+   */
   private int dimensions(String column) {
     String sql = "SELECT %1$s FROM %2$s WHERE array_count(%1$s) > 0 LIMIT 1";
     try (QueryResult result =

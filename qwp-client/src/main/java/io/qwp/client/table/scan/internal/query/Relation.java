@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a scan reads from: a table, a view or a query, with the columns that the server gave it. */
+/** The table, view or query that a scan reads, with its columns as the server describes them. */
 public final class Relation implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -29,7 +29,10 @@ public final class Relation implements Serializable {
   /** Null for a query. */
   private final @Nullable TableSchema table;
 
-  /** Only a stored relation can be counted and cut into ranges without computing all its rows. */
+  /**
+   * The kind of relation. Only a stored one can be counted and split without computing all its
+   * rows.
+   */
   public enum Kind {
     STORED,
     VIEW,
@@ -54,9 +57,9 @@ public final class Relation implements Serializable {
   }
 
   /**
-   * A table, view or materialized view.
+   * Describes a table, view or materialized view.
    *
-   * @param timeColumn times a view, or a table that has no designated timestamp
+   * @param timeColumn the time column of a view, or of a table without a designated timestamp
    */
   public static Relation of(TableSchema table, @Nullable String timeColumn) {
     Kind kind = table.kind() == TableSchema.Kind.VIEW ? Kind.VIEW : Kind.STORED;
@@ -83,11 +86,11 @@ public final class Relation implements Serializable {
   }
 
   /**
-   * A query, whose columns the server describes without running it.
+   * Describes a query, by asking the server for its columns without running it.
    *
-   * @param wanted the columns to be read, or empty for all. Decimals of under ten digits can only
-   *     be read when they are named here.
-   * @param timeColumn null reads the result as one piece
+   * @param wanted the columns to read, or empty for all. Decimals with fewer than ten digits can be
+   *     read only if they are named here.
+   * @param timeColumn the column to split and resume by, or null to read the result as one split
    * @param binds values for {@code $1}, {@code $2} and so on
    */
   public static Relation ofQuery(
@@ -112,7 +115,7 @@ public final class Relation implements Serializable {
         .timedBy(timeColumn, false);
   }
 
-  /** The same query with other values, of the same types, for its parameters. */
+  /** Returns the same query with other parameter values, which must have the same types. */
   public Relation withBinds(List<Object> values) {
     return new Relation(name, from, kind, columns, time, values, table);
   }
@@ -121,7 +124,7 @@ public final class Relation implements Serializable {
     return Collections.unmodifiableList(binds);
   }
 
-  /** The newest row for each distinct value of the keys, as one piece. */
+  /** Returns a query for the newest row of each distinct key. It is read as one split. */
   public Relation newestPer(List<String> keys) {
     String newest =
         "SELECT * FROM %s LATEST ON %s PARTITION BY %s"
@@ -132,7 +135,7 @@ public final class Relation implements Serializable {
     return new Relation(newest, "(" + newest + ")", Kind.QUERY, columns, null, binds, null);
   }
 
-  /** The rows of a query that has the same columns. */
+  /** Returns a relation for the given query, which must have the same columns as this one. */
   public Relation computedBy(String sql) {
     return new Relation(name, "(" + sql + ")", Kind.QUERY, columns, time, binds, null);
   }
@@ -164,7 +167,10 @@ public final class Relation implements Serializable {
     return Optional.ofNullable(time);
   }
 
-  /** Whether the server computes the stored rows, and may replace any of them at any time. */
+  /**
+   * Returns whether this is a materialized or live view, whose rows the server may replace at any
+   * time.
+   */
   public boolean isDerived() {
     return table != null && kind == Kind.STORED && table.kind() != TableSchema.Kind.TABLE;
   }
@@ -177,7 +183,7 @@ public final class Relation implements Serializable {
     return table == null ? List.of() : table.dedupKeys();
   }
 
-  /** Null unless the rows are stored in partitions. */
+  /** Returns the partitioning, or null if the relation is not partitioned. */
   public @Nullable PartitionBy partitionBy() {
     return Arrays.stream(PartitionBy.values())
         .filter(unit -> table != null && unit.name().equals(table.partitionBy()))
@@ -185,7 +191,10 @@ public final class Relation implements Serializable {
         .orElse(null);
   }
 
-  /** The time column, or an {@link IllegalArgumentException} that says what needed it. */
+  /**
+   * Returns the time column, or throws an {@link IllegalArgumentException} that names what needed
+   * it.
+   */
   public TimeColumn requireTime(String purpose) {
     if (time == null) {
       throw new IllegalArgumentException(
@@ -194,14 +203,17 @@ public final class Relation implements Serializable {
     return time;
   }
 
-  /** Selects from the rows in the range that pass the filter; {@code rest} follows the WHERE. */
+  /**
+   * Builds a query over the rows in the range that pass the filter. {@code rest} is appended after
+   * the WHERE clause.
+   */
   public Query select(String expressions, TimeRange range, Filter filter, String rest) {
     List<String> conditions = new ArrayList<>(time == null ? List.of() : time.conditions(range));
     if (!filter.passesAll()) {
       conditions.add(filter.sql());
     }
     String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
-    // A covering index has been known to give NULL for the columns that it includes.
+    // Avoid covering indexes, which can return NULL for the columns that they include.
     String hint = filter.passesAll() && kind == Kind.STORED ? "" : "/*+ no_covering */ ";
     return Query.of(
         "SELECT " + hint + expressions + " FROM " + from + where + rest, binds.toArray());

@@ -8,7 +8,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** Counts and locates rows by time. For a stored table the server reads no rows to answer. */
+/**
+ * Counts and locates rows by time. For a stored table the server answers without reading the rows.
+ */
 public final class RowCounter {
   private final QwpQueryClient client;
   private final Relation relation;
@@ -22,10 +24,14 @@ public final class RowCounter {
     return range.isEmpty() ? 0 : select("count()", range, "").get(0).getLong(0);
   }
 
-  /** Narrows a range to its first and last row, and counts them. The range is empty if none. */
+  /**
+   * Counts the rows in a range, and narrows it to the first and last of them. The result is empty
+   * if there are none.
+   */
   public CountedRange measure(TimeRange range) {
     String time = time();
-    // Counting a column's values reads them, so it is left out where none can be NULL.
+    // Counting a column's non-NULL values reads the column, so do it only if the column is
+    // nullable.
     boolean nullable = !relation.time().orElseThrow().designated();
     String expressions = "count(), min(%1$s), max(%1$s)" + (nullable ? ", count(%1$s)" : "");
     Row row = select(expressions.formatted(time), range, "").get(0);
@@ -38,7 +44,10 @@ public final class RowCounter {
     return new CountedRange(TimeRange.closed(first, last), rows);
   }
 
-  /** The timestamp of the range's row at that offset, if there are so many. */
+  /**
+   * Returns the timestamp of the row at the given offset in the range, or empty if the range has
+   * fewer rows.
+   */
   public OptionalLong timeAt(TimeRange range, long offset) {
     String rest = " ORDER BY " + time() + " LIMIT " + offset + ", " + (offset + 1);
     return select(time(), range, rest).stream()
@@ -46,13 +55,16 @@ public final class RowCounter {
         .findFirst();
   }
 
-  /** The timestamp from which on the range holds that many rows, or its start if it has fewer. */
+  /**
+   * Returns the timestamp at which the range's newest {@code rows} rows begin, or the range's start
+   * if it has fewer.
+   */
   public long startOfNewest(TimeRange range, long rows) {
     long older = count(range) - rows;
     return older > 0 ? timeAt(range, older).orElse(range.from()) : range.from();
   }
 
-  /** The newest timestamp that is not ahead of the server's clock by more than the skew. */
+  /** Returns the newest timestamp that is at most {@code skew} ahead of the server's clock. */
   public OptionalLong newestPresent(Duration skew) {
     long seconds = skew.plusNanos(999_999_999).toSeconds();
     Filter present = Filter.exactly("%s <= dateadd('s', %d, now())".formatted(time(), seconds));

@@ -16,14 +16,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which columns and rows of a relation to read. Immutable. Its batches hold {@link #columns()} in
- * that order, followed by the time column if that is not among them.
+ * An immutable description of which columns and rows of a relation to read. Its batches hold {@link
+ * #columns()} in that order, followed by the time column if it is not among them.
  */
 public final class Scan implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final long NO_LIMIT = -1;
 
-  /** How far the server may run ahead of the consumer. */
+  /** How many bytes the server may send ahead of the consumer. */
   private static final long CREDIT_BYTES = 4L << 20;
 
   private final Relation relation;
@@ -31,7 +31,10 @@ public final class Scan implements Serializable {
   private final Filter filter;
   private final long limit;
 
-  /** Apart from the filter, since a continuous read needs it only when it first starts. */
+  /**
+   * The start time. It is kept separate from the filter, because a continuous read uses it only on
+   * its first start.
+   */
   private final long start;
 
   /** Null unless the outputs are aggregates. */
@@ -52,7 +55,7 @@ public final class Scan implements Serializable {
     this.groupBy = groupBy;
   }
 
-  /** Reads every row, and every column but the connectors' own. */
+  /** Reads every row, and every column except the connectors' internal ones. */
   public static Scan of(Relation relation) {
     List<Output> outputs =
         relation.columns().stream()
@@ -62,7 +65,7 @@ public final class Scan implements Serializable {
     return new Scan(relation, outputs, Filter.EVERYTHING, NO_LIMIT, Long.MIN_VALUE, null);
   }
 
-  /** Reads these columns, which are found in any letter case. */
+  /** Reads only the named columns. Names are matched in any letter case. */
   public Scan select(List<String> names) {
     List<Output> selected = names.stream().map(relation::column).map(Output::of).toList();
     return new Scan(relation, selected, filter, limit, start, null);
@@ -75,9 +78,9 @@ public final class Scan implements Serializable {
   }
 
   /**
-   * Reads only the rows whose column equals the value, which must be one that QuestDB compares
-   * exactly. The common types travel as binds, so that the server compiles one query for all
-   * values.
+   * Reads only the rows in which the column equals the value. QuestDB must be able to compare the
+   * value exactly. Common types are sent as bind parameters, so the server compiles one query for
+   * all values.
    */
   public Scan whereEqual(String columnName, Object value) {
     Column column = relation.column(columnName);
@@ -98,19 +101,22 @@ public final class Scan implements Serializable {
     return where(literal);
   }
 
-  /** Leaves out the rows before this timestamp, in place of an earlier such call. */
+  /** Skips the rows before this timestamp. It replaces any earlier start time. */
   public Scan startingAt(long time) {
     return new Scan(relation, outputs, filter, limit, time, groupBy);
   }
 
-  /** May stop after that many rows. A scan that was resumed or split gives more. */
+  /**
+   * Limits each query to this many rows. A scan that is split or resumed can return more in total.
+   */
   public Scan limit(long rows) {
     return new Scan(relation, outputs, filter, rows, start, groupBy);
   }
 
   /**
-   * Reads the keys and then the aggregates, computed for each range on its own, so that the caller
-   * merges them. Empty if QuestDB's answer could differ from standard SQL's.
+   * Reads the grouping keys followed by the aggregates. Each time range is aggregated separately,
+   * and the caller merges the results. Returns empty if QuestDB's result could differ from standard
+   * SQL's.
    */
   public Optional<Scan> aggregate(List<String> keys, List<Aggregate> aggregates) {
     List<Column> keyColumns = keys.stream().map(relation::column).toList();
@@ -138,7 +144,10 @@ public final class Scan implements Serializable {
             keyColumns.stream().map(Column::name).toList()));
   }
 
-  /** The same scan of a relation with the same columns, such as a query with other binds. */
+  /**
+   * Applies this scan to another relation with the same columns, such as the same query with other
+   * binds.
+   */
   public Scan over(Relation other) {
     return new Scan(other, outputs, filter, limit, start, groupBy);
   }
@@ -147,17 +156,17 @@ public final class Scan implements Serializable {
     return relation;
   }
 
-  /** The selected columns. CHAR and the types that QWP lacks arrive as text. */
+  /** Returns the selected columns. CHAR, and types that QWP does not support, arrive as text. */
   public List<Column> columns() {
     return outputs.stream().map(Output::column).toList();
   }
 
-  /** No row outside this range passes the filter. */
+  /** Returns a time range that contains every row that passes the filter. */
   public TimeRange range() {
     return filter.range().intersect(fromStart());
   }
 
-  /** The rows to read. */
+  /** Returns the filter, including the start time. */
   public Filter filter() {
     return start == Long.MIN_VALUE
         ? filter
@@ -168,7 +177,7 @@ public final class Scan implements Serializable {
     return new Scan(relation, outputs, Filter.EVERYTHING, limit, start, groupBy);
   }
 
-  /** The filter without the start time. */
+  /** Returns the SQL of the filter, excluding the start time. */
   public String filterSql() {
     return filter.sql();
   }
@@ -181,7 +190,7 @@ public final class Scan implements Serializable {
     return TimeRange.ALL.startingAt(start);
   }
 
-  /** Where the time column is in a batch, or -1 if the rows have none. */
+  /** Returns the index of the time column in a batch, or -1 if there is none. */
   public int timeIndex() {
     if (groupBy != null || relation.time().isEmpty()) {
       return -1;
@@ -205,7 +214,10 @@ public final class Scan implements Serializable {
     return relation.select(expressions(), range.intersect(fromStart()), filter, rest.toString());
   }
 
-  /** Runs {@link #query}. A lost connection ends it, since only the caller knows where to go on. */
+  /**
+   * Runs {@link #query} without failover, because only the caller knows where to resume after a
+   * lost connection.
+   */
   public QueryResult open(QwpQueryClient client, TimeRange range) {
     QueryResult result =
         client.query(query(range).withInitialCredit(CREDIT_BYTES).withoutFailover());
@@ -272,7 +284,10 @@ public final class Scan implements Serializable {
     return query(TimeRange.ALL).sql();
   }
 
-  /** The column that a tail follows, or an {@link IllegalArgumentException} if there is none. */
+  /**
+   * Returns the designated timestamp that a continuous read follows, or throws {@link
+   * IllegalArgumentException} if there is none.
+   */
   public TimeColumn followedTime() {
     return relation()
         .time()

@@ -5,15 +5,16 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import java.time.Duration;
 
-/** Makes query clients that suit a scan. */
+/** Creates query clients that are configured for scans. */
 public final class ScanClients {
   private static final long DEFAULT_TIMEOUT_MILLIS = Duration.ofMinutes(5).toMillis();
 
   private ScanClients() {}
 
   /**
-   * A client that connects with its first query, so that closing it can abort even that. Its
-   * queries have a deadline, or a server that falls silent would stop the read for good.
+   * Creates a client that connects on its first query, so that closing it can abort the connection
+   * attempt too. Its queries have a timeout, because a server that stops responding would otherwise
+   * block the read forever.
    */
   public static QwpQueryClient create(QwpConfig config) {
     QwpConfig timed =

@@ -7,10 +7,11 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * A type whose values are whole numbers of some step: an integer, a decimal or a timestamp.
+ * Describes a type whose values are whole multiples of a fixed step: an integer, a decimal or a
+ * timestamp.
  *
- * @param min the smallest count that is not NULL
- * @param timeDigits the decimal places of a second, for a type that holds instants
+ * @param min the smallest value that is not NULL, in steps
+ * @param timeDigits the number of fractional digits of a second for a time type, and otherwise 0
  */
 record Steps(ColumnType type, BigInteger min, BigInteger max, int timeDigits) {
 
@@ -32,7 +33,10 @@ record Steps(ColumnType type, BigInteger min, BigInteger max, int timeDigits) {
         });
   }
 
-  /** The value in steps, with a fraction if it lies between two; empty if it is of another kind. */
+  /**
+   * Converts a value to steps, with a fraction if it lies between two. Returns empty if it is not
+   * comparable with this type.
+   */
   Optional<BigDecimal> count(Object value) {
     if (value instanceof Instant instant && timeDigits > 0) {
       BigDecimal seconds =
@@ -54,7 +58,7 @@ record Steps(ColumnType type, BigInteger min, BigInteger max, int timeDigits) {
     return switch (type.kind()) {
       case TIMESTAMP, TIMESTAMP_NS -> TimeColumn.literal(count.longValueExact(), type);
       case DECIMAL -> new BigDecimal(count, type.scale()).toPlainString() + "m";
-      // Without the suffix, one number would be the NULL of INT.
+      // Without the suffix, the server would read Integer.MIN_VALUE as an INT NULL.
       case LONG, DATE -> count + "L";
       default -> count.toString();
     };

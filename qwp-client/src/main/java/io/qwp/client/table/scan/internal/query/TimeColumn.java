@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TimeColumn(String name, boolean nanos, boolean designated) implements Serializable {
 
-  /** A row's timestamp, with {@link Long#MIN_VALUE} for NULL. */
+  /** Returns a row's timestamp, or {@link Long#MIN_VALUE} for NULL. */
   public static long valueAt(ColumnView times, int row) {
     return times.isNull(row) ? Long.MIN_VALUE : times.getLong(row);
   }
@@ -34,16 +34,16 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
     return Instant.EPOCH.plus(time, unit().toChronoUnit());
   }
 
-  /** From the start up to, but without, the end. Null is no bound. */
+  /** Converts an inclusive start and an exclusive end to a range. Null means unbounded. */
   public TimeRange between(@Nullable Instant start, @Nullable Instant end) {
     return new TimeRange(
         start == null ? Long.MIN_VALUE : ceiling(start),
         end == null ? Long.MAX_VALUE : ceiling(end));
   }
 
-  /** The first value that is not before {@code instant}, or an extreme if none can say it. */
+  /** Rounds an instant up to the column's unit, saturating at the limits of {@code long}. */
   private long ceiling(Instant instant) {
-    long time = toUnits(Duration.between(Instant.EPOCH, instant));
+    long time = toUnits(Duration.ofSeconds(instant.getEpochSecond(), instant.getNano()));
     return time != Long.MAX_VALUE && toInstant(time).isBefore(instant) ? time + 1 : time;
   }
 
@@ -51,7 +51,7 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
     return unit().convert(duration);
   }
 
-  /** The conditions that select the range; none if it is unbounded. */
+  /** Returns the SQL conditions that select the range, which are none if it is unbounded. */
   List<String> conditions(TimeRange range) {
     if (range.isEmpty()) {
       return List.of(Filter.NOTHING.sql());
@@ -70,7 +70,9 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
     return conditions;
   }
 
-  /** Passes the rows at these timestamps, which the server finds without a scan. */
+  /**
+   * Returns a filter for the rows at the given timestamps, which the server finds without a scan.
+   */
   public Filter isAnyOf(long[] times) {
     ColumnType type = nanos ? ColumnType.TIMESTAMP_NS : ColumnType.TIMESTAMP;
     return Filter.exactly(
@@ -79,7 +81,10 @@ public record TimeColumn(String name, boolean nanos, boolean designated) impleme
             .collect(Collectors.joining(", ", Sql.identifier(name) + " IN (", ")")));
   }
 
-  /** Compared with a timestamp, some bare numbers are refused and others are read as a year. */
+  /**
+   * Writes a timestamp with an explicit cast, because the server refuses some bare numbers and
+   * reads others as a year.
+   */
   static String literal(long time, ColumnType type) {
     return "cast(" + time + "L AS " + type + ")";
   }

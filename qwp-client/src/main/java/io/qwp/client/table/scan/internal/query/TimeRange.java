@@ -3,8 +3,8 @@ package io.qwp.client.table.scan.internal.query;
 import java.io.Serializable;
 
 /**
- * The timestamps from {@code from} up to, but without, {@code to}, in the time column's own unit.
- * The extremes of {@code long} mean no bound, and a NULL timestamp counts as the minimum.
+ * The timestamps from {@code from}, inclusive, to {@code to}, exclusive, in the time column's unit.
+ * The limits of {@code long} mean unbounded, and a NULL timestamp counts as the minimum.
  */
 public record TimeRange(long from, long to) implements Serializable {
   public static final TimeRange ALL = new TimeRange(Long.MIN_VALUE, Long.MAX_VALUE);
@@ -31,7 +31,7 @@ public record TimeRange(long from, long to) implements Serializable {
     return new TimeRange(Math.max(from, other.from), Math.min(to, other.to));
   }
 
-  /** The smallest range that holds both. */
+  /** Returns the smallest range that contains both ranges. */
   public TimeRange span(TimeRange other) {
     if (isEmpty() || other.isEmpty()) {
       return isEmpty() ? other : this;
@@ -39,7 +39,7 @@ public record TimeRange(long from, long to) implements Serializable {
     return new TimeRange(Math.min(from, other.from), Math.max(to, other.to));
   }
 
-  /** How many timestamps the range holds, or the largest long if that is more. */
+  /** Returns the number of timestamps in the range, saturating at {@code Long.MAX_VALUE}. */
   public long width() {
     long width = to - from;
     return isEmpty() ? 0 : width < 0 ? Long.MAX_VALUE : width;

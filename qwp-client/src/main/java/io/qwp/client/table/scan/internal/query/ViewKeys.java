@@ -12,17 +12,21 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Finds the columns that a materialized view is grouped by. The server does not list them. */
+/**
+ * Finds the columns that a materialized view is grouped by. The server does not list them, so they
+ * are parsed from the view's SQL.
+ */
 public final class ViewKeys {
-  /** A comment, a quoted name or text, a word, or any other single character. */
+  /** Matches a comment, a quoted name or string, a word, or any other single character. */
   private static final Pattern TOKEN =
       Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|'[^']*+'|\"[^\"]*+\"|\\w++|\\S");
 
   private ViewKeys() {}
 
   /**
-   * The timestamp and the group columns of a materialized view, in column order. Empty if its query
-   * does not show them plainly: one that selects {@code *}, or aggregates only in a subquery.
+   * Returns the timestamp and the grouping columns of a materialized view, in column order. The
+   * list is empty if they cannot be determined, as when the query selects {@code *} or aggregates
+   * only in a subquery.
    */
   public static List<String> of(QwpQueryClient client, TableSchema view) {
     List<String> sql =
@@ -50,7 +54,7 @@ public final class ViewKeys {
     return Sql.containsName(key, String.valueOf(view.timestampColumn())) ? key : List.of();
   }
 
-  /** For each item of the outermost select list, whether it calls one of the functions. */
+  /** Returns, for each item of the outermost select list, whether it calls one of the functions. */
   static List<Boolean> aggregated(String sql, Set<String> functions) {
     List<String> tokens =
         TOKEN

@@ -74,7 +74,12 @@ public final class Follower implements ScanListener {
     ScanStep step = steps.poll();
     if (step == null) {
       steps.addAll(cursor.poll());
-      long bytes = steps.stream().flatMap(polled -> polled.runs().stream()).filter(RowRun::endsBatch).mapToLong(run -> run.batch().wireSize()).sum();
+      long bytes =
+          steps.stream()
+              .flatMap(polled -> polled.runs().stream())
+              .filter(RowRun::endsBatch)
+              .mapToLong(run -> run.batch().wireSize())
+              .sum();
       mostBytesInAPoll = Math.max(mostBytesInAPoll, bytes);
       return;
     }

@@ -208,7 +208,8 @@ class TailITCase extends TailFixture {
   @Test
   void streamsWideRowsThatShareTheNewestTimestampAndFindsALateOneAmongThem() {
     run("CREATE TABLE %s (id LONG, doc VARCHAR, ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL");
-    String insert = "INSERT INTO %s SELECT x, rpad('', 20000, 'x'), 7::TIMESTAMP FROM long_sequence";
+    String insert =
+        "INSERT INTO %s SELECT x, rpad('', 20000, 'x'), 7::TIMESTAMP FROM long_sequence";
     run(insert + "(1500)");
     Follower follower = start().settle();
     run(insert + "(1)");
