@@ -27,13 +27,11 @@ public final class WriteResult implements POutput {
   /** The field of a failure that holds the row's values as a JSON object. It is never null. */
   public static final String JSON = Failures.JSON;
 
-  private final PCollection<Long> rowCounts;
-  private final PCollection<Row> failedRows;
+  private final PCollectionTuple outputs;
   private final boolean keepsBadRows;
 
   WriteResult(PCollectionTuple outputs, boolean keepsBadRows) {
-    this.rowCounts = outputs.get(WriteSteps.STORED);
-    this.failedRows = outputs.get(WriteSteps.FAILED);
+    this.outputs = outputs;
     this.keepsBadRows = keepsBadRows;
   }
 
@@ -42,7 +40,7 @@ public final class WriteResult implements POutput {
    * their table, so this is the signal for {@link org.apache.beam.sdk.transforms.Wait#on}.
    */
   public PCollection<Long> getRowCounts() {
-    return rowCounts;
+    return outputs.get(WriteSteps.STORED);
   }
 
   /**
@@ -56,17 +54,17 @@ public final class WriteResult implements POutput {
       throw new IllegalStateException(
           "A bad row fails this write. To get it instead, use withFailedRows().");
     }
-    return failedRows;
+    return outputs.get(WriteSteps.FAILED);
   }
 
   @Override
   public Pipeline getPipeline() {
-    return rowCounts.getPipeline();
+    return outputs.getPipeline();
   }
 
   @Override
   public Map<TupleTag<?>, PValue> expand() {
-    return Map.of(WriteSteps.STORED, rowCounts, WriteSteps.FAILED, failedRows);
+    return outputs.expand();
   }
 
   @Override

@@ -24,7 +24,12 @@ public final class Packets {
   }
 
   public static ByteReader open(byte[] packet) {
-    ByteReader in = new ByteReader(packet, 0, packet.length);
+    return open(packet, packet.length);
+  }
+
+  /** Opens a packet that fills only the start of the array. */
+  public static ByteReader open(byte[] packet, int length) {
+    ByteReader in = new ByteReader(packet, 0, length);
     int version = in.readU8();
     if (version < 1 || version > VERSION) {
       throw new IllegalStateException(

@@ -34,6 +34,11 @@ final class PackedRow {
     this.packet = Packets.open(packet);
   }
 
+  /** Reads a packet in place, so nothing may be added to it meanwhile. */
+  PackedRow(ByteWriter packet) {
+    this.packet = Packets.open(packet.array(), packet.size());
+  }
+
   static void write(
       ByteWriter packet,
       long id,

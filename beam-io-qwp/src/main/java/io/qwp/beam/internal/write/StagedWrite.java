@@ -2,14 +2,16 @@ package io.qwp.beam.internal.write;
 
 import io.qwp.client.table.staging.internal.StagingArea;
 import java.io.Serializable;
+import org.apache.beam.sdk.coders.ByteArrayCoder;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
-import org.apache.beam.sdk.transforms.Reify;
-import org.apache.beam.sdk.transforms.WithKeys;
-import org.apache.beam.sdk.transforms.windowing.DefaultTrigger;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindows;
 import org.apache.beam.sdk.transforms.windowing.TimestampCombiner;
 import org.apache.beam.sdk.transforms.windowing.Window;
@@ -18,17 +20,18 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
-import org.apache.beam.sdk.values.ValueInSingleWindow;
+import org.apache.beam.sdk.values.WindowingStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded write that is exact on every runner. Bundles write to staging tables, and one last step
  * moves the rows of the attempts that the runner kept. Only the receipts are shuffled.
  */
-final class StagedWrite extends PTransform<PCollection<KV<Long, byte[]>>, PCollectionTuple> {
+final class StagedWrite<T> extends PTransform<PCollection<T>, PCollectionTuple> {
   private static final long serialVersionUID = 1L;
 
   private final WritePlan plan;
+  private final Packer<T> packer;
   private final Run run = new Run();
 
   /** Tells one run of the pipeline from another. It is fixed before any step can be repeated. */
@@ -44,8 +47,9 @@ final class StagedWrite extends PTransform<PCollection<KV<Long, byte[]>>, PColle
     }
   }
 
-  StagedWrite(WritePlan plan) {
+  StagedWrite(WritePlan plan, Packer<T> packer) {
     this.plan = plan;
+    this.packer = packer;
   }
 
   /** Beam calls this each time that the pipeline is run, before it copies the steps to workers. */
@@ -55,33 +59,37 @@ final class StagedWrite extends PTransform<PCollection<KV<Long, byte[]>>, PColle
   }
 
   @Override
-  public PCollectionTuple expand(PCollection<KV<Long, byte[]>> packets) {
-    TupleTag<KV<Long, byte[]>> receipts = new TupleTag<>("receipts");
-    PCollectionTuple staged =
-        packets.apply(
-            "Stage",
-            ParDo.of(new StageFn(plan, run))
-                .withOutputTags(receipts, TupleTagList.of(WriteSteps.FAILED)));
+  public PCollectionTuple expand(PCollection<T> input) {
+    WindowingStrategy<?, ?> windowing = input.getWindowingStrategy();
+    boolean global = windowing.getWindowFn() instanceof GlobalWindows;
+    @SuppressWarnings("unchecked") // It only ever gets windows of the input.
+    Coder<BoundedWindow> windows = (Coder<BoundedWindow>) windowing.getWindowFn().windowCoder();
+    StageFn<T> stage =
+        global
+            ? new StageFn.Global<>(packer, run, windows)
+            : new StageFn.Windowed<>(packer, run, windows);
+    TupleTag<KV<String, byte[]>> tag = new TupleTag<>("receipts");
+    boolean keepsBadRows = plan.settings().keepsBadRows();
+    TupleTagList others = keepsBadRows ? TupleTagList.of(WriteSteps.FAILED) : TupleTagList.empty();
+    PCollectionTuple staged = input.apply("Stage", ParDo.of(stage).withOutputTags(tag, others));
+    PCollection<KV<String, byte[]>> receipts =
+        staged.get(tag).setCoder(KvCoder.of(StringUtf8Coder.of(), ByteArrayCoder.of()));
     PCollection<Long> stored =
-        staged
-            .get(receipts)
-            .setCoder(packets.getCoder())
-            .apply(Reify.windows())
-            .apply(
-                Window.<ValueInSingleWindow<KV<Long, byte[]>>>into(new GlobalWindows())
-                    .triggering(DefaultTrigger.of())
-                    .discardingFiredPanes()
-                    .withAllowedLateness(org.joda.time.Duration.ZERO)
-                    // Holds the watermark for the counts, which keep their timestamps.
-                    .withTimestampCombiner(TimestampCombiner.EARLIEST))
-            .apply(WithKeys.of(""))
+        (global ? receipts : receipts.apply(Window.into(new GlobalWindows())))
+            // One pane with all receipts, whatever the input's trigger. Its earliest timestamp
+            // holds
+            // the watermark for the counts, which keep the timestamps of their bundles.
+            .setWindowingStrategyInternal(
+                WindowingStrategy.globalDefault().withTimestampCombiner(TimestampCombiner.EARLIEST))
             .apply(GroupByKey.create())
-            .apply("Move", ParDo.of(new MoveFn(plan.settings())))
+            .apply("Move", ParDo.of(new MoveFn(plan, windows)))
             .setCoder(VarLongCoder.of())
-            .setWindowingStrategyInternal(packets.getWindowingStrategy());
-    return PCollectionTuple.of(WriteSteps.STORED, stored)
-        .and(
+            .setWindowingStrategyInternal(windowing);
+    PCollectionTuple outputs = PCollectionTuple.of(WriteSteps.STORED, stored);
+    return keepsBadRows
+        ? outputs.and(
             WriteSteps.FAILED,
-            staged.get(WriteSteps.FAILED).setRowSchema(Failures.schemaFor(plan.schema())));
+            staged.get(WriteSteps.FAILED).setRowSchema(Failures.schemaFor(plan.schema())))
+        : outputs;
   }
 }

@@ -1,17 +1,24 @@
 package io.qwp.beam.internal.write;
 
-import io.qwp.client.table.write.internal.BundleWriter;
-import io.qwp.client.table.write.internal.spec.WriteSpec;
-import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.values.KV;
 
-/** Writes straight to the tables, and emits how many rows it stored. */
-class WriteFn extends BundleFn<Long> {
+/**
+ * Writes packets straight to their tables. Once the server has acknowledged a bundle, it emits the
+ * number of rows that were stored in each window.
+ */
+class WriteFn extends DoFn<KV<Long, byte[]>, Long> {
   private static final long serialVersionUID = 1L;
 
-  /** Has the runner checkpoint each packet before it is written. */
+  final WritePlan plan;
+  private transient PacketWriter writer;
+
+  /** The variant that makes the runner checkpoint each packet before it is written. */
   static final class OnStableInput extends WriteFn {
     private static final long serialVersionUID = 1L;
+
+    private transient boolean checkedOptions;
 
     OnStableInput(WritePlan plan) {
       super(plan);
@@ -21,39 +28,42 @@ class WriteFn extends BundleFn<Long> {
     @ProcessElement
     @RequiresStableInput
     public void process(ProcessContext context, BoundedWindow window) {
+      if (!checkedOptions) {
+        StableStamps.checkDrain(plan, context.getPipelineOptions());
+        checkedOptions = true;
+      }
       super.process(context, window);
-    }
-
-    @Override
-    BundleWriter<PackedRow> open(PipelineOptions options) {
-      StableStamps.checkDrain(plan, options);
-      return super.open(options);
     }
   }
 
+  @SuppressWarnings("NullAway.Init") // The runner calls setUp.
   WriteFn(WritePlan plan) {
-    super(plan);
+    this.plan = plan;
+  }
+
+  @Setup
+  public void setUp() {
+    writer = new PacketWriter(plan, null);
   }
 
   @ProcessElement
   public void process(ProcessContext context, BoundedWindow window) {
-    writePacket(context, window);
+    writer.write(new PackedRow(context.element().getValue()), context.timestamp(), window);
   }
 
-  @Override
-  BundleWriter<PackedRow> open(PipelineOptions options) {
-    WriteSpec<PackedRow> spec = newSpec();
-    return new BundleWriter<>(spec, new WriteMetrics(spec.connection()));
+  @FinishBundle
+  public void finishBundle(FinishBundleContext context) {
+    for (PacketWriter.Outcome done : writer.commit()) {
+      WriteMetrics.onStored(done.stored);
+      context.output(done.stored, done.earliest, done.window);
+      done.emitFailures(context);
+    }
   }
 
-  @Override
-  long idOf(PackedRow row) {
-    return row.id();
-  }
-
-  @Override
-  Long finish(long stored, long bad) {
-    WriteMetrics.onStored(stored);
-    return stored;
+  @Teardown
+  public void tearDown() {
+    if (writer != null) {
+      writer.close();
+    }
   }
 }

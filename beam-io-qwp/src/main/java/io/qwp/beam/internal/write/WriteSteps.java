@@ -30,7 +30,7 @@ public final class WriteSteps {
 
   private WriteSteps() {}
 
-  /** Returns the collections {@link #STORED} and {@link #FAILED}. */
+  /** Returns {@link #STORED}, and also {@link #FAILED} if the write keeps bad rows. */
   public static <T> PCollectionTuple expand(
       PCollection<T> input, WriteSettings settings, @Nullable TableSelector<T> destinations) {
     ElementRows<T> rows = ElementRows.require(input, "QwpIO.write()");
@@ -38,17 +38,19 @@ public final class WriteSteps {
     WritePlan plan = new WritePlan(settings, rows.schema(), bounded);
     plan.check();
 
+    Packer<T> packer = new Packer<>(plan, rows.toRow(), destinations);
+    if (plan.isStaged()) {
+      return input.apply("Stage and move", new StagedWrite<>(plan, packer));
+    }
     PackFn<T> pack =
         input.getWindowingStrategy().getWindowFn() instanceof GlobalWindows
-            ? new PackFn.Global<>(plan, rows.toRow(), destinations)
-            : new PackFn.Windowed<>(plan, rows.toRow(), destinations);
+            ? new PackFn.Global<>(packer)
+            : new PackFn.Windowed<>(packer);
     PCollection<KV<Long, byte[]>> packets =
         input
             .apply("Pack", ParDo.of(pack))
             .setCoder(KvCoder.of(VarLongCoder.of(), ByteArrayCoder.of()));
-    if (plan.isStaged()) {
-      return packets.apply("Stage and move", new StagedWrite(plan));
-    }
+
     WriteFn write = new WriteFn(plan);
     if (!bounded) {
       switch (StableStamps.of(plan, input.getPipeline().getOptions())) {

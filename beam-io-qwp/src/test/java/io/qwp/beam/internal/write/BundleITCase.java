@@ -1,5 +1,6 @@
 package io.qwp.beam.internal.write;
 
+import static io.qwp.beam.Pipelines.assertNoStagingTable;
 import static io.qwp.beam.Pipelines.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,23 +16,28 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.DoFnTester;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.transforms.windowing.IntervalWindow;
-import org.apache.beam.sdk.transforms.windowing.PaneInfo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
-import org.apache.beam.sdk.values.ValueInSingleWindow;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plays the runner, to put bundles through orders that no runner gives on demand. */
 @SuppressWarnings("deprecation")
 class BundleITCase {
   private static final Schema WORDS = Schema.builder().addStringField("word").build();
+
+  @SuppressWarnings("unchecked")
+  private static final Coder<BoundedWindow> WINDOWS =
+      (Coder<BoundedWindow>) (Coder<?>) GlobalWindow.Coder.INSTANCE;
 
   private final QwpServer server = QwpServer.shared();
   private final String table = QwpServer.uniqueTable("bundles");
@@ -59,38 +65,66 @@ class BundleITCase {
         .containsExactly(List.of("a", 4L), List.of("b", 1L));
   }
 
-  @Test
-  void ofAttemptsThatStageTheSameRowsAtOnceOnlyTheOneThatTheRunnerKeptIsStored() throws Exception {
-    StageFn stage = new StageFn(new WritePlan(settings, WORDS, true), new StagedWrite.Run());
-    List<KV<Long, byte[]>> kept = new ArrayList<>();
-    try (DoFnTester<KV<Long, byte[]>, KV<Long, byte[]>> first = DoFnTester.of(stage);
-        DoFnTester<KV<Long, byte[]>, KV<Long, byte[]>> backup = DoFnTester.of(stage)) {
-      KV<Long, byte[]> twins = pack("a", "a");
-      first.processElement(twins);
-      backup.processElement(twins);
+  @ParameterizedTest
+  @ValueSource(ints = {1, StageFn.SMALL_BUNDLE_BYTES})
+  void ofAttemptsThatStageTheSameRowsAtOnceOnlyTheOneThatTheRunnerKeptIsStored(int letters)
+      throws Exception {
+    String twin = "a".repeat(letters);
+    StagedWrite.Run run = new StagedWrite.Run();
+    List<KV<String, byte[]>> kept = new ArrayList<>();
+    try (DoFnTester<String, KV<String, byte[]>> first = stager(run);
+        DoFnTester<String, KV<String, byte[]>> backup = stager(run)) {
+      for (int row = 0; row < 2; row++) {
+        first.processElement(twin);
+        backup.processElement(twin);
+      }
       first.finishBundle();
       backup.finishBundle();
       first.takeOutputElements();
       kept.addAll(backup.takeOutputElements());
-      // The worker whose attempt was dropped goes on to another bundle.
-      kept.addAll(first.processBundle(List.of(pack("b"))));
+      // The worker whose attempt was dropped goes on to another bundle, which is small.
+      kept.addAll(first.processBundle("b"));
     }
-    assertThat(server.count(table)).isZero();
+    assertThat(server.tableExists(table) ? server.count(table) : 0).isZero();
 
-    Iterable<ValueInSingleWindow<KV<Long, byte[]>>> receipts =
-        kept.stream()
-            .map(
-                r ->
-                    ValueInSingleWindow.of(
-                        r, new org.joda.time.Instant(0), GlobalWindow.INSTANCE, PaneInfo.NO_FIRING))
-            .toList();
-    for (int attempt = 0; attempt < 2; attempt++) {
-      assertThat(DoFnTester.of(new MoveFn(settings)).processBundle(List.of(KV.of("", receipts))))
-          .containsExactly(2L, 1L);
-    }
+    assertThat(move(kept)).containsExactly(2L, 1L);
+    assertThat(move(kept)).containsExactly(2L, 1L);
 
     assertThat(server.rows(table, "SELECT word, count() FROM " + table + " ORDER BY word"))
-        .containsExactly(List.of("a", 2L), List.of("b", 1L));
+        .containsExactly(List.of(twin, 2L), List.of("b", 1L));
+    assertNoStagingTable(server, table);
+  }
+
+  @Test
+  void smallBundlesAreCommittedTogetherByTheLastStep() throws Exception {
+    try (FaultProxy proxy = FaultProxy.to(server)) {
+      settings.url = QwpConfig.parse(proxy.url());
+      List<KV<String, byte[]>> receipts = new ArrayList<>();
+      try (DoFnTester<String, KV<String, byte[]>> stager = stager(new StagedWrite.Run())) {
+        for (int bundle = 0; bundle < 40; bundle++) {
+          receipts.addAll(stager.processBundle("a", "a"));
+        }
+      }
+      assertThat(proxy.connections()).isZero();
+
+      assertThat(move(receipts)).hasSize(40);
+
+      assertThat(server.count(table)).isEqualTo(80);
+      assertThat(proxy.frames()).filteredOn(ProxiedFrame::isCommit).hasSize(1);
+    }
+  }
+
+  @Test
+  void aRestoredJobDoesNotStoreTheSmallBundlesThatItsPredecessorHadMoved() throws Exception {
+    List<KV<String, byte[]>> receipts =
+        new ArrayList<>(stager(new StagedWrite.Run()).processBundle("a"));
+    move(receipts);
+
+    receipts.addAll(stager(new StagedWrite.Run()).processBundle("b"));
+    move(receipts);
+
+    assertThat(server.rows(table, "SELECT word FROM " + table + " ORDER BY word"))
+        .containsExactly(List.of("a"), List.of("b"));
   }
 
   @Test
@@ -190,6 +224,20 @@ class BundleITCase {
     return DoFnTester.of(new WriteFn(new WritePlan(settings, WORDS, false)));
   }
 
+  private DoFnTester<String, KV<String, byte[]>> stager(StagedWrite.Run run) {
+    return DoFnTester.of(new StageFn.Global<>(packer(true), run, WINDOWS));
+  }
+
+  private List<Long> move(List<KV<String, byte[]>> receipts) throws Exception {
+    Iterable<byte[]> all = receipts.stream().map(KV::getValue).toList();
+    return DoFnTester.of(new MoveFn(new WritePlan(settings, WORDS, true), WINDOWS))
+        .processBundle(List.of(KV.of("", all)));
+  }
+
+  private Packer<String> packer(boolean bounded) {
+    return new Packer<>(new WritePlan(settings, WORDS, bounded), word -> row(WORDS, word), null);
+  }
+
   private static List<Row> failures(DoFnTester<?, ?> writer, BoundedWindow window) {
     return writer.getMutableOutput(WriteSteps.FAILED).stream()
         .filter(failure -> failure.getWindow().equals(window))
@@ -199,9 +247,7 @@ class BundleITCase {
 
   private KV<Long, byte[]> pack(String... words) throws Exception {
     try (DoFnTester<String, KV<Long, byte[]>> packer =
-        DoFnTester.of(
-            new PackFn.Global<String>(
-                new WritePlan(settings, WORDS, false), word -> row(WORDS, word), null))) {
+        DoFnTester.of(new PackFn.Global<>(packer(false)))) {
       return packer.processBundle(words).get(0);
     }
   }

@@ -76,10 +76,11 @@ class PackingTest {
     List<KV<Long, byte[]>> packets = new ArrayList<>();
     try (DoFnTester<String, KV<Long, byte[]>> packer =
         DoFnTester.of(
-            new PackFn.Global<String>(
-                new WritePlan(new WriteSettings(), WORDS, false),
-                word -> row(WORDS, word),
-                null))) {
+            new PackFn.Global<>(
+                new Packer<String>(
+                    new WritePlan(new WriteSettings(), WORDS, false),
+                    word -> row(WORDS, word),
+                    null)))) {
       for (String word : List.of("a", third, third, third, "b")) {
         packets.addAll(packer.processBundle(word));
       }

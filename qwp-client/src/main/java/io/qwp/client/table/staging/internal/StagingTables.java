@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Creates staging tables, and takes the last step of a job that wrote to them. Every method waits
@@ -162,15 +163,20 @@ public final class StagingTables implements AutoCloseable {
   }
 
   private void checkComplete(StagedRows rows) {
-    Ticket ticket = new Ticket(rows.area().newScratchTable(), rows.idBlocks());
-    ticket.create(database);
-    ticket.fill(database);
+    Set<Long> kept = Set.copyOf(rows.idBlocks());
     long found = 0;
     for (String target : rows.targets()) {
       String staging = rows.area().tableFor(target);
       if (database.exists(staging)) {
         database.tables().awaitApplied(staging, database.timeout());
-        found += database.count("SELECT count() FROM " + ticket.rowsOf(staging));
+        String rowsOfBlocks =
+            "SELECT %s / %d block, count() FROM %s"
+                .formatted(ROW_ID, StagedRows.IDS_PER_BLOCK, Sql.identifier(staging));
+        found +=
+            database.rows(rowsOfBlocks).stream()
+                .filter(block -> !block.isNull(0) && kept.contains(block.getLong(0)))
+                .mapToLong(block -> block.getLong(1))
+                .sum();
       }
     }
     if (found != rows.rows()) {
