@@ -25,6 +25,7 @@ final class Database implements AutoCloseable {
   private final QwpQueryClient client;
   private final Tables tables;
   private final Duration timeout;
+  private boolean halfway;
 
   Database(QwpConfig connection, Duration timeout) {
     QwpConfig primary =
@@ -83,6 +84,18 @@ final class Database implements AutoCloseable {
     }
   }
 
+  /**
+   * Records whether a target has lost its old rows and does not have its new ones yet. Giving up
+   * then would leave it with neither, so {@link #retry} ignores the timeout.
+   */
+  void setHalfway(boolean halfway) {
+    this.halfway = halfway;
+  }
+
+  boolean isHalfway() {
+    return halfway;
+  }
+
   /** Repeats work that is safe to repeat, until the timeout has passed since its first failure. */
   <R> R retry(String what, Supplier<R> work) {
     Backoff backoff = new Backoff(20, 2000, 0, timeout.toMillis());
@@ -93,6 +106,11 @@ final class Database implements AutoCloseable {
         if (!e.isRetryable()) {
           throw e;
         } else if (!backoff.pause()) {
+          if (halfway) {
+            LOG.warn("Still waiting to {}, as the old rows are gone: {}", what, e.getMessage());
+            backoff.reset();
+            continue;
+          }
           throw new QwpException(
               "Could not %s within %d ms: %s".formatted(what, timeout.toMillis(), e.getMessage()),
               e);

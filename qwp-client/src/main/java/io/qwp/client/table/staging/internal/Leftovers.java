@@ -32,6 +32,7 @@ final class Leftovers {
       try {
         if (table.compareTo(recent) < 0
             && !isWrittenSince(database, table, time)
+            && !new MoveLedger(database).hasUnfinishedOverwrite(table)
             && database.tryDrop(table)) {
           LOG.warn("Dropped table '{}', which a job that failed had left.", table);
         }
@@ -40,6 +41,16 @@ final class Leftovers {
         LOG.warn("Could not drop table '{}', which a job had left: {}", table, e.getMessage());
       }
     }
+  }
+
+  /** The staging tables of overwrites that may have emptied this target and not refilled it. */
+  static List<String> unfinishedOverwrites(Database database, StagingArea own, String target) {
+    int areaLength = own.prefix().length();
+    String suffix = own.tableFor(target).substring(areaLength);
+    return startingWith(database, StagingArea.PREFIX).stream()
+        .filter(table -> table.length() == areaLength + suffix.length() && table.endsWith(suffix))
+        .filter(new MoveLedger(database)::hasUnfinishedOverwrite)
+        .toList();
   }
 
   private static boolean isWrittenSince(Database database, String table, Instant time) {

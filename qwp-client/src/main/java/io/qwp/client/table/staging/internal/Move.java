@@ -52,6 +52,7 @@ final class Move {
   private final Request request;
   private final Duration grace;
   private int failedInserts;
+  private boolean truncateRejected;
 
   Move(Database database, Request request, Duration grace) {
     this.database = database;
@@ -79,6 +80,11 @@ final class Move {
     checkForDoubles(attempts);
   }
 
+  /** Whether the server rejected this overwrite's TRUNCATE, so that the old rows are intact. */
+  boolean isRefusedBeforeTruncating() {
+    return truncateRejected;
+  }
+
   private boolean isDone(List<Attempt> attempts) {
     Attempt done = attempts.stream().filter(a -> a.state() == State.DONE).findAny().orElse(null);
     if (done != null && !done.content().equals(request.content())) {
@@ -97,8 +103,12 @@ final class Move {
     Ticket ticket = new Ticket(request.area().newScratchTable(), request.idBlocks());
     ticket.create(database);
     Witness witness = null;
-    // An overwrite is simply repeated. Its witness could be among the rows that it replaces.
-    if (!request.overwrite()) {
+    if (request.overwrite()) {
+      // An overwrite is simply repeated, and its witness could be among the rows that it replaces.
+      // The ticket is empty, so this moves nothing: it only shows that the server will take the
+      // rows.
+      database.execute(statement.insert(ticket));
+    } else {
       ticket.fill(database);
       witness = statement.findWitness(database, ticket);
     }
@@ -121,13 +131,26 @@ final class Move {
 
   private void insert(MoveStatement statement, Ticket ticket) {
     if (request.overwrite()) {
-      database.execute(
-          "TRUNCATE TABLE " + Sql.identifiers(List.of(ticket.name(), request.target())));
+      truncateTarget(ticket);
       ticket.fill(database);
     }
     // The limit only finds a dead connection, so a move that outlasts it gets longer next time.
     database.execute(
-        statement.insert(ticket), database.timeout().multipliedBy(1L << failedInserts));
+        statement.insert(ticket),
+        database.timeout().multipliedBy(1L << Math.min(failedInserts, MAX_FAILED_INSERTS)));
+  }
+
+  private void truncateTarget(Ticket ticket) {
+    boolean before = database.isHalfway();
+    database.setHalfway(true);
+    try {
+      database.execute(
+          "TRUNCATE TABLE " + Sql.identifiers(List.of(ticket.name(), request.target())));
+    } catch (QueryException e) {
+      truncateRejected = !before && e.reason() == QueryException.Reason.REJECTED;
+      database.setHalfway(!truncateRejected);
+      throw e;
+    }
   }
 
   private void onFailedInsert(Attempt own, QueryException failure) {
@@ -138,7 +161,8 @@ final class Move {
         return;
       }
     }
-    if (++failedInserts == MAX_FAILED_INSERTS) {
+    boolean mayGiveUp = !database.isHalfway() || failure.reason() == QueryException.Reason.REJECTED;
+    if (++failedInserts >= MAX_FAILED_INSERTS && mayGiveUp) {
       throw new QwpException(
           "Could not move the rows of '%s' into table '%s': %s"
               .formatted(request.staging(), request.target(), failure.getMessage()),

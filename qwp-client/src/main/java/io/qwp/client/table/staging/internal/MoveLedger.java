@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class MoveLedger {
   static final String TABLE = "_qwp_moves";
 
+  /** The content of every overwrite. */
+  static final String ALL_ROWS = "all rows";
+
   private static final TableDefinition DEFINITION =
       new TableDefinition(
           TABLE,
@@ -87,6 +90,13 @@ final class MoveLedger {
           attempt.ticket(), attempt, (a, b) -> a.state().compareTo(b.state()) > 0 ? a : b);
     }
     return List.copyOf(attempts.values());
+  }
+
+  /** Whether an overwrite from this staging table began, and no attempt is known to have ended. */
+  boolean hasUnfinishedOverwrite(String staging) {
+    List<Attempt> attempts = database.exists(TABLE) ? read(staging) : List.of();
+    return attempts.stream().anyMatch(attempt -> attempt.content().equals(ALL_ROWS))
+        && attempts.stream().noneMatch(attempt -> attempt.state() == State.DONE);
   }
 
   private static Attempt attempt(Row row) {

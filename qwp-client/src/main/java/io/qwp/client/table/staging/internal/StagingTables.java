@@ -19,6 +19,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Creates staging tables, and takes the last step of a job that wrote to them. Every method waits
@@ -27,6 +29,8 @@ import java.util.Set;
 public final class StagingTables implements AutoCloseable {
   /** How long the server is given to commit a statement that has read its last row. */
   private static final Duration COMMIT_GRACE = Duration.ofSeconds(30);
+
+  private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
 
   private final Database database;
   private final Duration grace;
@@ -51,6 +55,12 @@ public final class StagingTables implements AutoCloseable {
         "create a staging table for '" + target + "'",
         () -> {
           TableSchema table = database.tables().require(target);
+          // A query that reads the emptied target would make the loss permanent.
+          for (String staging : Leftovers.unfinishedOverwrites(database, area, target)) {
+            throw new QwpException(
+                "An earlier overwrite of table '%s' is still in its last step, or was interrupted there. %s"
+                    .formatted(target, howToFinish(staging, target)));
+          }
           create(area, table, table.dedupKeys());
         });
     dropLeftovers();
@@ -79,11 +89,34 @@ public final class StagingTables implements AutoCloseable {
 
   /**
    * Empties the target, adds all rows of its staging table in one transaction, and drops the area's
-   * tables. Queries between the two steps find the target empty.
+   * tables. Queries between the two steps find the target empty. QuestDB cannot undo the first
+   * step, so from then on this call waits through an outage of any length.
    */
   public void overwrite(StagingArea area, String target) {
-    Move.Request request = new Move.Request(area, target, null, "all rows", true);
-    move(area, List.of(new Move(database, request, grace)), () -> {});
+    Move move =
+        new Move(database, new Move.Request(area, target, null, MoveLedger.ALL_ROWS, true), grace);
+    try {
+      database.retry("create the ledger", () -> new MoveLedger(database).create());
+      database.retry("move the staged rows", move::run);
+    } catch (QwpException e) {
+      if (database.isHalfway()) {
+        throw new QwpException(
+            "Table '%s' was emptied, and its new rows could not be stored: %s. %s"
+                .formatted(target, e.getMessage(), howToFinish(area.tableFor(target), target)),
+            e);
+      }
+      // Another process may have finished meanwhile, and dropped the tables.
+      if (!(e instanceof QueryException || e instanceof TableNotFoundException)
+          || !areDone(List.of(move))) {
+        if (move.isRefusedBeforeTruncating()) {
+          tidyUp(area);
+        }
+        throw e;
+      }
+    } finally {
+      database.setHalfway(false);
+    }
+    tidyUp(area);
   }
 
   /**
@@ -94,20 +127,24 @@ public final class StagingTables implements AutoCloseable {
   public void publish(StagingArea area, String target, boolean replace) {
     String staging = area.tableFor(target);
     String replaced = area.newScratchTable();
-    database.retry(
-        "rename table '" + staging + "'",
-        () -> {
-          if (!database.exists(staging)) {
-            return;
-          }
-          database.tables().awaitApplied(staging, database.timeout());
-          if (replace && database.exists(target)) {
-            database.execute(Ddl.renameTable(target, replaced));
-          }
-          rename(staging, target, replaced);
-        });
-    discard(area);
-    dropLeftovers();
+    try {
+      database.retry(
+          "rename table '" + staging + "'",
+          () -> {
+            if (!database.exists(staging)) {
+              return;
+            }
+            database.tables().awaitApplied(staging, database.timeout());
+            if (replace && database.exists(target)) {
+              database.setHalfway(true);
+              database.execute(Ddl.renameTable(target, replaced));
+            }
+            rename(staging, target, replaced);
+          });
+    } finally {
+      database.setHalfway(false);
+    }
+    tidyUp(area);
   }
 
   /** Drops the area's tables, with any rows that were not moved. */
@@ -201,6 +238,22 @@ public final class StagingTables implements AutoCloseable {
         throw e;
       }
     }
+  }
+
+  /** The target is settled by now, so a failure here must not fail the job. */
+  private void tidyUp(StagingArea area) {
+    try {
+      discard(area);
+      dropLeftovers();
+    } catch (QwpException e) {
+      LOG.warn("Could not drop the staging tables {}*. A later job will.", area.prefix(), e);
+    }
+  }
+
+  private static String howToFinish(String staging, String target) {
+    return ("The new rows are kept in table '%s'. If '%s' lacks them, copy them there with INSERT"
+            + " INTO ... SELECT in QuestDB. Then run %s")
+        .formatted(staging, target, Ddl.dropTable(staging));
   }
 
   private void dropLeftovers() {

@@ -18,12 +18,16 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StagingTablesITCase {
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
@@ -195,7 +199,7 @@ class StagingTablesITCase {
     with(tables -> tables.createLike(area, target));
     server.execute("INSERT INTO " + staging + " VALUES (1, 'a', 1, NULL), (1, 'a', 1, NULL)");
     try (FaultProxy proxy = FaultProxy.to(server)) {
-      CompletableFuture<Void> lost = proxy.dropReplyTo(has("INSERT ATOMIC"));
+      CompletableFuture<Void> lost = proxy.dropReplyTo(after("TRUNCATE", "INSERT ATOMIC"));
       with(proxy.url(), NO_GRACE, tables -> tables.overwrite(area, target));
       assertThat(lost).isCompleted();
     }
@@ -206,6 +210,58 @@ class StagingTablesITCase {
     assertThat(server.rows(target, "SELECT n FROM " + target))
         .containsExactly(List.of(1L), List.of(1L), List.of(2L));
     assertNothingIsLeft();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anOutageAfterTheOldRowsAreGoneIsOutlastedWhateverTheTimeout(boolean renames) {
+    stage(1, 10);
+    try (FaultProxy proxy = FaultProxy.to(server);
+        StagingTables tables =
+            new StagingTables(QwpConfig.parse(proxy.url()), Duration.ofSeconds(1), NO_GRACE)) {
+      Predicate<ProxiedFrame> secondStep =
+          renames ? has("RENAME TABLE \"" + staging) : after("TRUNCATE", "INSERT ATOMIC");
+      CompletableFuture<Void> cut = goDownBefore(proxy, secondStep);
+      CompletableFuture<Void> lastStep =
+          CompletableFuture.runAsync(
+              renames
+                  ? () -> tables.publish(area, target, true)
+                  : () -> tables.overwrite(area, target));
+
+      assertThat(cut).succeedsWithin(TIMEOUT);
+      assertThat(lastStep)
+          .failsWithin(Duration.ofMillis(1500))
+          .withThrowableOfType(TimeoutException.class);
+      proxy.heal();
+      assertThat(lastStep).succeedsWithin(TIMEOUT);
+    }
+    assertExact(10);
+  }
+
+  @Test
+  void theRowsOfAnInterruptedOverwriteAreKeptAndStopTheNextOne() throws Exception {
+    StagingArea old = new StagingArea(LocalDate.of(2020, 1, 1), area.id());
+    with(tables -> tables.createForAttempts(old, target));
+    try (FaultProxy proxy = FaultProxy.to(server)) {
+      Thread jobManager =
+          new Thread(() -> with(proxy.url(), NO_GRACE, tables -> tables.overwrite(old, target)));
+      CompletableFuture<Throwable> failure = new CompletableFuture<>();
+      jobManager.setUncaughtExceptionHandler((thread, e) -> failure.complete(e));
+      CompletableFuture<Void> cut = goDownBefore(proxy, after("TRUNCATE", "INSERT ATOMIC"));
+      jobManager.start();
+      cut.get();
+      jobManager.interrupt();
+
+      assertThat(failure.get()).hasMessageContainingAll("was emptied", old.tableFor(target));
+    }
+    try (Database database = new Database(QwpConfig.parse(server.url()), TIMEOUT)) {
+      Leftovers.dropIdleSince(database, Instant.now().plusSeconds(1));
+    }
+
+    assertThatThrownBy(() -> with(tables -> tables.createLike(area, target)))
+        .hasMessageContainingAll("An earlier overwrite", old.tableFor(target));
+    server.execute("DROP TABLE " + old.tableFor(target));
+    with(tables -> tables.createLike(area, target));
   }
 
   @Test
@@ -290,6 +346,26 @@ class StagingTablesITCase {
 
   private static Predicate<ProxiedFrame> has(String sql) {
     return frame -> text(frame).contains(sql);
+  }
+
+  /** Matches the second text once the first has been sent. */
+  private static Predicate<ProxiedFrame> after(String first, String second) {
+    AtomicBoolean seen = new AtomicBoolean();
+    return frame -> {
+      seen.compareAndSet(false, has(first).test(frame));
+      return seen.get() && has(second).test(frame);
+    };
+  }
+
+  /** Cuts the connection in place of the frame, and refuses new ones until the proxy is healed. */
+  private static CompletableFuture<Void> goDownBefore(
+      FaultProxy proxy, Predicate<ProxiedFrame> last) {
+    return proxy.cutBefore(
+        frame -> {
+          boolean matches = last.test(frame);
+          proxy.refuse(matches);
+          return matches;
+        });
   }
 
   private static String text(ProxiedFrame frame) {
