@@ -5,12 +5,14 @@ import io.qwp.client.table.schema.ColumnType;
 import io.qwp.client.table.schema.internal.NameList;
 import io.qwp.client.table.schema.internal.TableLayout;
 import io.qwp.client.table.schema.internal.TableSchema;
+import io.qwp.client.table.schema.internal.TombstoneMarker;
 import io.qwp.flink.common.FlinkTypes;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.flink.table.catalog.Column;
@@ -23,31 +25,47 @@ import org.jspecify.annotations.Nullable;
 record Declaration(List<Column> columns, List<String> key, Map<String, String> options) {
 
   /**
-   * How a table is declared where nobody has said otherwise. The options are those that make a copy
-   * with {@code LIKE} the same kind of table.
+   * Derives the default declaration from the table itself. It includes the options that make a
+   * {@code LIKE} copy the same kind of table.
    *
-   * @param layout null if the table is not one that the sink could have made
+   * @param layout null if the sink could not have created the table, as with a view
    */
   static Declaration of(TableSchema table, List<String> storedKey, @Nullable TableLayout layout) {
-    // Keys that include the row id only make writes repeatable.
+    // Dedup keys that include the row id only make writes idempotent. They are no primary key.
     List<String> key =
         Sql.containsName(storedKey, TableSchema.ROW_ID)
             ? List.of()
             : storedKey.stream().filter(name -> !TableSchema.isInternal(name)).toList();
+    Optional<String> tombstone =
+        TombstoneMarker.tombstoneColumnIn(table.columns())
+            .filter(name -> layout != null && !key.isEmpty());
     List<io.qwp.client.table.schema.Column> visible =
-        table.columns().stream().filter(column -> !TableSchema.isInternal(column.name())).toList();
+        table.columns().stream()
+            .filter(column -> !TableSchema.isInternal(column.name()))
+            .filter(column -> !tombstone.equals(Optional.of(column.name())))
+            .toList();
     List<Column> columns = new ArrayList<>();
     for (var column : visible) {
       DataType type = FlinkTypes.toFlink(column.type());
       boolean neverNull = column.name().equals(table.timestampColumn()) && !key.isEmpty();
       columns.add(Column.physical(column.name(), neverNull ? type.notNull() : type));
     }
-    return layout == null
-        ? new Declaration(columns, key, Map.of())
-        : new Declaration(columns, key, storageOptions(visible, layout)).pinningTimestampOf(table);
+    if (layout == null) {
+      return new Declaration(columns, key, Map.of());
+    }
+    Map<String, String> options = storageOptions(visible, layout);
+    tombstone.ifPresent(
+        name -> {
+          options.put(QwpSinkOptions.DELETES.key(), "tombstone");
+          options.put(QwpSinkOptions.TOMBSTONE_COLUMN.key(), quoted(name));
+        });
+    return new Declaration(columns, key, options).pinningTimestampOf(table);
   }
 
-  /** Names the designated timestamp where the sink could not tell it from another time. */
+  /**
+   * Sets {@code timestamp-column} if the table has several times, among which the sink could not
+   * choose.
+   */
   Declaration pinningTimestampOf(TableSchema table) {
     String designated = table.timestampColumn();
     List<String> times =
@@ -73,7 +91,10 @@ record Declaration(List<Column> columns, List<String> key, Map<String, String> o
     return new Declaration(all, key, options);
   }
 
-  /** Whether a QuestDB column holds a declared one, a leaf of a row, or a key of a map. */
+  /**
+   * Whether a QuestDB column stores a declared column, a field of a declared row, or a key of a
+   * declared map.
+   */
   boolean covers(String stored) {
     List<String> expanded =
         NameList.parse(options.getOrDefault(QwpSinkOptions.EXPAND_COLUMNS.key(), ""));

@@ -2,6 +2,7 @@ package io.qwp.flink.sink.internal;
 
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.ColumnType;
+import io.qwp.client.table.schema.internal.TombstoneMarker;
 import io.qwp.client.table.value.internal.FlatFields;
 import io.qwp.client.table.write.RowSerializer;
 import io.qwp.client.table.write.RowWriter;
@@ -60,12 +61,16 @@ public abstract class ChangeSerializer<T> implements RowSerializer<T> {
     private static final long serialVersionUID = 1L;
 
     public Tombstones(RowSerializer<T> values, String column, String option) {
-      super(values, List.of(new Column(column, ColumnType.BOOLEAN)), "name another with " + option);
+      super(
+          values,
+          List.of(new Column(column, ColumnType.BOOLEAN), TombstoneMarker.of(column)),
+          "name another with " + option);
     }
 
     @Override
     void putChange(RowKind kind, int field, RowWriter row) {
       row.putBoolean(field, ChangeFilter.removes(kind));
+      row.putBoolean(field + 1, false);
     }
   }
 

@@ -144,6 +144,36 @@ class ChangelogsITCase extends SqlJobs {
   }
 
   @Test
+  void tombstonesAreHiddenFromADeclarationThatKnowsNothingOfThem() throws Exception {
+    declare(CUSTOMERS, "sink.deletes=tombstone", "sink.tombstone-column=gone");
+    insert("VALUES (1, 'a'), (2, 'b')");
+    server.execute("INSERT INTO " + table + " (id, gone, _qwp_epoch) VALUES (2, true, 0)");
+    tables.executeSql("CREATE CATALOG c WITH ('type' = 'qwp', 'url' = '" + server.url() + "')");
+
+    declare("id INT, name STRING");
+    assertThat(select("SELECT * FROM t")).containsExactly(Row.of(1, "a"));
+    assertThat(select("SELECT * FROM c.qdb." + table)).containsExactly(Row.of(1, "a"));
+    assertThat(
+            select(
+                "SELECT t.id FROM (SELECT *, PROCTIME() p FROM (VALUES 1, 2) v(id)) o JOIN t FOR SYSTEM_TIME AS OF o.p ON t.id = o.id"))
+        .containsExactly(Row.of(1));
+    declare("id INT, gone BOOLEAN");
+    assertThat(select("SELECT id FROM t WHERE gone")).containsExactly(Row.of(2));
+    tables.getCatalog("c").orElseThrow().close();
+  }
+
+  @Test
+  void aDeclarationThatLacksAKeyedTablesColumnMayNotEraseIt() throws Exception {
+    declare(CUSTOMERS);
+    insert("VALUES (1, 'a')");
+    declare("id INT, age INT, PRIMARY KEY (id) NOT ENFORCED");
+
+    assertThatThrownBy(() -> insert("VALUES (1, 30)"))
+        .hasStackTraceContaining("the rows lack its columns [name]");
+    assertThat(stored("SELECT name FROM %s")).containsExactly(List.of("a"));
+  }
+
+  @Test
   void aReadThatFollowsTheTableGetsALaterTombstoneAsADelete() throws Exception {
     declare(
         CUSTOMERS, "sink.deletes=tombstone", "scan.mode=continuous", "scan.changelog-mode=upsert");
@@ -151,7 +181,8 @@ class ChangelogsITCase extends SqlJobs {
 
     try (CloseableIterator<Row> changes = tables.executeSql("SELECT * FROM t").collect()) {
       assertThat(changes.next()).isEqualTo(Row.of(2, "b"));
-      server.execute("INSERT INTO " + table + " VALUES (2, 'b', true, 0)");
+      server.execute(
+          "INSERT INTO " + table + " (id, name, deleted, _qwp_epoch) VALUES (2, 'b', true, 0)");
       assertThat(changes.next()).isEqualTo(Row.ofKind(DELETE, 2, "b"));
     }
   }

@@ -29,7 +29,12 @@ public enum LossyKind {
   /** A designated timestamp before 1970 becomes the start of 1970. */
   BEFORE_1970("before-1970"),
   /** A local time that its zone skips, when summer time starts, is moved forward. */
-  SKIPPED_TIME("skipped-time");
+  SKIPPED_TIME("skipped-time"),
+  /**
+   * An upsert erases the table's columns that the rows lack. Unlike the other kinds, this one is
+   * refused when the writer starts, and is not counted.
+   */
+  ERASED_COLUMNS("erased-columns");
 
   private final String text;
 

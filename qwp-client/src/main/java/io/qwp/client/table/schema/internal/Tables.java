@@ -120,6 +120,25 @@ public final class Tables {
             .anyMatch(ddl -> SKIP_KEYS.matcher(String.valueOf(ddl.getString(0))).find());
   }
 
+  /** Whether queries see no row in the table. */
+  public boolean isEmpty(String table) {
+    return rows("SELECT 1 FROM " + Sql.identifier(table) + " LIMIT 1").isEmpty();
+  }
+
+  /** Whether any row has a value that the column would not get if a writer left it out. */
+  public boolean holdsValues(String table, Column column) {
+    String test =
+        switch (column.type().kind()) {
+          case BOOLEAN -> "%s = true";
+          case BYTE, SHORT -> "%s != 0";
+          case DOUBLE_ARRAY -> "dim_length(%s, 1) IS NOT NULL";
+          default -> "%s IS NOT NULL";
+        };
+    String where = test.formatted(Sql.identifier(column.name()));
+    return !rows("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(Sql.identifier(table), where))
+        .isEmpty();
+  }
+
   /** Adds the columns that the table lacks, and returns once queries see them. */
   public TableSchema addColumns(String table, List<Column> columns, TableLayout layout) {
     for (Column column : columns) {

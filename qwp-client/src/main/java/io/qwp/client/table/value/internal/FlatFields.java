@@ -56,6 +56,11 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
         && column.regionMatches(true, 0, prefix, 0, prefix.length());
   }
 
+  /** Whether the name is that of a column which marks a nested row that has only NULL fields. */
+  public static boolean isEmptyMarker(String column) {
+    return column.endsWith(SEPARATOR + EMPTY_MARKER);
+  }
+
   /** Throws {@link IllegalArgumentException} if a document's parts lie this deep. */
   public static void checkDepth(int depth) {
     if (depth > MAX_DEPTH) {

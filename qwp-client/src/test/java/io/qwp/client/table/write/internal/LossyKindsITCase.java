@@ -16,10 +16,15 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class LossyKindsITCase {
+  /** The kinds that are about one value. Erased columns are a matter of the whole table. */
+  private static final Set<LossyKind> VALUE_KINDS =
+      EnumSet.complementOf(EnumSet.of(LossyKind.ERASED_COLUMNS));
+
   private final QwpServer server = QwpServer.shared();
   private final String table = QwpServer.uniqueTable("lossy");
 
@@ -50,7 +55,7 @@ class LossyKindsITCase {
 
   @Test
   void eachKindIsAllowedAloneAndCounted() {
-    for (LossyKind allowed : LossyKind.values()) {
+    for (LossyKind allowed : VALUE_KINDS) {
       List<BadRow> badRows = new ArrayList<>();
       Map<LossyKind, Integer> counts = new EnumMap<>(LossyKind.class);
       WriteSpec<Consumer<RowWriter>> spec =
@@ -72,7 +77,7 @@ class LossyKindsITCase {
             }
           };
       try (BundleWriter<Consumer<RowWriter>> writer = new BundleWriter<>(spec, counter)) {
-        List.of(LossyKind.values()).forEach(kind -> writer.write(rowWith(kind)));
+        VALUE_KINDS.forEach(kind -> writer.write(rowWith(kind)));
         // An allowed change in a row that is bad for another reason does not count.
         writer.write(rowWith(allowed).andThen(row -> row.reject(0, 1, "on purpose")));
         writer.commit();
@@ -81,10 +86,10 @@ class LossyKindsITCase {
       assertThat(counts).isEqualTo(Map.of(allowed, 1));
       assertThat(badRows.subList(0, badRows.size() - 1))
           .zipSatisfy(
-              EnumSet.complementOf(EnumSet.of(allowed)),
+              VALUE_KINDS.stream().filter(kind -> kind != allowed).toList(),
               (row, kind) -> assertThat(row.reason()).contains("'" + kind + "'"));
     }
-    assertThat(server.count(table)).isEqualTo(LossyKind.values().length);
+    assertThat(server.count(table)).isEqualTo(VALUE_KINDS.size());
   }
 
   @Test

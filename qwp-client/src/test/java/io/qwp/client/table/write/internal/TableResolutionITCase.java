@@ -17,6 +17,7 @@ import io.qwp.testkit.QwpServer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -49,6 +50,28 @@ class TableResolutionITCase {
 
   private List<List<Object>> rows(String columns) {
     return server.rows(table, "SELECT " + columns + " FROM " + table);
+  }
+
+  @Test
+  void rowsThatLackColumnsOfAKeyedTableAreRefusedUnlessThoseAreNewAndEmpty() {
+    create(
+        " (v LONG, ts TIMESTAMP, s SYMBOL, b BOOLEAN, n SHORT, a DOUBLE[], c CHAR, x BINARY, u UUID, m DECIMAL(9, 2), g GEOHASH(2c), ip IPv4)"
+            + " TIMESTAMP(ts) PARTITION BY DAY WAL DEDUP UPSERT KEYS(ts)");
+    String fields = "v LONG, ts TIMESTAMP";
+    assertThatThrownBy(() -> Fields.commit(spec(fields), row(1)))
+        .hasMessageContaining("lack its columns [s, b, n, a, c, x, u, m, g, ip]");
+
+    server.execute("INSERT INTO %s (v, ts) VALUES (1, '%s')".formatted(table, TIME));
+    server.awaitApplied(table);
+    Fields.commit(spec(fields), row(2));
+    server.execute("UPDATE " + table + " SET b = true, s = 'kept', a = ARRAY[1.0]");
+    server.awaitApplied(table);
+
+    assertThatThrownBy(() -> Fields.commit(spec(fields), row(3)))
+        .hasMessageContaining("lack its columns [s, b, a]");
+    assertThat(rows("v, b")).containsExactly(List.of(2L, true));
+    Fields.commit(spec(fields).lossyValues(Set.of(LossyKind.ERASED_COLUMNS)), row(4));
+    assertThat(rows("v, b")).containsExactly(List.of(4L, false));
   }
 
   @Test

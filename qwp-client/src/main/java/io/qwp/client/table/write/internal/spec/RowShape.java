@@ -78,7 +78,7 @@ public record RowShape(
   }
 
   /** Whether a key of an expanded field could give a column of this name. */
-  boolean isOfExpansion(String column) {
+  public boolean isOfExpansion(String column) {
     return expansions.covers(new FieldNames(flatFields), column);
   }
 

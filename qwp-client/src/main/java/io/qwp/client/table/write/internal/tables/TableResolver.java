@@ -22,6 +22,7 @@ import io.qwp.client.table.write.internal.spec.WritableTables;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,8 @@ public final class TableResolver {
               + Ddl.enableDedup(table.name(), table.dedupKeys()));
     }
     List<Column> missing = new ArrayList<>();
-    mapFields(table, timestampField, missing);
+    Collection<Column> written = mapFields(table, timestampField, missing).values();
+    ErasedColumns.check(tables, table, written, spec);
     if (spec.exactlyOnce() && table.dedupKeys().isEmpty() && table.column(ROW_ID).isEmpty()) {
       missing.add(new Column(ROW_ID, ColumnType.LONG));
     }
