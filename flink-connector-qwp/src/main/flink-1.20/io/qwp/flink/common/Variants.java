@@ -2,9 +2,13 @@ package io.qwp.flink.common;
 
 import org.apache.flink.annotation.Internal;
 
-/** Flink 1.20 has no VARIANT, so no value ever comes here. */
+/**
+ * The Flink 1.20 stand-in for the VARIANT conversions. That version has no such type, so these
+ * methods are never called.
+ */
 @Internal
-@SuppressWarnings("DoNotCallSuggester") // The code that both lines share has to name them.
+@SuppressWarnings(
+    "DoNotCallSuggester") // Code that both Flink versions share must be able to call these methods.
 public final class Variants {
   private Variants() {}
 

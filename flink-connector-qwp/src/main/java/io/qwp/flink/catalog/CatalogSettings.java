@@ -19,16 +19,19 @@ import org.apache.flink.table.factories.FactoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A catalog's options, checked.
+ * The validated options of a catalog.
  *
- * @param rowtime the computed column that every table gets, if any
- * @param tableDefaults the options that lie beneath each table's own
+ * @param rowtime the name of the computed column that every table gets, if any
+ * @param tableDefaults the default options of every table
  */
 @Internal
 public record CatalogSettings(
     QwpConfig config, @Nullable String rowtime, Map<String, String> tableDefaults) {
 
-  /** Any option of a table can be a default for all, unless it names something in one table. */
+  /**
+   * Returns the catalog's options. Every table option is among them as a default, except those that
+   * name something in one particular table.
+   */
   public static Set<ConfigOption<?>> optionalOptions() {
     Set<ConfigOption<?>> options = new HashSet<>(new QwpDynamicTableFactory().optionalOptions());
     options.removeAll(
@@ -65,7 +68,7 @@ public record CatalogSettings(
         defaults);
   }
 
-  /** The defaults hold credentials. */
+  /** Leaves out the table defaults, because they contain credentials. */
   @Override
   public String toString() {
     return config.toString();

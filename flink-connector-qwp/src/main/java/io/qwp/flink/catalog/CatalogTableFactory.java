@@ -29,11 +29,17 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** The connector's factory, for the catalog's tables and for those that a statement creates. */
+/**
+ * Creates sources and sinks for the catalog's tables, including tables that a statement is about to
+ * create.
+ */
 @Internal
 public final class CatalogTableFactory
     implements DynamicTableSourceFactory, DynamicTableSinkFactory {
-  /** Marks a table that its sink has yet to create. The value says whether it replaces one. */
+  /**
+   * An option that marks a table which its sink has yet to create. The value says whether the table
+   * replaces an existing one.
+   */
   private static final String REPLACES = "pending.replaces";
 
   private final QwpDynamicTableFactory connector = new QwpDynamicTableFactory();
@@ -45,19 +51,22 @@ public final class CatalogTableFactory
     this.session = session;
   }
 
-  /** The table of {@code CREATE TABLE AS}, marked so that its sink creates it. */
+  /** Marks the table of a {@code CREATE TABLE AS}, so that its sink will create it. */
   public static ResolvedCatalogTable pending(ResolvedCatalogTable table, boolean replaces) {
     Map<String, String> options = new HashMap<>(table.getOptions());
     options.put(REPLACES, String.valueOf(replaces));
     return table.copy(options);
   }
 
-  /** What to create for a definition, or a refusal of what could not be written and read back. */
+  /**
+   * Works out the QuestDB table for a definition. It refuses a definition that could not be written
+   * and read back.
+   */
   public TableCreation plan(ObjectIdentifier name, ResolvedCatalogTable table) {
     return plan(context(name, table));
   }
 
-  /** Refuses the options of an existing table if no sink could be made with them. */
+  /** Validates new options for an existing table, by building a sink with them. */
   public void checkOptions(ObjectIdentifier name, ResolvedCatalogTable table) {
     connector.newTable(context(name, table));
   }
@@ -73,12 +82,16 @@ public final class CatalogTableFactory
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    // For a compiled plan, Flink also brings the temporary tables that are named after the catalog.
+    // When it restores a compiled plan, Flink also calls this for temporary tables whose
+    // identifier is in this catalog. Those keep their own options.
     return connector.createDynamicTableSource(
         context.isTemporary() ? context : inThisCatalog(context));
   }
 
-  /** A table that the catalog did not describe is the new one of {@code CREATE TABLE AS}. */
+  /**
+   * Creates a sink. A table that the catalog did not describe is the new table of a {@code CREATE
+   * TABLE AS}, and its sink must create it.
+   */
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
     Map<String, String> options = context.getCatalogTable().getOptions();
@@ -156,7 +169,10 @@ public final class CatalogTableFactory
         options);
   }
 
-  /** Refuses the parts of a definition that the next description would silently lack. */
+  /**
+   * Refuses the parts of a definition that cannot be stored, which would otherwise be missing
+   * silently the next time that the table is described.
+   */
   private void checkStorable(String name, ResolvedCatalogTable table) {
     ResolvedSchema schema = table.getResolvedSchema();
     List<Column> unstored = schema.getColumns().stream().filter(c -> !c.isPhysical()).toList();
@@ -189,7 +205,10 @@ public final class CatalogTableFactory
         "QuestDB cannot store " + what + ". Use CREATE TEMPORARY TABLE for that.");
   }
 
-  /** Replaces a reference that {@code LIKE} has copied, or that a compiled plan has kept. */
+  /**
+   * Points the table at this catalog's defaults, in place of a reference that {@code LIKE} has
+   * copied or that a compiled plan has kept.
+   */
   private Context inThisCatalog(Context context) {
     Map<String, String> options = new HashMap<>(context.getCatalogTable().getOptions());
     options.remove(REPLACES);

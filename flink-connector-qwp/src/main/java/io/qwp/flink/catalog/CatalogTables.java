@@ -25,7 +25,10 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a table's declaration into the form that Flink needs at the place where it asks. */
+/**
+ * Converts a table's declaration into a Flink table. The result depends on what Flink is going to
+ * use it for.
+ */
 @Internal
 public final class CatalogTables {
   private final @Nullable String rowtime;
@@ -33,7 +36,12 @@ public final class CatalogTables {
   private final ReadableConfig session;
   private final SchemaResolver resolver = new SchemaResolver();
 
-  /** Takes the name of the computed column with the watermark, if tables get one. */
+  /**
+   * Creates the converter.
+   *
+   * @param rowtime the name of the computed column that carries the watermark, or null if tables
+   *     get none
+   */
   public CatalogTables(@Nullable String rowtime, CatalogDefaults defaults, ReadableConfig session) {
     this.rowtime = rowtime;
     this.defaults = defaults;
@@ -41,9 +49,12 @@ public final class CatalogTables {
   }
 
   /**
-   * Flink resolves no key that may hold NULL, as QuestDB's may. The planner copes with one, and
-   * must know of the NULLs to answer rightly, so it gets a schema that is resolved already. A copy
-   * made with {@code LIKE} gets the key as NOT NULL, and a handle of the Table API gets no key.
+   * Describes a table to Flink.
+   *
+   * <p>QuestDB's key columns may hold NULL, and Flink refuses to resolve such a key. The planner
+   * can work with one, however, and must know about the NULLs to give right answers, so it gets a
+   * schema that is already resolved. A copy made with {@code LIKE} gets the key as NOT NULL, and
+   * {@code TableEnvironment.from} gets no key.
    */
   public CatalogTable describe(DeclaredTable declared) {
     Declaration declaration = declared.declaration();
@@ -67,7 +78,7 @@ public final class CatalogTables {
       return new ResolvedCatalogTable(table, new ResolvedSchema(columns, List.of(), primaryKey));
     }
     if (dimension) {
-      // Flink plans no lookup join on a table with a watermark.
+      // Flink does not plan a lookup join on a table that has a watermark.
       columns.add(time.get().withoutWatermark());
       return new ResolvedCatalogTable(table, new ResolvedSchema(columns, List.of(), primaryKey));
     }
@@ -79,7 +90,10 @@ public final class CatalogTables {
         table, new ResolvedSchema(columns, parsed.getWatermarkSpecs(), primaryKey));
   }
 
-  /** Only a declared column that shows the designated timestamp as it is stored can be followed. */
+  /**
+   * Returns the rowtime column for a table. There is one only if a declared column shows the
+   * designated timestamp without any conversion.
+   */
   private Optional<Rowtime> rowtimeOf(DeclaredTable declared) {
     TableSchema table = declared.stored();
     List<Column> columns = declared.declaration().columns();

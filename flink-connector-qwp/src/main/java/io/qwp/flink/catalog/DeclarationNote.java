@@ -18,9 +18,11 @@ import org.apache.flink.table.catalog.exceptions.CatalogException;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 
 /**
- * The stored form of a declaration that its table cannot show by itself. It also records what the
- * table looked like then, and is void once one of those columns or the keys have been changed in
- * QuestDB. Columns that were added since are shown after the declared ones.
+ * Serializes a declaration that cannot be derived from its table, such as one with a DATE or a ROW.
+ *
+ * <p>The note also records the table's columns and keys at that time. If any of those is later
+ * changed in QuestDB, the note no longer applies. Columns that were added since are shown after the
+ * declared ones.
  */
 final class DeclarationNote {
   private static final String VERSION = "1";
@@ -56,7 +58,7 @@ final class DeclarationNote {
     }
   }
 
-  /** The note's declaration, or the table's own if the note is void. */
+  /** Returns the note's declaration, or {@code own} if the note no longer applies to the table. */
   static Declaration read(String text, TableSchema table, Declaration own) {
     Properties note = parse(text, table);
     List<String> stored = get(note, "stored-column");
@@ -107,7 +109,10 @@ final class DeclarationNote {
     return columns;
   }
 
-  /** Whoever can write the note must not be able to point a reader at another server or file. */
+  /**
+   * Reads the note's options. Only table options are accepted, so that whoever can write the note
+   * cannot point a reader at another server or file.
+   */
   private static Map<String, String> options(Properties note) {
     Map<String, String> options = new TreeMap<>();
     for (String name : note.stringPropertyNames()) {

@@ -26,7 +26,7 @@ public final class DeclaredTable {
   private final TableSchema stored;
   private final Declaration declaration;
 
-  /** Whether the declaration is not the one that the table would get by itself. */
+  /** Whether the declaration comes from a stored note, and not from the table alone. */
   private final boolean noted;
 
   private DeclaredTable(TableSchema stored, Declaration declaration, boolean noted) {
@@ -59,7 +59,9 @@ public final class DeclaredTable {
     return declaration;
   }
 
-  /** Adds columns at the end and changes options, or refuses before it has changed anything. */
+  /**
+   * Appends columns and changes options. Any other change is refused before anything is altered.
+   */
   public void alter(QwpQueryClient client, List<TableChange> changes) {
     Map<String, String> options = new TreeMap<>(declaration.options());
     List<org.apache.flink.table.catalog.Column> declared = new ArrayList<>();
@@ -75,7 +77,7 @@ public final class DeclaredTable {
           && add.getColumn().isPhysical()
           && add.getPosition() == null) {
         Column column = storedColumn(add.getColumn().getName(), add.getColumn().getDataType());
-        // The rows that are stored already hold NULL there.
+        // The column must be nullable, because the existing rows have no value for it.
         DataType type = add.getColumn().getDataType().nullable();
         added.add(column);
         declared.add(org.apache.flink.table.catalog.Column.physical(column.name(), type));

@@ -10,16 +10,17 @@ import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For {@code CREATE TABLE AS} and {@code REPLACE TABLE AS}, Flink drops, creates and describes the
- * table before it has planned the query. The catalog only notes those steps here and leaves the
- * work to the sink, so that a statement that is refused or fails destroys nothing. A note holds
- * only for the thread's very next step on the same table.
+ * Defers the catalog calls of {@code CREATE TABLE AS} and {@code REPLACE TABLE AS}.
+ *
+ * <p>Flink drops, creates and describes the table before it has planned the query. The catalog only
+ * records those steps here and leaves the work to the sink, so that a statement which is refused or
+ * fails destroys nothing. A record is valid only for the same thread's next call on the same table.
  */
 @Internal
 public final class PendingTables {
   private final Map<Thread, Step> steps = new ConcurrentHashMap<>();
 
-  /** A table that was created, or else dropped. */
+  /** A deferred step. The table was dropped if {@code created} is null. */
   private record Step(ObjectPath path, @Nullable ResolvedCatalogTable created) {}
 
   public void noteDropped(ObjectPath path) {

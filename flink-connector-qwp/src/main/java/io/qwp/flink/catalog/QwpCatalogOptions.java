@@ -5,7 +5,10 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 
-/** The options of the catalog itself. It also takes those of tables, as defaults for all. */
+/**
+ * The options of the catalog itself. A catalog also accepts table options, as defaults for all of
+ * its tables.
+ */
 @PublicEvolving
 public final class QwpCatalogOptions {
   public static final ConfigOption<String> DATABASE =

@@ -16,10 +16,10 @@ import org.apache.flink.table.types.logical.TimestampKind;
 import org.apache.flink.table.types.logical.TimestampType;
 
 /**
- * The computed column that carries a table's watermark. Flink allows none on the designated
- * timestamp itself, which is finer than a millisecond.
+ * The computed column that carries a table's watermark. Flink does not allow a watermark on the
+ * designated timestamp itself, because that is finer than a millisecond.
  *
- * @param position of the designated timestamp among the columns
+ * @param position the index of the designated timestamp among the columns
  */
 record Rowtime(String name, Column timestamp, int position) {
   private static final String WATERMARK = "SOURCE_WATERMARK()";
@@ -30,7 +30,7 @@ record Rowtime(String name, Column timestamp, int position) {
         : new Rowtime(wanted, timestamp, columns.indexOf(timestamp));
   }
 
-  /** Whether this column is one that a catalog added, and that {@code LIKE} has copied. */
+  /** Whether this is a rowtime column that a catalog added and that {@code LIKE} has copied. */
   static boolean isCopy(Column column, ResolvedSchema schema) {
     return column instanceof Column.ComputedColumn computed
         && computed
@@ -54,7 +54,8 @@ record Rowtime(String name, Column timestamp, int position) {
   }
 
   /**
-   * The column with the type that a watermark gives it, since the query was validated with that.
+   * Returns the column for a table without the watermark. It keeps the rowtime type, because the
+   * query has already been validated with that type.
    */
   Column withoutWatermark() {
     boolean nullable = timestamp.getDataType().getLogicalType().isNullable();

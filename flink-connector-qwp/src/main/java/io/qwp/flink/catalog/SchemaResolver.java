@@ -9,8 +9,9 @@ import org.apache.flink.table.catalog.ResolvedSchema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has Flink's planner parse a schema's expressions, as a compiled plan can hold no others. A
- * catalog is given no planner, so this starts one on first use. Thread-safe.
+ * Resolves a schema's expressions with Flink's planner, because a compiled plan can only hold
+ * expressions that the planner has parsed. Flink gives a catalog no planner, so this class starts
+ * one on first use. Thread-safe.
  */
 final class SchemaResolver {
   private @Nullable TableEnvironment planner;

@@ -19,9 +19,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
 
-/** Sorts the options of {@code CREATE TABLE} by what the catalog does with them. */
+/** Classifies the options of {@code CREATE TABLE} by what the catalog does with them. */
 final class TableOptions {
-  /** The table itself shows these once it exists. */
+  /** Options that can be read back from the QuestDB table once it exists. */
   static final Set<String> STORAGE =
       keys(
           QwpOptions.TIMESTAMP_COLUMN,
@@ -32,7 +32,10 @@ final class TableOptions {
           PARTITION_BY,
           TTL);
 
-  /** These say what the stored values mean, so a table keeps even a catalog's default for them. */
+  /**
+   * Options that say what the stored values mean. A table keeps them even if they came from the
+   * catalog's defaults.
+   */
   static final Set<String> MEANING =
       keys(TIMESTAMP_UNIT, TIME_ZONE, EXPAND_COLUMNS, CHANGELOG_MODE, DELETES, TOMBSTONE_COLUMN);
 
@@ -42,7 +45,10 @@ final class TableOptions {
     return key.startsWith("sink.") || STORAGE.contains(key) || MEANING.contains(key);
   }
 
-  /** Where logs are kept is a matter for each job, and not for the table. */
+  /**
+   * Whether the catalog stores the option. Transaction log options belong to a job, and not to the
+   * table.
+   */
   static boolean isKept(String key) {
     return isAccepted(key) && !key.startsWith("sink.transaction-log.");
   }

@@ -23,7 +23,7 @@ import org.apache.flink.table.expressions.Expression;
  * sense. Subclasses supply the tables.
  */
 @Internal
-public abstract class TablesOnlyCatalog implements Catalog {
+public abstract class TablesOnlyCatalog implements Catalog, TemporaryListenerBase {
   private final String name;
   private final String database;
 
@@ -176,7 +176,9 @@ public abstract class TablesOnlyCatalog implements Catalog {
     }
   }
 
-  /** Unknown here, so that the planner asks the table source, which knows the filters too. */
+  /**
+   * Returns no statistics, so that the planner asks the table source, which also knows the filters.
+   */
   @Override
   public CatalogTableStatistics getTableStatistics(ObjectPath table) {
     return CatalogTableStatistics.UNKNOWN;
@@ -233,4 +235,15 @@ public abstract class TablesOnlyCatalog implements Catalog {
     return new UnsupportedOperationException(
         "The QuestDB catalog '" + name + "' does not support " + what + ".");
   }
+
+  @Override
+  public void onDropTemporaryTable(ObjectPath path) {}
+
+  @Override
+  public CatalogFunction onCreateTemporaryFunction(ObjectPath path, CatalogFunction function) {
+    return function;
+  }
+
+  @Override
+  public void onDropTemporaryFunction(ObjectPath path) {}
 }

@@ -1,4 +1,4 @@
-/** How QuestDB's tables appear in the catalog, and what the catalog leaves out. */
+/** Presents QuestDB's tables to Flink, and turns Flink's DDL into QuestDB's. */
 @NullMarked
 package io.qwp.flink.catalog;
 

@@ -16,7 +16,10 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
-/** A row type, and where each of its values is stored. The sink and the source both go by it. */
+/**
+ * Maps each field of a row type to the flat columns that store it. The sink and the source both use
+ * this mapping.
+ */
 @Internal
 public record FlatRowType(List<Member> members, FlatFields fields) {
   /** A field of a row. */
@@ -34,7 +37,11 @@ public record FlatRowType(List<Member> members, FlatFields fields) {
   /** A nested row. */
   public record Nested(LogicalType type, List<Member> members, NestedRow row) implements Member {}
 
-  /** Throws {@link IllegalArgumentException} naming every column that QuestDB cannot hold. */
+  /**
+   * Flattens a row type.
+   *
+   * @throws IllegalArgumentException naming every column that QuestDB cannot hold
+   */
   public static FlatRowType of(RowType type) {
     FlatFields.Builder fields = FlatFields.builder();
     List<Member> members = membersOf(type, fields);
@@ -61,7 +68,7 @@ public record FlatRowType(List<Member> members, FlatFields fields) {
     return true;
   }
 
-  /** By name, since Flink 1.20 has no such constant. */
+  /** Whether the type is VARIANT. It compares names, because Flink 1.20 has no such constant. */
   public static boolean isVariant(LogicalType type) {
     return type.getTypeRoot().name().equals("VARIANT");
   }
@@ -100,7 +107,10 @@ public record FlatRowType(List<Member> members, FlatFields fields) {
             : fields.add(name, column));
   }
 
-  /** The type, or a type within it, that has neither a column nor a JSON form. */
+  /**
+   * Finds a type, at any depth, that can be stored neither in a column nor as JSON. Returns null if
+   * there is none.
+   */
   private static @Nullable LogicalType unfitPart(LogicalType type) {
     if (isRow(type) || isDocument(type)) {
       return type.getChildren().stream()

@@ -6,9 +6,12 @@ import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Tells why Flink is calling, where its interfaces do not say and a safe answer depends on it. Each
- * method looks for one of Flink's methods on the stack. Should a release rename it, the answer is
- * false, and the connector behaves as any other would; a test on each Flink line watches for that.
+ * Finds out why Flink is calling, in the cases where its interfaces do not say and a correct answer
+ * depends on it.
+ *
+ * <p>Each method looks for one of Flink's methods on the call stack. If a Flink release renames
+ * that method, the answer is false and the connector behaves like any other. Tests on both Flink
+ * versions detect such a rename.
  */
 @Internal
 public final class FlinkCaller {
@@ -16,34 +19,47 @@ public final class FlinkCaller {
 
   private FlinkCaller() {}
 
-  /** A filter is offered to a plain scan. Those of a lookup join come through another rule. */
+  /**
+   * Whether a filter is being pushed into a plain scan. The filters of a lookup join come through
+   * another rule.
+   */
   public static boolean isFilteringAScan() {
     return isOnStack(frame -> isIn(frame, "PushFilterIntoTableSourceScanRule"));
   }
 
-  /** An aggregate is offered to a scan, although a step that computes columns lies between them. */
+  /**
+   * Whether an aggregate is being pushed into a scan past a Calc, which may compute columns in
+   * between.
+   */
   public static boolean isAggregatingAcrossACalc() {
     return isOnStack(frame -> frame.getClassName().endsWith("CalcIntoScanRule"));
   }
 
-  /** A job is put together only to be shown. */
+  /** Whether the job is being built only for {@code EXPLAIN}. */
   public static boolean isExplaining() {
     return isOnStack(
         frame -> isIn(frame, ENVIRONMENT) && frame.getMethodName().startsWith("explain"));
   }
 
-  /** A table is dropped, created or described as a step of {@code CREATE TABLE AS} or of RTAS. */
+  /**
+   * Whether a table is being dropped, created or described as a step of {@code CREATE TABLE AS} or
+   * {@code REPLACE TABLE AS}.
+   */
   public static boolean isCreatingTableAs() {
     return isOnStack(frame -> isIn(frame, ENVIRONMENT, "getModifyOperation"));
   }
 
-  /** A table is described for {@code TableEnvironment.from}, and not yet for the planner. */
+  /**
+   * Whether a table is being described for {@code TableEnvironment.from}, and not yet for the
+   * planner.
+   */
   public static boolean isOpeningATableApiHandle() {
     return isOnStack(frame -> isIn(frame, ENVIRONMENT, "scanInternal"));
   }
 
   /**
-   * A table is described for {@code FOR SYSTEM_TIME AS OF}, and not for a view that stands there.
+   * Whether a table is being described as the direct operand of {@code FOR SYSTEM_TIME AS OF}, and
+   * not as part of a view in that place.
    */
   public static boolean isPlanningASnapshot() {
     Set<String> between = Set.of("convertIdentifier", "convertFrom");

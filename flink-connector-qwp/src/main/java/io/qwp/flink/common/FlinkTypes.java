@@ -11,12 +11,15 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
-/** The type that each side gives a column which only the other side has declared. */
+/** The default mappings between Flink's types and QuestDB's. */
 @Internal
 public final class FlinkTypes {
   private FlinkTypes() {}
 
-  /** The Flink type that holds every value of the column. Text stands in where Flink has none. */
+  /**
+   * Returns the Flink type that can hold every value of the column, or STRING if Flink has no such
+   * type.
+   */
   public static DataType toFlink(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> DataTypes.BOOLEAN();
@@ -39,7 +42,9 @@ public final class FlinkTypes {
     };
   }
 
-  /** The column to create for a Flink type, or empty if QuestDB cannot hold it. */
+  /**
+   * Returns the column type to create for a Flink type, or empty if no single column can hold it.
+   */
   public static Optional<ColumnType> toQuestDb(LogicalType type) {
     return Optional.ofNullable(
         switch (type.getTypeRoot()) {
@@ -69,7 +74,7 @@ public final class FlinkTypes {
         });
   }
 
-  /** How deep the type nests arrays around DOUBLE; 0 for any other type. */
+  /** Returns the number of dimensions of an array of DOUBLE, or 0 for any other type. */
   public static int doubleArrayDimensions(LogicalType type) {
     int dimensions = 0;
     LogicalType element = type;

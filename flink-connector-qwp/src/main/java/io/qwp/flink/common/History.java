@@ -2,7 +2,7 @@ package io.qwp.flink.common;
 
 import org.apache.flink.annotation.Internal;
 
-/** The columns that a history table has beside those of its rows. */
+/** The columns that the sink adds to a history table, and the values of the kind column. */
 @Internal
 public final class History {
   /** The designated timestamp, which orders the changes of each key. */

@@ -4,7 +4,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 
-/** Checks an option's value, if it is set. One out of range is an IllegalArgumentException. */
+/**
+ * Range checks for options that are set. A value out of range throws {@link
+ * IllegalArgumentException}.
+ */
 @Internal
 public final class OptionRanges {
   private OptionRanges() {}

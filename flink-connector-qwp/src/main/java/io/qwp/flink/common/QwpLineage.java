@@ -12,7 +12,8 @@ import org.apache.flink.streaming.api.lineage.LineageVertex;
 import org.apache.flink.streaming.api.lineage.SourceLineageVertex;
 
 /**
- * Names a table for lineage: the table, within {@code questdb://host:port} of the first endpoint.
+ * Builds Flink's lineage vertices. A dataset is named after its table, in the namespace {@code
+ * questdb://host:port} of the first endpoint.
  */
 @Internal
 public final class QwpLineage {

@@ -14,7 +14,7 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
-/** The options that say which server and table, for reading and writing alike. */
+/** The options that choose the server and the table, for both reading and writing. */
 @PublicEvolving
 public final class QwpOptions {
   public static final ConfigOption<String> URL =
@@ -40,7 +40,11 @@ public final class QwpOptions {
 
   private QwpOptions() {}
 
-  /** The connect string with the credentials added, or an {@link IllegalArgumentException}. */
+  /**
+   * Parses the connect string and adds the credentials.
+   *
+   * @throws IllegalArgumentException if they are not valid
+   */
   @Internal
   public static QwpConfig connection(ReadableConfig options) {
     try {
@@ -71,7 +75,7 @@ public final class QwpOptions {
     return options.getOptional(TIMESTAMP_COLUMN).map(NameList::parseOne);
   }
 
-  /** The zone in which the session reads and computes timestamps that have none. */
+  /** Returns the session's time zone, in which Flink interprets timestamps that have no zone. */
   @Internal
   public static ZoneId sessionZone(DynamicTableFactory.Context context) {
     String zone = context.getConfiguration().get(TableConfigOptions.LOCAL_TIME_ZONE);

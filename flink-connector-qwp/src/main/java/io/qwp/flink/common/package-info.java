@@ -1,4 +1,4 @@
-/** What the sink, the source and the catalog share. */
+/** Options, types and lineage that the sink, the source and the catalog share. */
 @NullMarked
 package io.qwp.flink.common;
 

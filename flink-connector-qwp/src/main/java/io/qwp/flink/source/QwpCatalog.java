@@ -14,6 +14,7 @@ import io.qwp.flink.catalog.QwpCatalogOptions;
 import io.qwp.flink.catalog.TablesOnlyCatalog;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.table.CatalogDefaults;
+import io.qwp.flink.table.HiddenSecrets;
 import io.qwp.flink.table.sink.TableCreation;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.ResolvedCatalogTable;
@@ -51,6 +53,7 @@ public final class QwpCatalog extends TablesOnlyCatalog {
   private final ReadableConfig session;
 
   private final PendingTables pending = new PendingTables();
+  private final HiddenSecrets secrets = new HiddenSecrets();
   private @Nullable Opened opened;
 
   private record Opened(
@@ -86,7 +89,13 @@ public final class QwpCatalog extends TablesOnlyCatalog {
    */
   @Override
   public void open() {
-    call(QwpQueryClient::serverInfo);
+    try {
+      call(QwpQueryClient::serverInfo);
+    } catch (CatalogException e) {
+      // Flink would add every option to a CatalogException, including the password.
+      close();
+      throw new ValidationException(e.getMessage(), e.getCause());
+    }
   }
 
   @Override
@@ -194,6 +203,14 @@ public final class QwpCatalog extends TablesOnlyCatalog {
     } else {
       run(server -> server.execute(Ddl.dropTable(path.getObjectName())));
     }
+  }
+
+  /** Hides the literal credentials of a temporary QuestDB table from {@code SHOW CREATE TABLE}. */
+  @Override
+  public CatalogBaseTable onCreateTemporaryTable(ObjectPath path, CatalogBaseTable table) {
+    return table instanceof CatalogTable declared
+        ? declared.copy(secrets.hide(declared.getOptions()))
+        : table;
   }
 
   private ObjectIdentifier identifier(ObjectPath path) {

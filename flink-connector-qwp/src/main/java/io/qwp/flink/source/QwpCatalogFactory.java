@@ -32,8 +32,8 @@ public final class QwpCatalogFactory implements CatalogFactory {
 
   @Override
   public Catalog createCatalog(Context context) {
-    // The catalog checks its options when it opens. Flink would print them all after a failure
-    // here.
+    // The catalog validates its options later, when it opens. After a failure here Flink would
+    // print every option, including the password.
     Map<String, String> options = new HashMap<>(context.getOptions());
     options.remove(CommonCatalogOptions.CATALOG_TYPE.key());
     return new QwpCatalog(context.getName(), options, context.getConfiguration());

@@ -11,17 +11,21 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
 
 /**
- * The options that an open catalog puts beneath those of its tables. A table holds only a reference
- * to them, so that {@code SHOW CREATE TABLE}, errors and compiled plans show no secret, and so that
- * a copy made with {@code LIKE} finds them in any catalog. The reference cannot be guessed, since
- * one SQL gateway serves many users.
+ * The default options that an open catalog gives its tables, including the connection.
+ *
+ * <p>A table holds only a reference to them. So {@code SHOW CREATE TABLE}, error messages and
+ * compiled plans show no secret, and a {@code LIKE} copy in another catalog still finds them. The
+ * reference cannot be guessed, because one SQL gateway serves many users.
  */
 @Internal
 public final class CatalogDefaults {
-  /** The option whose value is a catalog's id, a slash, and the name of one of its tables. */
+  /**
+   * The option that holds the reference: a catalog's id, a slash, and the name of one of its
+   * tables.
+   */
   public static final String REFERENCE = "catalog-table";
 
-  /** Few catalogs are ever closed, so an entry lasts only while its catalog holds the key. */
+  /** The defaults of open catalogs, by id. Catalogs are seldom closed, so the keys are weak. */
   private static final Map<String, Map<String, String>> OPEN =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -46,9 +50,10 @@ public final class CatalogDefaults {
   }
 
   /**
-   * A table's options, with its reference replaced by what that stands for.
+   * Returns a table's options with the reference replaced by the catalog's defaults.
    *
-   * @param current the table's options in today's catalog, if {@code own} is from a compiled plan
+   * @param current the table's options in the present catalog, if {@code own} comes from a compiled
+   *     plan
    */
   static Map<String, String> resolve(Map<String, String> own, Map<String, String> current) {
     String reference = current.getOrDefault(REFERENCE, own.get(REFERENCE));

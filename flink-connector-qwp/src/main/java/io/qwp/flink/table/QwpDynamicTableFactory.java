@@ -41,7 +41,10 @@ public final class QwpDynamicTableFactory
     return options;
   }
 
-  /** A compiled plan may be run against a moved server, or with new credentials. */
+  /**
+   * Returns the options that may differ from those in a compiled plan, such as the address and the
+   * credentials.
+   */
   @Override
   public Set<ConfigOption<?>> forwardOptions() {
     Set<ConfigOption<?>> options = new HashSet<>(QwpTableSinkFactory.forwardOptions());
@@ -70,7 +73,7 @@ public final class QwpDynamicTableFactory
     }
   }
 
-  /** The QuestDB table that the sink would create. */
+  /** Returns the definition of the QuestDB table that the sink would create. */
   public TableDefinition newTable(Context context) {
     Context tidy = tidy(context);
     return QwpTableSinkFactory.newTable(validated(tidy), tidy);
@@ -79,12 +82,13 @@ public final class QwpDynamicTableFactory
   private Context tidy(Context context) {
     Map<String, String> typed =
         CatalogDefaults.resolve(
-            context.getCatalogTable().getOptions(), context.getEnrichmentOptions());
+            HiddenSecrets.reveal(context.getCatalogTable().getOptions()),
+            context.getEnrichmentOptions());
     TypedOptions.check(typed, optionalOptions());
     return new FactoryUtil.DefaultDynamicTableContext(
         context.getObjectIdentifier(),
         context.getCatalogTable().copy(TypedOptions.tidy(typed, optionalOptions())),
-        TypedOptions.tidy(context.getEnrichmentOptions(), optionalOptions()),
+        TypedOptions.tidy(HiddenSecrets.reveal(context.getEnrichmentOptions()), optionalOptions()),
         context.getConfiguration(),
         context.getClassLoader(),
         context.isTemporary());

@@ -17,8 +17,9 @@ import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Throws a factory's failure at the planner's first question. When the factory itself throws, Flink
- * prints every option, and with them any secret inside the URL or under a misspelt key.
+ * Stands in for a source or a sink that could not be created, and throws the failure at the
+ * planner's first call. If the factory itself threw, Flink would print every option, including any
+ * secret inside the URL or under a misspelt key.
  */
 @Internal
 public record RefusedTable(ObjectIdentifier table, RuntimeException cause)

@@ -14,7 +14,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
 
-/** Table options as people type them, or carry them over from the ILP and JDBC connectors. */
+/**
+ * Handles table options as people really type them, including options carried over from the ILP and
+ * JDBC connectors.
+ */
 @Internal
 public final class TypedOptions {
   private static final String SPLITS =
@@ -40,7 +43,9 @@ public final class TypedOptions {
 
   private TypedOptions() {}
 
-  /** Drops stray spaces, and spells each word value as Flink expects it. */
+  /**
+   * Strips surrounding spaces, and normalizes the spelling of enum values to what Flink expects.
+   */
   public static Map<String, String> tidy(Map<String, String> typed, Set<ConfigOption<?>> known) {
     Map<String, String> options = new HashMap<>(typed);
     options.replaceAll(
@@ -54,7 +59,10 @@ public final class TypedOptions {
     return options;
   }
 
-  /** Refuses the mistakes for which Flink's own validation would offer no way out. */
+  /**
+   * Refuses common mistakes with a helpful message, before Flink's own validation gives an
+   * unhelpful one.
+   */
   public static void check(Map<String, String> typed, Set<ConfigOption<?>> known) {
     refuseReplaced(typed, known);
     refuseMisspelt(typed, known);
@@ -87,7 +95,7 @@ public final class TypedOptions {
     }
   }
 
-  /** Flink would list every option, and leave the user to spot the difference. */
+  /** Names the right spelling of a key. Flink would only list every supported option. */
   private static void refuseMisspelt(Map<String, String> typed, Set<ConfigOption<?>> known) {
     List<String> keys = known.stream().map(ConfigOption::key).toList();
     List<String> hints = new ArrayList<>();

@@ -89,6 +89,20 @@ class CatalogDdlITCase {
     assertThat(rows(tables, "SELECT * FROM " + table)).containsExactly(Row.of("UK", 3.0));
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aReplacementDoesNotDropTheTablesKeys(boolean atomic) throws Exception {
+    tables.getConfig().set("table.rtas-ctas.atomicity-enabled", String.valueOf(atomic));
+    run("CREATE TABLE $t (id INT, n INT, PRIMARY KEY (id) NOT ENFORCED)");
+
+    assertThatThrownBy(() -> run("CREATE OR REPLACE TABLE $t AS SELECT 1 id, 2 n"))
+        .hasStackTraceContaining("deduplicates on [id], and its replacement would have no key");
+    run("INSERT OVERWRITE $t VALUES (1, 2)");
+    run("INSERT INTO $t VALUES (1, 3)");
+
+    assertThat(rows(tables, "SELECT * FROM " + table)).containsExactly(Row.of(1, 3));
+  }
+
   @Test
   void aRefusedQueryCreatesNoTableAndNorDoesAFailedAtomicOne() throws Exception {
     String from = " FROM (VALUES 0, 1) v(n)";

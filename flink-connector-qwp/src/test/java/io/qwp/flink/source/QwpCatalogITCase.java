@@ -198,6 +198,33 @@ class QwpCatalogITCase {
   }
 
   @Test
+  void showsNoLiteralPasswordOfATemporaryTableOrOfACatalogThatCannotConnect() throws Exception {
+    try (QwpServer guarded = QwpServer.start(settings -> settings.basicAuth("ann", "hunter2"))) {
+      String create =
+          "CREATE TEMPORARY TABLE %s (n INT) WITH ('connector' = 'qwp', 'table-name' = 't', 'url' = '%s)";
+      tables.executeSql(
+          create.formatted("a", guarded.url() + "', 'username' = 'ann', 'password' = 'hunter2'"));
+      tables.executeSql(create.formatted("b", guarded.url() + "username=ann;password=hunter2;'"));
+      tables.executeSql("CREATE TEMPORARY TABLE c LIKE b");
+      tables.executeSql("INSERT INTO a VALUES 1").await();
+
+      assertThat(rows(tables, "SELECT n FROM c")).containsExactly(Row.of(1));
+      for (String name : List.of("a", "b", "c")) {
+        assertThat(rows(tables, "SHOW CREATE TABLE " + name).toString()).doesNotContain("hunter2");
+      }
+      assertThatThrownBy(
+              () ->
+                  tables.executeSql(
+                      "CREATE CATALOG refused WITH ('type' = 'qwp', 'url' = '%s', 'username' = 'bob', 'password' = 'hunter2')"
+                          .formatted(guarded.url())))
+          .extracting(ExceptionUtils::stringifyException)
+          .asString()
+          .contains("401")
+          .doesNotContain("hunter2");
+    }
+  }
+
+  @Test
   void takesValuesAsTheyAreTyped() {
     tables.executeSql(
         "CREATE CATALOG typed WITH ('type' = 'qwp', 'url' = ' %s ', 'default-database' = ' db ', 'sink.delivery-guarantee' = 'At Least Once')"

@@ -4,6 +4,7 @@ import io.qwp.client.QwpQueryClient;
 import io.qwp.client.table.lookup.internal.AsOfReader;
 import io.qwp.client.table.lookup.internal.AsOfSpec;
 import io.qwp.client.table.lookup.internal.Probe;
+import io.qwp.client.table.value.internal.ZoneOffsets;
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.apache.flink.annotation.Internal;
@@ -88,8 +90,12 @@ public final class AsOfLookup implements Lookup {
     AsOfReader reader = new AsOfReader(spec, client);
     RowDataMapper mapper = new RowDataMapper(read.scan(), stored, Set.of(), form);
     RowDataSerializer serializer = new RowDataSerializer(stored);
+    ZoneOffsets zone =
+        form.isShifted(keyTypes.get(timeKey))
+            ? new ZoneOffsets(Objects.requireNonNull(form.zone()))
+            : null;
     return requests -> {
-      List<Probe> probes = requests.stream().map(this::probe).toList();
+      List<Probe> probes = requests.stream().map(request -> probe(request, zone)).toList();
       List<@Nullable RowData> found =
           reader.find(
               probes,
@@ -100,15 +106,21 @@ public final class AsOfLookup implements Lookup {
       List<List<RowData>> rows = new ArrayList<>(probes.size());
       for (int i = 0; i < probes.size(); i++) {
         RowData row = found.get(i);
-        rows.add(row == null ? List.of() : List.of(withTime(row, probes.get(i).time())));
+        Instant asked = (Instant) requests.get(i).key().get(timeKey);
+        rows.add(row == null ? List.of() : List.of(withTime(row, asked)));
       }
       return rows;
     };
   }
 
-  private Probe probe(Request request) {
+  /** A key holds a local time as if it were in UTC, and the zone makes the real instant of it. */
+  private Probe probe(Request request, @Nullable ZoneOffsets zone) {
     List<Object> key = new ArrayList<>(request.key());
     Instant time = (Instant) key.remove(timeKey);
+    if (zone != null) {
+      long local = time.toEpochMilli();
+      time = time.plusMillis(zone.toInstant(local) - local);
+    }
     return new Probe(key, time, request.askedAtNanos());
   }
 

@@ -6,6 +6,7 @@ import io.qwp.client.table.scan.internal.query.Filter;
 import io.qwp.client.table.scan.internal.query.Relation;
 import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.client.table.schema.Column;
+import io.qwp.client.table.schema.internal.TombstoneMarker;
 import io.qwp.client.table.value.EpochUnit;
 import io.qwp.client.table.value.internal.FlatField;
 import io.qwp.client.table.value.internal.FlatFields;
@@ -68,6 +69,21 @@ public record StoredForm(
         && !isParsedTime(field.getName(), type);
   }
 
+  /**
+   * Takes the tombstone column from the table itself, where the options name none. A declaration
+   * that includes that column asks to see the tombstones.
+   */
+  public StoredForm withTombstonesOf(Relation relation) {
+    String marked =
+        TombstoneMarker.tombstoneColumnIn(relation.columns())
+            .filter(column -> !Sql.containsName(declaredColumns, column))
+            .orElse(null);
+    return tombstoneColumn != null || marked == null
+        ? this
+        : new StoredForm(
+            declaredColumns, expanded, timeColumn, unit, zone, marked, false, historyKey);
+  }
+
   /** A read that follows upserts must emit deletes, as a key that it has emitted may go later. */
   public StoredForm emittingDeletes(boolean emits) {
     return new StoredForm(
@@ -104,6 +120,11 @@ public record StoredForm(
   public void checkKeys(RowType type, List<Integer> keys) {
     for (int key : keys) {
       RowType.RowField field = type.getFields().get(key);
+      if (isShifted(field.getType())) {
+        throw new ValidationException(
+            "Column '%s' holds local times of the 'time-zone' %s, so it cannot be a lookup key. Declare it as TIMESTAMP_LTZ."
+                .formatted(field.getName(), zone));
+      }
       if (!isPlain(field)) {
         throw new ValidationException(
             "Column '%s' is converted from what QuestDB stores, so it cannot be looked up. Join on another column, or declare it with its stored type."
@@ -150,14 +171,15 @@ public record StoredForm(
     return Sql.containsName(expanded, field);
   }
 
-  boolean isShifted(LogicalType type) {
+  /** Whether a field of this type holds local times of a zone other than UTC. */
+  public boolean isShifted(LogicalType type) {
     return type.is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)
         && zone != null
         && !TimeParser.isUtc(zone);
   }
 
   /** Whether the field is the text or the number from which the designated timestamp was made. */
-  boolean isParsedTime(String field, LogicalType type) {
+  public boolean isParsedTime(String field, LogicalType type) {
     return timeColumn != null
         && Sql.sameName(field, timeColumn)
         && (type.is(LogicalTypeFamily.CHARACTER_STRING)

@@ -1,16 +1,16 @@
 package io.qwp.flink.table.sink;
 
 import io.qwp.client.table.internal.Sql;
-import io.qwp.client.table.scan.internal.query.Condition;
 import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.sink.QwpSinkOptions;
-import io.qwp.flink.table.source.Conditions;
+import io.qwp.flink.table.source.StoredForms;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.RowLevelModificationScanContext;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.abilities.SupportsDeletePushDown;
@@ -21,8 +21,9 @@ import org.apache.flink.table.expressions.ResolvedExpression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a table sink that answers {@code TRUNCATE}, {@code DELETE} and {@code UPDATE}. The
- * row-level abilities are there only to say what QuestDB can do instead.
+ * The part of the table sink that handles {@code TRUNCATE}, {@code DELETE} and {@code UPDATE}. It
+ * implements the row-level abilities only to refuse them with a message that says what QuestDB can
+ * do instead.
  */
 abstract class DeletingSink
     implements DynamicTableSink,
@@ -31,16 +32,15 @@ abstract class DeletingSink
         SupportsRowLevelDelete,
         SupportsRowLevelUpdate {
   private final ReadableConfig options;
+  private final ResolvedSchema schema;
   private final ZoneId sessionZone;
-  private List<Condition> conditions = List.of();
+  private List<ResolvedExpression> filters = List.of();
 
-  DeletingSink(ReadableConfig options, ZoneId sessionZone) {
+  DeletingSink(ReadableConfig options, ResolvedSchema schema, ZoneId sessionZone) {
+    this.schema = schema;
     this.sessionZone = sessionZone;
     this.options = options;
   }
-
-  /** Whether the filter compares values as QuestDB stores them. */
-  abstract boolean comparesStoredValues(ResolvedExpression filter);
 
   @Override
   public void executeTruncation() {
@@ -49,17 +49,14 @@ abstract class DeletingSink
 
   @Override
   public boolean applyDeleteFilters(List<ResolvedExpression> filters) {
-    if (!filters.stream().allMatch(this::comparesStoredValues)) {
-      throw deletion().refusal("the table's options store the compared values in another form");
-    }
-    conditions = filters.stream().map(new Conditions(sessionZone)::of).toList();
-    deletion().check(conditions);
+    deletion().check(filters);
+    this.filters = List.copyOf(filters);
     return true;
   }
 
   @Override
   public Optional<Long> executeDeletion() {
-    deletion().execute(conditions);
+    deletion().execute(filters);
     return Optional.empty();
   }
 
@@ -83,6 +80,8 @@ abstract class DeletingSink
     return new Deletion(
         QwpOptions.connection(options),
         options.get(QwpOptions.TABLE_NAME),
+        StoredForms.of(options, schema),
+        sessionZone,
         options.get(QwpSinkOptions.COMMIT_TIMEOUT));
   }
 }

@@ -12,13 +12,11 @@ import io.qwp.client.table.schema.internal.Tables;
 import io.qwp.client.table.staging.internal.StagingArea;
 import io.qwp.client.table.write.TableSelector;
 import io.qwp.flink.common.QwpOptions;
-import io.qwp.flink.sink.Changelog;
 import io.qwp.flink.sink.QwpSink;
 import io.qwp.flink.sink.QwpSinkBuilder;
 import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.sink.internal.ChangeFilter;
 import io.qwp.flink.table.sink.StagedWrite.Purpose;
-import io.qwp.flink.table.source.StoredForms;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -35,19 +33,18 @@ import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.connector.sink.abilities.SupportsOverwrite;
 import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link QwpSink} as the planner sees it. */
+/** The table sink of Flink SQL, which builds a {@link QwpSink}. */
 final class QwpDynamicTableSink extends DeletingSink
     implements SupportsWritingMetadata, SupportsOverwrite {
   /** The metadata column that names each row's table. */
   private static final String TABLE_KEY = "table";
 
-  /** Never changed, so copies share it. */
+  /** Never modified, so copies can share it. */
   private final Configuration options;
 
   private final ResolvedSchema schema;
@@ -57,14 +54,14 @@ final class QwpDynamicTableSink extends DeletingSink
 
   QwpDynamicTableSink(
       Configuration options, ResolvedSchema schema, ZoneId sessionZone, boolean routes) {
-    super(options, sessionZone);
+    super(options, schema, sessionZone);
     this.sessionZone = sessionZone;
     this.options = options;
     this.schema = schema;
     this.routes = routes;
   }
 
-  /** Refuses at planning all that can be refused without the server. */
+  /** Runs, at planning time, every check that does not need the server. */
   void validate() {
     build(List.of());
   }
@@ -93,7 +90,10 @@ final class QwpDynamicTableSink extends DeletingSink
     return provider(pinned.stagedSink(stage(Purpose.OVERWRITE, ifMissing), context));
   }
 
-  /** An existing table decides among several times, but a staging table does not exist yet. */
+  /**
+   * Sets {@code timestamp-column} from the target table. An existing table normally decides among
+   * several times, but the staging table does not exist yet.
+   */
   private QwpDynamicTableSink withTimestampOfTarget() {
     Configuration pinned = new Configuration(options);
     try (QwpQueryClient client = ScanClients.create(connection())) {
@@ -129,7 +129,10 @@ final class QwpDynamicTableSink extends DeletingSink
     return build(omitted);
   }
 
-  /** Each call makes a staging area of its own, as every run of a compiled plan needs one. */
+  /**
+   * Plans a staged write. Each call gets a new staging area, because every run of a compiled plan
+   * needs its own.
+   */
   StagedWrite stage(Purpose purpose, TableCreation target) {
     QwpConfig connection = connection();
     if (routes || connection.scheme() == Scheme.UDP || connection.isSet(Keys.SF_DIR)) {
@@ -151,12 +154,6 @@ final class QwpDynamicTableSink extends DeletingSink
     QwpSink<RowData> sink = build(staging, omittedIn(context));
     sink.onTopology(written -> StagingTopology.addTo(written, write));
     return sink;
-  }
-
-  @Override
-  boolean comparesStoredValues(ResolvedExpression filter) {
-    return options.get(QwpSinkOptions.CHANGELOG_MODE) != Changelog.HISTORY
-        && StoredForms.of(options, schema).isPlain(filter);
   }
 
   QwpConfig connection() {

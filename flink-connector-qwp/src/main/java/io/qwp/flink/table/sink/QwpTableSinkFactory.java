@@ -12,7 +12,7 @@ import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** The writing half of the {@code qwp} connector's factory. */
+/** Creates the table sink from a table's options. */
 @Internal
 public final class QwpTableSinkFactory {
   private QwpTableSinkFactory() {}
@@ -48,7 +48,7 @@ public final class QwpTableSinkFactory {
     return sink;
   }
 
-  /** The QuestDB table that the sink creates if it is missing. */
+  /** Returns the definition of the QuestDB table that the sink creates if it is missing. */
   public static TableDefinition newTable(
       FactoryUtil.TableFactoryHelper helper, DynamicTableFactory.Context context) {
     return sink(helper, context).newTable();

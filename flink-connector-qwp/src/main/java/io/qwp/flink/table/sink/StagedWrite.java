@@ -2,6 +2,7 @@ package io.qwp.flink.table.sink;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.table.internal.Sql;
 import io.qwp.client.table.scan.internal.query.ScanClients;
 import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.client.table.schema.internal.Tables;
@@ -9,6 +10,7 @@ import io.qwp.client.table.staging.internal.StagingArea;
 import io.qwp.client.table.staging.internal.StagingTables;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.table.api.ValidationException;
 import org.slf4j.Logger;
@@ -24,15 +26,15 @@ record StagedWrite(
   private static final Logger LOG = LoggerFactory.getLogger(StagedWrite.class);
   private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(5);
 
-  /** What becomes of the staged rows. */
+  /** What happens to the staged rows at the end of the job. */
   enum Purpose {
-    /** They take the place of the target's rows. */
+    /** They replace the target's rows. */
     OVERWRITE,
-    /** Their table becomes the target, which must not exist. */
+    /** The staging table becomes the target, which must not exist. */
     CREATE,
-    /** Their table becomes the target, unless that exists. */
+    /** The staging table becomes the target, unless the target exists. */
     CREATE_IF_ABSENT,
-    /** Their table takes the place of the target. */
+    /** The staging table replaces the target table. */
     REPLACE
   }
 
@@ -44,7 +46,10 @@ record StagedWrite(
     return area.tableFor(targetName());
   }
 
-  /** Refuses a target that the last step would refuse, before the job has done its work. */
+  /**
+   * Checks the target before the job runs, so that the last step does not refuse it after all the
+   * work is done.
+   */
   private void checkTarget() {
     withClient(
         client ->
@@ -61,7 +66,29 @@ record StagedWrite(
                             "'%s' is a view in QuestDB, so a job cannot replace its rows."
                                 .formatted(existing.name()));
                       }
+                      if (purpose == Purpose.REPLACE) {
+                        checkKeepsKeys(existing);
+                      }
                     }));
+  }
+
+  /**
+   * Refuses to drop a table's dedup keys. Other writers rely on them, and would store duplicates
+   * without any error.
+   */
+  private void checkKeepsKeys(TableSchema existing) {
+    List<String> key =
+        existing.dedupKeys().stream().filter(name -> !TableSchema.isInternal(name)).toList();
+    if (!key.isEmpty()
+        && !Sql.containsName(existing.dedupKeys(), TableSchema.ROW_ID)
+        && target.definition().dedupKeys().isEmpty()) {
+      throw new ValidationException(
+          ("Table '%s' deduplicates on %s, and its replacement would have no key. To keep the"
+                  + " table and replace its rows, use INSERT OVERWRITE. To replace the table too,"
+                  + " run DROP TABLE first or, on Flink 2, declare the new key: CREATE OR REPLACE"
+                  + " TABLE %1$s (PRIMARY KEY (%s) NOT ENFORCED) AS SELECT ...")
+              .formatted(existing.name(), key, String.join(", ", key)));
+    }
   }
 
   void begin() {
@@ -79,7 +106,10 @@ record StagedWrite(
     withStaging(staging -> staging.createLike(area, targetName()));
   }
 
-  /** Records that the input was read to its end. A job that is stopped finishes without this. */
+  /**
+   * Records that the input was read to its end. A job that is stopped with a savepoint also
+   * finishes, but without this mark.
+   */
   void markComplete() {
     withClient(client -> new Tables(client).create(target.definition().named(completionMark())));
   }
@@ -100,7 +130,10 @@ record StagedWrite(
     }
   }
 
-  /** Gives up soon, as it holds up the JobManager. A later job drops what is left. */
+  /**
+   * Drops the staging tables if it can. The timeout is short because this blocks the JobManager,
+   * and a later job drops whatever is left.
+   */
   void tryToAbort() {
     try (StagingTables staging = new StagingTables(config, ABORT_TIMEOUT)) {
       staging.discard(area);
@@ -109,7 +142,7 @@ record StagedWrite(
     }
   }
 
-  /** An empty table in the area, which is dropped with it. */
+  /** The mark is an empty table in the staging area, so it is dropped with the area. */
   private String completionMark() {
     return area.tableFor(targetName() + "_complete");
   }

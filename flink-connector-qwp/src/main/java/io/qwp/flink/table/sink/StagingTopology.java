@@ -20,21 +20,22 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.api.ValidationException;
 
 /**
- * The operators that take a {@link StagedWrite} through its steps. The last step belongs to an
- * output format, because only that is called when every task of the job has finished, and can still
- * fail the job.
+ * The operators that take a {@link StagedWrite} through its steps. The last step runs in an output
+ * format, because that is the only hook which Flink calls after every task has finished and which
+ * can still fail the job.
  */
 final class StagingTopology {
   private StagingTopology() {}
 
   /**
-   * Creates the staging table, and adds the operators behind a stream that ends when the sink's
-   * writers do.
+   * Creates the staging table, and appends the operators to a stream that ends when the sink's
+   * writers end.
    */
-  @SuppressWarnings("deprecation") // No newer kind of sink is called on the master.
+  @SuppressWarnings("deprecation") // Only an output format is called on the JobManager.
   static <T> void addTo(DataStream<T> written, StagedWrite write) {
     refuseEndlessInput(written, write);
-    // Flink may start the writers of a batch job before it has even made the operators below.
+    // The table is created now, because a batch job may start its writers before the operators
+    // below exist.
     if (!FlinkCaller.isExplaining()) {
       write.begin();
     }
@@ -67,7 +68,9 @@ final class StagingTopology {
     }
   }
 
-  /** Vouches that the staging table was written from the start of the input to its end. */
+  /**
+   * Records that the staging table was written by one job, from the start of the input to its end.
+   */
   private static final class EndOfInput<T> extends AbstractStreamOperator<Void>
       implements OneInputStreamOperator<T, Void>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
@@ -104,10 +107,13 @@ final class StagingTopology {
     }
   }
 
-  /** Takes no records. */
+  /** Publishes the staged rows on the JobManager. It receives no records. */
   private record LastStep(StagedWrite write) implements OutputFormat<Void>, FinalizeOnMaster {
 
-    /** The step has waited through outages already, and a restart would not bring it further. */
+    /**
+     * Suppresses restarts, because the step has already retried through outages and a restart would
+     * not help.
+     */
     @Override
     public void finalizeGlobal(FinalizationContext context) {
       try {

@@ -24,13 +24,19 @@ public final class TableCreatingSink implements DynamicTableSink, SupportsStagin
   private boolean createsAtStart;
   private @Nullable StagedWrite staged;
 
-  /** Until it is told what to do, it only serves {@code EXPLAIN}. */
+  /**
+   * Creates a sink that creates no table until one of the methods below is called. That is enough
+   * for {@code EXPLAIN}.
+   */
   public TableCreatingSink(DynamicTableSink connectorSink, TableCreation table) {
     this.sink = (QwpDynamicTableSink) connectorSink;
     this.table = table;
   }
 
-  /** Creates the table just before the job is submitted, so that its rows show as they come. */
+  /**
+   * Creates the table just before the job is submitted, so that rows are visible as they are
+   * committed.
+   */
   public void createAtStart() {
     createsAtStart = true;
   }
@@ -89,8 +95,9 @@ public final class TableCreatingSink implements DynamicTableSink, SupportsStagin
   }
 
   /**
-   * The job's own {@link StagingTopology} begins and commits. Flink calls {@link #commit} after it
-   * has reported success, when a failure could no longer be reported.
+   * Handles only the abort. The job's own {@link StagingTopology} begins and commits, because Flink
+   * calls {@link #commit} after it has reported success, when a failure could no longer be
+   * reported.
    */
   private record CleanUp(StagedWrite write) implements StagedTable {
     @Override

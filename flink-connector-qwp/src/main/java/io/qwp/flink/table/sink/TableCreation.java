@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table to create.
  *
- * @param note what the catalog must remember of its declaration, if anything
+ * @param note the declaration that the catalog must store with the table, or null if it can be
+ *     derived
  */
 @Internal
 public record TableCreation(TableDefinition definition, @Nullable String note)

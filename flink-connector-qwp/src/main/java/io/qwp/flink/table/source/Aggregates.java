@@ -10,7 +10,7 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 /** Recognises the aggregates that QuestDB can compute for Flink. */
 final class Aggregates {
-  /** The planner's classes are hidden from connectors, so they can only be known by name. */
+  /** The planner's classes are hidden from connectors, so they have to be recognised by name. */
   private static final String BUILT_IN = "org.apache.flink.table.planner.functions.aggfunctions.";
 
   private Aggregates() {}

@@ -7,9 +7,12 @@ import static io.qwp.flink.table.source.QwpSourceOptions.LOOKUP_AS_OF_TOLERANCE;
 import io.qwp.client.table.internal.Sql;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.internal.NameList;
+import io.qwp.client.table.value.internal.TimeParser;
+import io.qwp.flink.sink.QwpSinkOptions;
 import io.qwp.flink.source.lookup.AsOfLookup;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.configuration.ReadableConfig;
@@ -27,13 +30,16 @@ import org.apache.flink.table.connector.source.lookup.LookupOptions;
 import org.apache.flink.table.connector.source.lookup.LookupOptions.LookupCacheType;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.RowType.RowField;
 
 /**
- * A table with {@code lookup.as-of-column}. It takes no filter, since a key's row must be chosen
- * before it is filtered. It is a scan source only to say why it cannot be scanned.
+ * The source of a table with {@code lookup.as-of-column}. It accepts no filters, because a key's
+ * row must be chosen before it is filtered. It implements a scan only to explain why it cannot be
+ * scanned.
  */
 final class AsOfTableSource
     implements LookupTableSource, ScanTableSource, SupportsProjectionPushDown {
@@ -65,7 +71,25 @@ final class AsOfTableSource
     }
   }
 
-  /** The declared fields without that of {@code lookup.as-of-column}, if the option is set. */
+  /**
+   * Refuses a TIMESTAMP without a zone if nothing says which instant it stands for. Flink casts to
+   * that type in the session's zone, while a TIMESTAMP that is read from QuestDB is in UTC.
+   */
+  AsOfTableSource checkZone(ZoneId sessionZone) {
+    if (timeType().is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)
+        && form.zone() == null
+        && !TimeParser.isUtc(sessionZone)) {
+      throw new ValidationException(
+          ("Column '%s' gives the point in time to look up, which is an instant, but it is a"
+                  + " TIMESTAMP without a zone and the session is in %s. Declare it as"
+                  + " TIMESTAMP_LTZ, or name the zone of the times that you join it with in '%s',"
+                  + " such as '%2$s' or 'UTC'.")
+              .formatted(timeColumn, sessionZone, QwpSinkOptions.TIME_ZONE.key()));
+    }
+    return this;
+  }
+
+  /** Returns the declared fields without the {@code lookup.as-of-column}, if that option is set. */
   static RowType storedFields(RowType declared, ReadableConfig options) {
     Optional<String> name = options.getOptional(LOOKUP_AS_OF_COLUMN).map(NameList::parseOne);
     if (name.isEmpty()) {
@@ -88,11 +112,16 @@ final class AsOfTableSource
     if (!keys.contains(timeField)) {
       throw new ValidationException(
           ("A lookup join on this table needs an equality with '%s', its '%s', such as ON q.sym ="
-                  + " t.sym AND q.%1$s = t.ts. Declare that column with the type and the precision"
-                  + " of the time that it is compared with, so that Flink need not cast it.")
-              .formatted(timeColumn, LOOKUP_AS_OF_COLUMN.key()));
+                  + " t.sym AND q.%1$s = t.ts. The other side must have that column's type%s, or"
+                  + " Flink does not use it as a key. Cast a time of another type, including a"
+                  + " constant. To shift a time, use TIMESTAMPADD(MINUTE, -5, t.ts), because"
+                  + " Flink's planner fails on a join key with + or - INTERVAL.")
+              .formatted(
+                  timeColumn,
+                  LOOKUP_AS_OF_COLUMN.key(),
+                  timeField < 0 ? "" : ", " + timeType().copy(true).asSummaryString()));
     }
-    form.checkKeys(type, keys);
+    form.checkKeys(type, keys.stream().filter(key -> key != timeField).toList());
     RowType stored = storedFields(type, options);
     return LookupProviders.create(
         new AsOfLookup(
@@ -122,7 +151,10 @@ final class AsOfTableSource
     return ChangelogMode.insertOnly();
   }
 
-  /** The planner asks for this provider even for a lookup join, and only a scan goes further. */
+  /**
+   * Returns a provider that fails when it is used. The planner asks for one even for a lookup join,
+   * but uses it only for a scan.
+   */
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     return new DataStreamScanProvider() {
@@ -149,6 +181,10 @@ final class AsOfTableSource
   @Override
   public String asSummaryString() {
     return "QuestDB " + spec.scan().relation() + " at a point in time";
+  }
+
+  private LogicalType timeType() {
+    return type.getTypeAt(indexOf(type, timeColumn));
   }
 
   private static int indexOf(RowType type, String name) {

@@ -26,7 +26,10 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
-/** Turns Flink's expressions into conditions. What has no certain equivalent stays opaque. */
+/**
+ * Translates Flink's filter expressions into conditions. An expression that has no certain
+ * equivalent becomes opaque, and is left to Flink.
+ */
 @Internal
 public final class Conditions {
   private static final Condition OPAQUE = new Condition.Opaque();
@@ -82,8 +85,8 @@ public final class Conditions {
   }
 
   /**
-   * The same expression with a chain of ORs or ANDs as one call. A long IN list arrives as such a
-   * chain, which overflows the planner's stack if it is handed back as it came.
+   * Rewrites a chain of ORs or ANDs as one call. A long IN list arrives as such a chain, and would
+   * overflow the planner's stack if it were handed back unchanged.
    */
   static ResolvedExpression flatten(ResolvedExpression expression) {
     if (!(expression instanceof CallExpression call)) {
@@ -138,8 +141,8 @@ public final class Conditions {
   }
 
   /**
-   * A TIMESTAMP literal that bounds an instant. Flink converts one side or the other, which comes
-   * to the same unless the clocks skip or repeat that time.
+   * Converts a TIMESTAMP literal that is compared with an instant. Flink may cast either side, and
+   * both ways agree unless the session's zone skips or repeats that local time.
    */
   private Optional<Object> inSessionZone(
       ValueLiteralExpression literal, Operator operator, LogicalType other) {
@@ -155,11 +158,15 @@ public final class Conditions {
         .map(time -> time.atZone(sessionZone).toInstant());
   }
 
-  /** The literal as Flink would compare it with a value of that type. */
+  /**
+   * Returns the value with which Flink would compare a column of the other type, if that is
+   * certain.
+   */
   private static Optional<?> value(ValueLiteralExpression literal, LogicalType other) {
     LogicalType type = typeOf(literal);
     if (other.is(LogicalTypeFamily.APPROXIMATE_NUMERIC)) {
-      // A FLOAT is compared with a rounded literal.
+      // Flink rounds the literal before it compares it with a FLOAT, so only exact literals are
+      // safe.
       return literal
           .getValueAs(Number.class)
           .filter(
@@ -190,7 +197,9 @@ public final class Conditions {
     };
   }
 
-  /** The name of a column, also under a cast that changes no value. */
+  /**
+   * Returns the column that the expression refers to, looking through casts that change no value.
+   */
   private static Optional<String> column(ResolvedExpression expression) {
     if (expression instanceof CallExpression cast
         && cast.getFunctionDefinition() == BuiltInFunctionDefinitions.CAST) {

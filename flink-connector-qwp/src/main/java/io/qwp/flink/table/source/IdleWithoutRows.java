@@ -7,8 +7,9 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.clock.RelativeClock;
 
 /**
- * Marks a split idle for as long as it gives no rows. Flink's own idleness says so only once, which
- * the next watermark of a split whose rows are filtered out would undo for good.
+ * Keeps marking a split idle for as long as it emits no rows. Flink's own idleness detection does
+ * that only once, and the next watermark of a split whose rows are all filtered out would make it
+ * active for good.
  */
 final class IdleWithoutRows implements WatermarkGenerator<RowData> {
   private final RelativeClock clock;

@@ -16,11 +16,11 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * Refuses lookup joins that the planner could merge although they read different rows. It tells
- * joins apart by table, key and columns, and not by their option hints.
+ * Refuses lookup joins that the planner could merge although they read different rows. The planner
+ * compares joins by table, key and columns, and ignores their option hints.
  *
- * <p>A statement makes all of its sources before the planner asks any for a lookup. So the joins
- * that a session has planned since it last made a source are those of one statement.
+ * <p>A statement creates all of its sources before the planner asks any of them for a lookup. So
+ * the joins that a session has planned since it last created a source all belong to one statement.
  */
 final class LookupJoins {
   private static final Map<ReadableConfig, Map<Join, List<Object>>> BY_SESSION =
@@ -29,13 +29,13 @@ final class LookupJoins {
   private record Join(ObjectIdentifier table, List<String> columns, List<Integer> keys) {}
 
   /**
-   * One mention of a table in a statement.
+   * One occurrence of a table in a statement.
    *
-   * @param rows all that decides which rows a key finds
+   * @param rows all the settings that decide which rows a key finds
    */
   record Dimension(ObjectIdentifier table, List<Object> rows, Map<Join, List<Object>> planned) {
 
-    /** The positions of a join's keys. */
+    /** Registers a join, and returns the positions of its keys. */
     List<Integer> keysOf(LookupContext context, RowType type) {
       List<Integer> keys = Arrays.stream(context.getKeys()).map(path -> path[0]).toList();
       Join join = new Join(table, type.getFieldNames(), keys);

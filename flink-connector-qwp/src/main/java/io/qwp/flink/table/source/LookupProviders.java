@@ -31,7 +31,7 @@ import org.apache.flink.table.connector.source.lookup.cache.trigger.PeriodicCach
 import org.apache.flink.table.connector.source.lookup.cache.trigger.TimedCacheReloadTrigger;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Chooses how a lookup join reads, by the table's options. */
+/** Chooses the lookup function and the cache that a table's options ask for. */
 final class LookupProviders {
   static final Set<ConfigOption<?>> OPTIONS =
       Set.of(

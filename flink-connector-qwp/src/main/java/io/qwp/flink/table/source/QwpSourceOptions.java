@@ -131,7 +131,7 @@ public final class QwpSourceOptions {
           .defaultValue(AsOfSpec.DEFAULT_MAX_WAIT)
           .withDescription("How long a lookup waits for the table to pass the time asked for.");
 
-  /** Whether a read ends. */
+  /** Whether a read stops at the stored rows, or goes on to follow new ones. */
   public enum ScanMode {
     BOUNDED,
     CONTINUOUS

@@ -31,7 +31,6 @@ import org.apache.flink.table.connector.source.LookupTableSource.LookupContext;
 import org.apache.flink.table.connector.source.LookupTableSource.LookupRuntimeProvider;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
-import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
@@ -49,16 +48,17 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table as the planner sees it. Each pushdown replaces immutable values, so copies share nothing
- * that changes. The scan's first columns are always those of the fields of {@link #type}, in order.
+ * The table source of Flink SQL, for scans and lookup joins.
+ *
+ * <p>Each pushdown replaces immutable values, so copies share no mutable state. The scan's first
+ * columns are always those of the fields of {@link #type}, in order.
  */
-final class QwpTableSource
+class QwpTableSource
     implements ScanTableSource,
         LookupTableSource,
         SupportsProjectionPushDown,
         SupportsFilterPushDown,
         SupportsLimitPushDown,
-        SupportsAggregatePushDown,
         SupportsWatermarkPushDown,
         SupportsSourceWatermark,
         SupportsStatisticReport {
@@ -88,6 +88,20 @@ final class QwpTableSource
     this.spec = spec;
     this.type = type;
     this.options = options;
+  }
+
+  QwpTableSource(QwpTableSource other) {
+    this(
+        other.spec,
+        other.type,
+        other.form,
+        other.options,
+        other.conditions,
+        other.dimension,
+        other.rowsAreCopied);
+    hidesFilters = other.hidesFilters;
+    sums = other.sums;
+    watermarks = other.watermarks;
   }
 
   @Override
@@ -142,8 +156,9 @@ final class QwpTableSource
         || options.get(QwpSourceOptions.LOOKUP_NEWEST)) {
       return Result.of(List.of(), expressions);
     }
-    // The planner does not see what a lookup source has taken. It would merge joins that differ
-    // only there (FLINK-36808), and miss keys that are constants.
+    // The planner does not see which filters a lookup source has accepted. It would merge
+    // joins that differ only in those (FLINK-36808), and would miss keys that are constants.
+    // So only a plain scan may remove a filter from the plan.
     boolean scan = FlinkCaller.isFilteringAScan();
     List<Filter> filters = new ArrayList<>();
     List<ResolvedExpression> accepted = new ArrayList<>();
@@ -170,14 +185,15 @@ final class QwpTableSource
 
   @Override
   public void applyLimit(long limit) {
-    // Flink applies the limit as well. A tail must read whole ranges to keep its position.
+    // Flink applies the limit as well. A continuous read ignores it, because it must read
+    // whole time ranges to keep its position.
     if (spec.isBounded()) {
       spec = spec.withScan(spec.scan().limit(limit));
     }
   }
 
-  @Override
-  public boolean applyAggregates(
+  /** Replaces the scan by a grouped one, or returns false if QuestDB could answer differently. */
+  final boolean aggregate(
       List<int[]> groupingSets, List<AggregateExpression> calls, DataType produced) {
     List<Aggregate> aggregates =
         calls.stream().map(Aggregates::of).flatMap(Optional::stream).toList();
@@ -187,8 +203,8 @@ final class QwpTableSource
         || !type.getFields().stream().allMatch(form::isPlain)) {
       return false;
     }
-    // For a COUNT, the planner drops what the query computes from the columns: it would have us
-    // group by n in place of n / 10. Only a count of all rows is the same either way.
+    // For a COUNT, the planner skips the Calc between the aggregate and the scan, and would
+    // ask for GROUP BY n in place of n / 10. Only a count of all rows is safe then.
     boolean countsAllRows =
         groupingSets.get(0).length == 0
             && calls.stream().allMatch(call -> call.getArgs().isEmpty());
@@ -221,7 +237,10 @@ final class QwpTableSource
     watermarks = SourceWatermarks.strategy(options);
   }
 
-  /** The rows in the scan's time range. Other filters would cost a scan to count. */
+  /**
+   * Counts the rows in the scan's time range. Other filters are ignored, because counting with them
+   * would scan the table.
+   */
   @Override
   public TableStats reportStatistics() {
     Scan scan = spec.scan();
@@ -235,12 +254,7 @@ final class QwpTableSource
 
   @Override
   public DynamicTableSource copy() {
-    QwpTableSource copy =
-        new QwpTableSource(spec, type, form, options, conditions, dimension, rowsAreCopied);
-    copy.hidesFilters = hidesFilters;
-    copy.sums = sums;
-    copy.watermarks = watermarks;
-    return copy;
+    return new QwpTableSource(this);
   }
 
   @Override

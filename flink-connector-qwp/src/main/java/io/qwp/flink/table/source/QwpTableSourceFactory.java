@@ -27,6 +27,7 @@ import io.qwp.flink.source.split.ReadSpec.OtherReaders;
 import io.qwp.flink.table.source.QwpSourceOptions.ScanMode;
 import io.qwp.flink.table.source.QwpSourceOptions.StartupMode;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +45,7 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Makes the table source from a table's options and what the server says of its columns. */
+/** Creates the table source from a table's options and the server's description of its columns. */
 @Internal
 public final class QwpTableSourceFactory {
   private QwpTableSourceFactory() {}
@@ -94,21 +95,26 @@ public final class QwpTableSourceFactory {
                         stored.columnNames(type),
                         options.getOptional(SPLITS).orElse(0)))
             .with(others);
-    StoredForm form = stored.emittingDeletes(table.isUpsert() && type.equals(declared));
+    StoredForm form =
+        stored
+            .withTombstonesOf(table.scan().relation())
+            .emittingDeletes(table.isUpsert() && type.equals(declared));
     ReadSpec spec =
         table.withScan(validated(() -> form.hideDeleted(form.select(table.scan(), type))));
     Upserts.checkKeyIsDeclared(spec, context);
     LookupJoins.Dimension dimension = LookupJoins.dimension(context, spec, form, options);
-    return type.equals(declared)
-        ? new QwpTableSource(
-            spec,
-            type,
-            form,
-            options,
-            new Conditions(QwpOptions.sessionZone(context)),
-            dimension,
-            copiesRows(context.getConfiguration()))
-        : new AsOfTableSource(spec.asBounded(), declared, form, options, dimension);
+    ZoneId sessionZone = QwpOptions.sessionZone(context);
+    if (!type.equals(declared)) {
+      return new AsOfTableSource(spec.asBounded(), declared, form, options, dimension)
+          .checkZone(sessionZone);
+    }
+    ReadableConfig session = context.getConfiguration();
+    QwpTableSource source =
+        new QwpTableSource(
+            spec, type, form, options, new Conditions(sessionZone), dimension, copiesRows(session));
+    return session.get(AggregatingTableSource.ENABLED)
+        ? new AggregatingTableSource(source)
+        : source;
   }
 
   private static ReadRequest request(

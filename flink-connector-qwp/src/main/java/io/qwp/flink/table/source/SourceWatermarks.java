@@ -10,7 +10,10 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.data.RowData;
 
-/** Flink leaves idleness and alignment to the connector when a table uses SOURCE_WATERMARK(). */
+/**
+ * Builds the strategy for {@code SOURCE_WATERMARK()}, for which Flink leaves idleness and alignment
+ * to the connector.
+ */
 final class SourceWatermarks {
   private SourceWatermarks() {}
 

@@ -12,9 +12,9 @@ import java.util.Optional;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 
-/** The first timestamp to read, from whichever option gives it. */
+/** Parses the first timestamp to read, from whichever option gives it. */
 final class StartTime {
-  /** As seconds these are the years 1973 to 2286, and as milliseconds a part of 1970. */
+  /** Read as seconds, this range covers 1973 to 2286. Read as milliseconds, it lies within 1970. */
   private static final long LEAST_SECONDS = 100_000_000;
 
   private static final long MOST_SECONDS = 9_999_999_999L;
@@ -57,7 +57,7 @@ final class StartTime {
     }
   }
 
-  /** A number in the wrong unit would silently read every row, or none. */
+  /** Refuses a number that looks like another unit, which would silently read every row or none. */
   private static Instant ofMillis(long millis) {
     Instant time = Instant.ofEpochMilli(millis);
     boolean seconds = millis >= LEAST_SECONDS && millis <= MOST_SECONDS;

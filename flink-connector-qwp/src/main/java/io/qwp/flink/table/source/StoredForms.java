@@ -21,7 +21,7 @@ import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.catalog.UniqueConstraint;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Reads from a table's options how the sink stores its rows. */
+/** Derives from a table's options the form in which the sink stores its rows. */
 @Internal
 public final class StoredForms {
   private StoredForms() {}

@@ -9,7 +9,7 @@ import org.apache.flink.table.expressions.FieldReferenceExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
-/** What planning must know about a read that emits corrections as updates. */
+/** The planning rules for a continuous read that emits changed rows as updates. */
 final class Upserts {
   private Upserts() {}
 
@@ -22,7 +22,10 @@ final class Upserts {
         .orElse(List.of());
   }
 
-  /** Flink finds the row that an update replaces by the declared key, and by no other. */
+  /**
+   * Requires a declared primary key, because that is how Flink finds the row that an update
+   * replaces.
+   */
   static void checkKeyIsDeclared(ReadSpec spec, DynamicTableFactory.Context context) {
     if (spec.isUpsert() && primaryKey(context).isEmpty()) {
       throw new ValidationException(
@@ -35,7 +38,10 @@ final class Upserts {
     }
   }
 
-  /** Whether an update cannot change the filter's answer. If it can, Flink must see the update. */
+  /**
+   * Whether a filter may be pushed down. In an upsert read it must use only key columns. Otherwise
+   * an update could move a row out of the filter, and Flink would never see that.
+   */
   static boolean mayPush(ReadSpec spec, ResolvedExpression filter) {
     if (!spec.isUpsert()) {
       return true;

@@ -12,7 +12,7 @@ import org.apache.flink.table.connector.source.DataStreamScanProvider;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the source with a watermark strategy, which Flink's plain provider has no place for. */
+/** Adds the source with a watermark strategy, which Flink's {@code SourceProvider} cannot do. */
 record WatermarkedProvider(
     SplitSource<RowData> source,
     WatermarkStrategy<RowData> watermarks,

@@ -33,7 +33,11 @@ class SqlOracleITCase {
   private static final QwpServer SERVER = QwpServer.shared();
 
   private static final List<String> REFUSALS =
-      List.of("hints that select different rows", "'timestamp-column'", "'time-zone'");
+      List.of(
+          "hints that select different rows",
+          "'timestamp-column'",
+          "'time-zone'",
+          "its replacement would have no key");
 
   /**
    * Flink's planner fails here, before it asks the source, on some batch queries whose aggregates
@@ -101,12 +105,10 @@ class SqlOracleITCase {
       List<Object> before = tablesInQuestDb();
       TableResult result;
       try {
-        result = ours.executeSql(Script.forQuestDb(statement));
+        result = execute(ours, Script.forQuestDb(statement));
       } catch (RuntimeException refusal) {
         String trace = ExceptionUtils.stringifyException(refusal);
-        if (REFUSALS.stream().noneMatch(trace::contains)
-            && !trace.contains(PLANNER_FAULT)
-            && isPlanned(plain, statement)) {
+        if (REFUSALS.stream().noneMatch(trace::contains) && isPlanned(plain, statement)) {
           throw refusal;
         }
         assertThat(tablesInQuestDb()).as("tables after a refusal").isEqualTo(before);
@@ -130,6 +132,19 @@ class SqlOracleITCase {
           .containsExactlyInAnyOrderElementsOf(PlainCatalog.rowsOf(table));
     }
     return true;
+  }
+
+  /** Takes the manual's way around the planner's fault, so that the answer is still compared. */
+  private static TableResult execute(TableEnvironment ours, String statement) {
+    try {
+      return ours.executeSql(statement);
+    } catch (RuntimeException e) {
+      if (!ExceptionUtils.stringifyException(e).contains(PLANNER_FAULT)) {
+        throw e;
+      }
+      ours.getConfig().set("table.optimizer.source.aggregate-pushdown-enabled", "false");
+      return ours.executeSql(statement);
+    }
   }
 
   private static boolean isPlanned(TableEnvironment plain, String statement) {

@@ -149,6 +149,44 @@ class BackfillITCase {
     assertThat(stored()).isEqualTo("1 2 3 4");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          DATE             | 'time-zone' = 'UTC'            | ts = DATE '2024-01-02'                              | 1 3 4
+          DATE             | 'time-zone' = 'UTC'            | ts BETWEEN DATE '2024-01-02' AND DATE '2024-01-03'  | 1 4
+          DATE             | 'time-zone' = 'UTC'            | DATE '2024-01-02' < ts                              | 1 2
+          TIMESTAMP_LTZ(6) | 'time-zone' = 'UTC'            | CAST(ts AS DATE) = DATE '2024-01-03'                | 1 2 4
+          TIMESTAMP(3)     | 'time-zone' = 'Europe/Berlin'  | ts >= TIMESTAMP '2024-01-03 01:00:00'               | 1 2
+          TIMESTAMP(3)     | 'time-zone' = 'Asia/Tokyo'     | ts <= TIMESTAMP '2024-01-02 08:59:59.999'           | 2 3 4
+          BIGINT           | 'timestamp-unit' = 's'         | ts >= 1704153600 AND ts < 1704240000                | 1 3 4
+          """)
+  void deletesByTheTimeAsItIsDeclared(String type, String option, String condition, String left) {
+    declaring(type, option).executeSql("DELETE FROM declared WHERE " + condition);
+
+    assertThat(stored()).isEqualTo(left);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          TIMESTAMP(3) | CAST(ts AS DATE) = DATE '2024-01-02'  | bound at 2024-01-01T23:00:00Z, inside the DAY partition
+          TIMESTAMP(3) | ts < TIMESTAMP '2024-10-27 02:00:00'  | the clocks of Europe/Berlin skip or repeat
+          STRING       | ts >= '2024-01-02'                    | 'ts' is declared as STRING
+          """)
+  void refusesDeclaredTimesThatAreNoPartitionBounds(String type, String condition, String message) {
+    TableEnvironment tables = declaring(type, "'time-zone' = 'Europe/Berlin'");
+
+    assertThatThrownBy(() -> tables.executeSql("DELETE FROM declared WHERE " + condition))
+        .hasStackTraceContaining(message);
+    assertThat(stored()).isEqualTo("1 2 3 4");
+  }
+
   @Test
   void refusesAnOverwriteThatWouldNeverEnd() {
     TableEnvironment tables = tables(RuntimeExecutionMode.STREAMING);
@@ -205,6 +243,15 @@ class BackfillITCase {
     tables.executeSql(
         "CREATE TABLE t (n INT, ts TIMESTAMP_LTZ(6)) WITH ('connector' = 'qwp', 'url' = '%s', 'table-name' = '%s')"
             .formatted(SERVER.url(), table));
+    return tables;
+  }
+
+  private TableEnvironment declaring(String timeType, String option) {
+    TableEnvironment tables = tables(RuntimeExecutionMode.BATCH);
+    tables.getConfig().set("table.local-time-zone", "UTC");
+    tables.executeSql(
+        "CREATE TABLE declared (n INT, ts %s) WITH ('connector' = 'qwp', 'url' = '%s', 'table-name' = '%s', 'timestamp-column' = 'ts', %s)"
+            .formatted(timeType, SERVER.url(), table, option));
     return tables;
   }
 

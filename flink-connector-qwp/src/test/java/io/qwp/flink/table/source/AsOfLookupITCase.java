@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,6 +35,8 @@ class AsOfLookupITCase {
           "6, 'A', 5000000000");
   private static final String JOIN =
       "FROM trades t LEFT JOIN quotes FOR SYSTEM_TIME AS OF t.seen q ON q.sym = t.sym";
+
+  private static final String JOIN_ON_TIME = "SELECT q.bid " + JOIN + " AND q.as_of = ";
 
   @ParameterizedTest
   @CsvSource({"STREAMING, true", "BATCH, true", "STREAMING, false"})
@@ -72,6 +75,55 @@ class AsOfLookupITCase {
 
     assertThatThrownBy(() -> tables.explainSql(query.replace("$join", JOIN)))
         .hasStackTraceContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          TIMESTAMP(9)     | time-zone=America/New_York | t.ts                                             | 4
+          TIMESTAMP(9)     | time-zone=Asia/Tokyo       | TIMESTAMP '1970-01-01 09:00:00.000000899'        | 1
+          TIMESTAMP(9)     | time-zone=UTC              | TIMESTAMP '1970-01-01 00:00:00.000000900'        | 3
+          TIMESTAMP_LTZ(9) | lookup.async=true          | TIMESTAMPADD(SECOND, -10, t.ts)                  | 1
+          TIMESTAMP_LTZ(9) | lookup.async=true          | CAST(TIMESTAMP '1969-12-31 19:00:01' AS TIMESTAMP_LTZ(9)) | 3
+          """)
+  void findsTheSameInstantInASessionOutsideUtc(String type, String option, String time, int bid) {
+    assertThat(rows(inNewYork(type, option), JOIN_ON_TIME + time)).containsExactly(Row.of(bid));
+  }
+
+  @Test
+  void refusesALocalTimeOfNoKnownZoneAndAConstantOfAnotherType() {
+    assertThatThrownBy(
+            () -> inNewYork("TIMESTAMP(9)", "lookup.async=true").explainSql(JOIN_ON_TIME + "t.ts"))
+        .hasStackTraceContaining("without a zone and the session is in America/New_York");
+    assertThatThrownBy(
+            () ->
+                inNewYork("TIMESTAMP_LTZ(9)", "lookup.async=true")
+                    .explainSql(JOIN_ON_TIME + "TIMESTAMP '1970-01-01 00:00:00'"))
+        .hasStackTraceContaining("that column's type, TIMESTAMP_LTZ(9)")
+        .hasStackTraceContaining("use TIMESTAMPADD");
+  }
+
+  /** A session with one trade, ten seconds after the first quote. */
+  private static TableEnvironment inNewYork(String timeType, String option) {
+    TableEnvironment tables = SharedCluster.tables(RuntimeExecutionMode.STREAMING, 1);
+    tables.getConfig().set("table.local-time-zone", "America/New_York");
+    declare(
+        tables,
+        "trades",
+        "sym STRING, ts TIMESTAMP_LTZ(9), seen AS PROCTIME()",
+        "table-name=" + create("sym SYMBOL, ts TIMESTAMP_NS", "'A', 10000000100"));
+    declare(
+        tables,
+        "quotes",
+        "sym STRING, bid INT, as_of " + timeType,
+        "table-name=" + QUOTES,
+        "lookup.as-of-column=as_of",
+        "lookup.as-of-max-wait=0",
+        option);
+    return tables;
   }
 
   private static TableEnvironment tables(RuntimeExecutionMode mode, String... options) {

@@ -173,6 +173,15 @@ class PushdownITCase {
   }
 
   @Test
+  void aSessionCanTurnOffThePushdownThatBreaksFlinksPlanner() {
+    declareSamples();
+    tables.getConfig().set("table.optimizer.source.aggregate-pushdown-enabled", "false");
+
+    assertThat(rows(tables, "SELECT COUNT(NULLIF(id, 1)), COUNT(NULLIF(id / 2, 1)) FROM pushed"))
+        .containsExactly(Row.of(119L, 118L));
+  }
+
+  @Test
   void explainShowsWhatWasPushedAndTheRowsInRange() {
     String table = create("id LONG, s SYMBOL, d DOUBLE, ts TIMESTAMP");
     SERVER.execute(
