@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.internal.columns.SymbolDictionary;
+import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.table.scan.internal.cursor.RowHash;
 import io.qwp.client.table.scan.internal.digest.Hashing;
 import io.qwp.client.table.scan.internal.position.KeyBook;
