@@ -131,7 +131,7 @@ public final class Tables {
         switch (column.type().kind()) {
           case BOOLEAN -> "%s = true";
           case BYTE, SHORT -> "%s != 0";
-          case DOUBLE_ARRAY -> "dim_length(%s, 1) IS NOT NULL";
+          case DOUBLE_ARRAY -> "array_count(%s) > 0";
           default -> "%s IS NOT NULL";
         };
     String where = test.formatted(Sql.identifier(column.name()));
