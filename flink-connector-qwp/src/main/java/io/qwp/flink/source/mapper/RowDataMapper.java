@@ -1,5 +1,6 @@
 package io.qwp.flink.source.mapper;
 
+import org.apache.flink.table.data.binary.BinaryRowData;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.table.scan.internal.query.Scan;
@@ -28,7 +29,8 @@ public final class RowDataMapper implements BatchMapper<RowData> {
   private final RowType type;
   private final Set<Integer> sums;
   private final StoredForm form;
-  private transient @Nullable Function<ResultBatch, IntFunction<RowData>> rows;
+  private final boolean binary;
+private transient @Nullable Function<ResultBatch, IntFunction<RowData>> rows;
 
   /** Reads the scan's columns as the fields of the type, or throws a ValidationException. */
   public RowDataMapper(Scan scan, RowType type) {
@@ -41,7 +43,9 @@ public final class RowDataMapper implements BatchMapper<RowData> {
    * @param sums the positions of sums, which wrap around to their declared type
    * @param form has {@linkplain StoredForm#select selected} the scan's columns
    */
-  public RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm form) {
+  public RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm form) { this(scan, type, sums, form, false); }
+
+private RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm form, boolean binary) { this.binary = binary;
     this.scan = scan;
     this.type = type;
     this.sums = Set.copyOf(sums);
@@ -49,7 +53,10 @@ public final class RowDataMapper implements BatchMapper<RowData> {
     rows = newRows();
   }
 
-  @Override
+  /** The same mapper for a job without object reuse. Its rows are cheaper for Flink to copy. */
+ public RowDataMapper forCopying() { return new RowDataMapper(scan, type, sums, form, BinaryRowData.LITTLE_ENDIAN); }
+
+@Override
   public IntFunction<RowData> forBatch(ResultBatch batch) {
     if (rows == null) {
       rows = newRows();
@@ -77,7 +84,8 @@ public final class RowDataMapper implements BatchMapper<RowData> {
     Field[] fields = new Field[type.getFieldCount()];
     Arrays.setAll(
         fields, i -> new Field(source, columns.get(i), type.getTypeAt(i), sums.contains(i)));
-    BatchRowData row = new BatchRowData(fields, IntStream.range(0, fields.length).toArray());
+    if (binary) { return new RowPacker(fields, type)::forBatch; }
+BatchRowData row = new BatchRowData(fields, IntStream.range(0, fields.length).toArray());
     return batch -> {
       row.show(batch);
       return row::at;

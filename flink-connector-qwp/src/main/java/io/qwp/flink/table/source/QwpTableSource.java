@@ -9,7 +9,7 @@ import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.internal.SplitSource;
 import io.qwp.flink.source.mapper.BatchMapper;
-import io.qwp.flink.source.mapper.BinaryRowMapper;
+
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
@@ -111,11 +111,11 @@ class QwpTableSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    BatchMapper<RowData> rows = new RowDataMapper(spec.scan(), type, sums, form);
+    RowDataMapper rows = new RowDataMapper(spec.scan(), type, sums, form);
     SplitSource<RowData> source =
         new SplitSource<>(
             spec,
-            rowsAreCopied ? new BinaryRowMapper(rows, type) : rows,
+            rowsAreCopied ? rows.forCopying() : rows,
             InternalTypeInfo.of(type));
     Integer parallelism = options.getOptional(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
     return watermarks == null
