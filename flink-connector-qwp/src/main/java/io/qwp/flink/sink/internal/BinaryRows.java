@@ -5,13 +5,13 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 
 /**
- * The layout of a binary row, for reading fields where they lie. Its getters make an object for
- * each string, decimal and timestamp.
+ * Reads fields directly from a binary row's memory. Flink's getters allocate an object for each
+ * string, decimal and timestamp.
  *
  * <p>A header of null bits is followed by a slot of eight bytes for each field. For a value of
- * variable length, a set top bit means that the top byte has the length and the others the value.
- * Otherwise the upper half is an offset into the row, and the lower half the length or, for a
- * timestamp, the nanoseconds within the millisecond.
+ * variable length, a set top bit means that the top byte has the length and the other bytes have
+ * the value. Otherwise the upper half is an offset into the row, and the lower half is the length
+ * or, for a timestamp, the nanoseconds within the millisecond.
  */
 final class BinaryRows {
   private static final int INLINE_LENGTH_SHIFT = 56;
@@ -19,7 +19,7 @@ final class BinaryRows {
 
   private BinaryRows() {}
 
-  /** Whether the row is binary and in one piece. */
+  /** Whether the row is binary and lies in a single memory segment. */
   static boolean isFlat(RowData row) {
     return BinaryRowData.LITTLE_ENDIAN
         && row instanceof BinaryRowData binary

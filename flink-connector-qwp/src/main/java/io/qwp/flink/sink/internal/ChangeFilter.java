@@ -1,8 +1,5 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.flink.sink.Changelog;
-import io.qwp.flink.sink.Deletes;
-import io.qwp.flink.sink.QwpSinkOptions;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Iterator;
@@ -17,7 +14,6 @@ import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.Row;
@@ -27,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which changes of a changelog become rows.
  *
- * <p>Flink often sends an update as a retraction and then the new row, and other keys' changes may
- * come between the two. So a retraction is held back. If its key's next change replaces it, it is
- * dropped. If none has come by the next checkpoint, or after a while, it is a delete.
+ * <p>Flink often sends an update as a retraction followed by the new row, and other keys' changes
+ * may come between the two. So each retraction is held back, and is dropped if its key's next
+ * change replaces it. If no replacement has come by the next checkpoint or a timeout, the
+ * retraction is a delete.
  */
 @Internal
 public final class ChangeFilter<T> {
@@ -41,13 +38,13 @@ public final class ChangeFilter<T> {
 
   private static final int MAX_HELD = 10_000;
 
-  /** Too short a wait costs only a row that the next one replaces. */
+  /** If this is too short, the only cost is a tombstone that the next row replaces. */
   private static final Duration WAIT_TO_WRITE = Duration.ofSeconds(1);
 
-  /** Too short a wait would fail a sound job. */
+  /** Longer, because a job whose replacement row is merely slow must not fail. */
   private static final Duration WAIT_TO_FAIL = Duration.ofMinutes(1);
 
-  /** A retraction, with its time in a history and the timer's round in which it came. */
+  /** A held retraction, with its history timestamp and the timer round in which it arrived. */
   private record Held<T>(T change, long micros, long round) {}
 
   private final Consumer<T> out;
@@ -134,13 +131,15 @@ public final class ChangeFilter<T> {
     }
     Held<T> retraction = held.isEmpty() ? null : held.remove(keys.apply(element));
     if (retraction != null && history != null && kind == RowKind.INSERT) {
-      // A new row has taken a key that another has left.
+      // The key changed: this is a new row, so the retraction was a delete.
       delete(retraction);
     }
     emit(element, micros);
   }
 
-  /** Takes every held retraction for a delete. A checkpoint must not complete without them. */
+  /**
+   * Treats every held retraction as a delete. Called before a checkpoint, which must include them.
+   */
   void settle() {
     settleBefore(Long.MAX_VALUE);
   }
@@ -187,7 +186,7 @@ public final class ChangeFilter<T> {
         timers.getCurrentProcessingTime()
             + (failsOnDeletes ? WAIT_TO_FAIL : WAIT_TO_WRITE).toMillis(),
         time -> {
-          // Those of the round that ends now may have come a moment ago.
+          // Retractions of the round that just ended may be recent, so they wait one more round.
           settleBefore(round++);
           timerSet = false;
           setTimer();

@@ -21,11 +21,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each change of a history its time, in microseconds, as the record's timestamp.
+ * Sets each change's record timestamp to its history time, in microseconds.
  *
- * <p>After a failover or a rescaling, a key may move to a machine whose clock is behind. So every
- * subtask starts after the latest time that any subtask had at the checkpoint, and after the latest
- * that the table holds. That takes union state, which a sink's writer cannot have.
+ * <p>After a failover or rescaling, a key may move to a machine whose clock is behind. So every
+ * subtask starts after the latest time of any subtask at the checkpoint, and after the latest time
+ * in the table. That needs union state, which a sink writer cannot have, so this is a separate
+ * operator.
  */
 @Internal
 public final class ChangeStamper<T> extends AbstractStreamOperator<T>

@@ -25,14 +25,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Passes logs from the writer to the committer, and hears of checkpoints as neither of them does.
+ * An operator between the writer and the committer that forwards logs unchanged. It receives the
+ * checkpoint notifications that Flink gives to neither of them.
  *
- * <p>When a checkpoint is aborted it rolls back that checkpoint's open transactions. The log stays:
- * Flink does not rewind the stream, so those rows commit with the next checkpoint that completes.
- * Nothing depends on the notice, which may come late or never.
+ * <p>When a checkpoint is aborted, it rolls back that checkpoint's open transactions. The log
+ * stays: Flink does not rewind the stream, so those rows commit with the next checkpoint that
+ * completes. Correctness does not depend on the notification, which may come late or never.
  *
- * <p>When a savepoint is taken it pins the logs that the savepoint points to. A failover goes back
- * to the last checkpoint, and would otherwise take them for orphans.
+ * <p>When a savepoint is taken, it pins the logs that the savepoint refers to. A failover goes back
+ * to the last checkpoint, and would otherwise delete them as orphans.
  */
 @Internal
 public final class CheckpointObserver
@@ -116,7 +117,8 @@ public final class CheckpointObserver
     if (lastFileCheckpoint <= checkpointId) {
       lastFile = null;
     }
-    // Not at the start: only a completed checkpoint shows that every subtask has replayed its logs.
+    // Wait for a completed checkpoint, which shows that every subtask has replayed its
+    // restored logs.
     if (!sweptOrphans && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
       sweptOrphans = true;
       deleteOrphans();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Walkers for the values of Flink's internal maps, arrays and variants. */
 final class DataDocuments {
-  /** Puts one element of an array, where the commonest types are not boxed. */
+  /** Writes one element of an array, without boxing the common types. */
   private interface Elements {
     void put(ArrayData array, int index, DocumentWriter out);
   }
@@ -159,7 +159,7 @@ final class DataDocuments {
     }
   }
 
-  /** Whether the text is only bytes, in one array. */
+  /** Whether the string is held as UTF-8 in a single heap array. */
   private static boolean isOnHeap(BinaryStringData text) {
     return text.getJavaObject() == null
         && text.getSegments().length == 1

@@ -12,7 +12,7 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 /** Finds the column that holds a table's event time. */
 @Internal
 public final class EventTime {
-  /** A column as it is, or cast to a timestamp, in the planner's own spelling. */
+  /** Matches a column, or its cast to a timestamp, as the planner prints them. */
   private static final Pattern SAME_TIME =
       Pattern.compile("`([^`]+)`|CAST\\(`([^`]+)` AS TIMESTAMP[A-Z_ ()0-9]*\\)");
 
@@ -44,7 +44,7 @@ public final class EventTime {
     try {
       return column.getExpression().asSerializableString();
     } catch (TableException noSql) {
-      // An expression of the Table API need not have any.
+      // Table API expressions may have no SQL form.
       return "";
     }
   }

@@ -33,7 +33,8 @@ public final class FlinkLogStorage implements LogStorage {
     FileSystem fileSystem = file.getFileSystem();
     FSDataOutputStream out = fileSystem.create(file, FileSystem.WriteMode.OVERWRITE);
     if (fileSystem.isDistributedFS()) {
-      // Such a file is durable once it is closed, and an object store may refuse a sync.
+      // Files on other file systems are durable once closed, and object stores may not support
+      // sync.
       return out;
     }
     boolean local = "file".equals(fileSystem.getUri().getScheme());

@@ -21,11 +21,11 @@ import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.GenericArrayData;
 import org.jspecify.annotations.Nullable;
 
-/** The columns for Java's own types, and how their values are put. */
+/** Maps Java's scalar types to column types, and writes their values. */
 final class JavaValues implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** BYTE and SHORT have no NULL, so their boxes get wider columns. */
+  /** BYTE and SHORT columns cannot hold NULL, so boxed bytes and shorts get wider columns. */
   private static final Map<Class<?>, ColumnType> COLUMNS =
       Map.ofEntries(
           Map.entry(boolean.class, ColumnType.BOOLEAN),

@@ -1,6 +1,5 @@
 package io.qwp.flink.sink.internal;
 
-import io.qwp.flink.sink.QwpSinkOptions;
 import java.io.Serializable;
 import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
@@ -22,7 +21,8 @@ public record JobSettings(Mode mode, @Nullable String defaultLogDirectory) imple
   public static final JobSettings ASSUMED = new JobSettings(Mode.CHECKPOINTED, null);
 
   /**
-   * Beside the jobs' own directories, which Flink deletes while a savepoint may still need a log.
+   * A sibling of the jobs' checkpoint directories, since Flink deletes those while a savepoint may
+   * still need a log.
    */
   private static final String LOG_DIRECTORY_NAME = "qwp-transaction-logs";
 
@@ -85,14 +85,14 @@ public record JobSettings(Mode mode, @Nullable String defaultLogDirectory) imple
         != CheckpointingMode.EXACTLY_ONCE) {
       throw refusal(
           "AT_LEAST_ONCE checkpoints repeat rows after a failure",
-          "Set '%s' to EXACTLY_ONCE".formatted(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key()));
+          "Set '%s' to EXACTLY_ONCE"
+              .formatted(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key()));
     }
     if (!env.getConfiguration().get(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH)) {
       throw refusal(
           "without a final checkpoint the last rows are never committed",
           "Set '%s' to true"
-              .formatted(
-                  CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH.key()));
+              .formatted(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH.key()));
     }
   }
 

@@ -21,7 +21,8 @@ public final class KeyPartitioning {
     if (spec.shape().identityFields().isEmpty() || runsAsOneTask(input, sink)) {
       return input;
     }
-    // Only the shuffle is wanted. In batch mode a keyed stream is also sorted, and not stably.
+    // Partition without keying the stream: in batch mode Flink sorts a keyed stream, and the
+    // sort is not stable.
     return new DataStream<>(
         input.getExecutionEnvironment(),
         input.keyBy(new KeyHash<>(spec), Types.INT).getTransformation());
@@ -34,7 +35,10 @@ public final class KeyPartitioning {
         && uses.stream().allMatch(use -> use.getParallelism() == 1);
   }
 
-  /** Where the job has this sink. Flink does not tell a sink its own parallelism or uid. */
+  /**
+   * Finds the sink's transformations in the job graph, as Flink does not tell a sink its
+   * parallelism or uid.
+   */
   static List<Transformation<?>> usesOf(Sink<?> sink, DataStream<?> input) {
     return input.getExecutionEnvironment().getTransformations().stream()
         .filter(t -> t instanceof SinkTransformation<?, ?> use && sink.equals(use.getSink()))

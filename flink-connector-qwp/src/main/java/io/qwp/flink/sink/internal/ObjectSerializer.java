@@ -139,7 +139,7 @@ final class ObjectSerializer<T> implements RowSerializer<T> {
     if (JavaValues.isScalar(type)) {
       member.field = JavaValues.add(member.name, type, fields);
     } else if (DataFields.isDocument(type) || type == Row.class || outer.contains(type)) {
-      // A class that holds itself has no last leaf, so it is stored whole.
+      // A recursive class cannot be flattened, so it is stored as JSON.
       member.field = fields.addDocument(member.name);
       member.isDocument = true;
     } else if (DataFields.isPojo(type)) {

@@ -9,7 +9,9 @@ import org.apache.flink.table.types.DataTypeQueryable;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.Row;
 
-/** Finds the serializer for a stream's type. An unfit type is an IllegalArgumentException. */
+/**
+ * Finds the serializer for a stream's type, or throws IllegalArgumentException if there is none.
+ */
 @Internal
 public final class ObjectSerializers {
   private ObjectSerializers() {}

@@ -9,12 +9,13 @@ import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commits the logs of completed checkpoints. It retries within {@link #commit} and otherwise
- * throws: {@code retryLater} gives only a few immediate tries, and signalling a failure drops the
- * rows.
+ * Commits the logs of completed checkpoints. It retries inside {@link #commit} and then throws. It
+ * uses neither {@code retryLater}, which gives only a few immediate retries, nor the failure
+ * signals, which drop the rows.
  *
- * <p>Flink opens a chain's operators from its tail to its head on the task's thread. So a writer
- * that finds its sink's committer announced on its own thread is chained to it.
+ * <p>Flink opens a chain's operators from tail to head on the task thread. So the committer
+ * registers in a thread local, and a writer that finds its sink's committer there is chained to it
+ * and shares its connections.
  */
 @Internal
 public final class QwpCommitter implements Committer<PreparedLog> {
@@ -40,7 +41,10 @@ public final class QwpCommitter implements Committer<PreparedLog> {
         : null;
   }
 
-  /** Made on first use, since a sink that writes through has a committer only for old state. */
+  /**
+   * Created on first use, since a sink that commits in its writer needs this only for restored
+   * logs.
+   */
   LogCommitter logs() {
     if (logs == null) {
       logs =

@@ -6,11 +6,11 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fails a job without checkpoints for good, where a restart would store rows twice. The ledger in
- * the database knows of earlier attempts; Flink's attempt number starts over with a new JobMaster.
+ * Fails a job without checkpoints permanently if a restart would store rows twice. It finds earlier
+ * attempts in the ledger, because Flink's attempt number resets with a new JobMaster.
  */
 final class RestartGuard {
-  /** Null once the attempt is entered in the ledger, or if it has no need to be. */
+  /** Null once the attempt is registered in the ledger, or if it need not be. */
   private @Nullable UncheckpointedRun run;
 
   private RestartGuard(@Nullable UncheckpointedRun run) {

@@ -20,12 +20,12 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
-/** Puts the fields of an internal row, and through others of its kind those of nested rows. */
+/** Writes the fields of a {@link RowData}. Each nested row has an instance of its own. */
 final class RowDataFields {
   private static final long MILLIS_PER_DAY = 86_400_000;
   private static final int MICROSECOND_PRECISION = 6;
 
-  /** A nested row, and a view that is pointed at it where it lies within a binary row. */
+  /** A nested row's fields, and a reusable view of it within a binary row. */
   private record Inner(RowDataFields fields, NestedRow row, BinaryRowData view) {}
 
   private record Document(RowData.FieldGetter getter, DocumentWalker<Object> walker) {}
@@ -87,7 +87,7 @@ final class RowDataFields {
         putNull(i, out);
         continue;
       }
-      // The commonest types are spared a call and a jump table, neither of which is inlined.
+      // Test the common types first, to avoid a call and a switch that the JIT does not inline.
       LogicalTypeRoot type = types[i];
       if (type == LogicalTypeRoot.VARCHAR) {
         putString(row.getString(i), i, out);
@@ -231,7 +231,7 @@ final class RowDataFields {
     }
   }
 
-  /** Flink lets a value carry more digits than its type has. They are no part of the value. */
+  /** Flink lets a timestamp carry more digits than its type declares. They are truncated. */
   private void putTimestamp(long millis, int nanos, int i, RowWriter out) {
     out.putTimestamp(
         fields[i], millis, precisions[i] > MICROSECOND_PRECISION ? nanos : nanos - nanos % 1000);

@@ -8,7 +8,7 @@ import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** What a sink is told of its elements, by code or by a table's schema rather than by options. */
+/** What the builder or the table's schema, and not the options, says about a sink's elements. */
 @Internal
 public record SinkInput<T>(
     RowSerializer<T> serializer,

@@ -50,7 +50,7 @@ public record SinkSettings<T>(
     return new LogOptions(
         log.directory() != null ? log.directory() : job.defaultLogDirectory(),
         log.maxInlineBytes(),
-        // A batch job ends with its commit, so nothing would be left to send a log again.
+        // A batch job ends with its commit, so no task would be left to send a kept log again.
         job.mode() == JobSettings.Mode.BATCH ? Duration.ZERO : log.retention(),
         log.ignoreMissing());
   }

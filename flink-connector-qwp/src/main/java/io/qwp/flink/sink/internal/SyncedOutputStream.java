@@ -24,8 +24,8 @@ final class SyncedOutputStream extends FilterOutputStream {
   private long unsyncedBytes;
 
   /**
-   * Takes a way to sync the file from another thread as it grows, if there is one. Without it, a
-   * checkpoint holds up the stream for the disk's time over the whole log.
+   * Takes a function that syncs the file from another thread while it grows, if the file system has
+   * one. Without it, each checkpoint waits for the whole log to reach the disk.
    */
   SyncedOutputStream(FSDataOutputStream file, @Nullable Callable<?> syncEarly) {
     super(file);

@@ -7,8 +7,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 
 /**
- * Spares the writer Flink's copy of each record. Unless a job turns on object reuse, Flink copies a
- * record between chained operators with the serializer of the receiver's input. The writer neither
+ * Avoids Flink's copy of each record on its way to the writer. Without object reuse, Flink copies
+ * records between chained operators with the serializer of the receiver's input. The writer neither
  * keeps nor changes a record, so its input gets a serializer that does not copy. No other operator
  * is affected.
  */

@@ -16,8 +16,8 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
- * Commits by itself, by rows, bytes and time, and before each checkpoint unless nothing is
- * guaranteed. Timers fire on the task's thread, as writes do.
+ * A writer with no second phase. It commits when a row, byte or time limit is reached, and before
+ * each checkpoint unless the guarantee is none. Timers fire on the task thread, as writes do.
  */
 final class WriteThroughWriter<T> implements QwpWriter<T> {
   private final ChangeFilter<T> changes;
@@ -43,10 +43,12 @@ final class WriteThroughWriter<T> implements QwpWriter<T> {
     flushAtCheckpoints = settings.guarantee() != DeliveryGuarantee.NONE;
     SinkSettings.FlushTriggers flush = settings.flush();
     maxRows = flush.rows() > 0 ? flush.rows() : Long.MAX_VALUE;
-    // A bundle must not get to commit by itself, unseen by the restart guard.
+    // Flush before the bundle would commit automatically, which would bypass the restart
+    // guard.
     long mostBytes = BundleWriter.MAX_PENDING_BYTES / 2;
     maxBytes = flush.bytes() > 0 ? Math.min(flush.bytes(), mostBytes) : mostBytes;
-    // Nobody waits for a batch job's first rows, and it can restart until it commits.
+    // A batch job does not flush by time: latency does not matter, and it can restart until
+    // its first commit.
     intervalMillis = job.mode() == JobSettings.Mode.BATCH ? 0 : flush.intervalMillis();
     MetricGroup flushes = context.metricGroup().addGroup("flushes");
     byRows = flushes.counter("rows");

@@ -24,7 +24,7 @@ final class WriterMetrics implements WriteListener {
     group.setCurrentSendTimeGauge(() -> sendMillis);
   }
 
-  /** A log was prepared or committed, which held up the stream since this time. */
+  /** Records how long preparing or committing a log blocked the stream. */
   void onSent(long startNanos) {
     sendMillis = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
     logBytes.set(0);

@@ -26,9 +26,7 @@ import org.apache.flink.table.types.utils.ClassDataTypeConverter;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The table type as which a field of a class is read, and how its value is made from the table's.
- */
+/** The table type that a class's field is read as, and the conversion to the field's own type. */
 record JavaType(DataType dataType, UnaryOperator<Object> convert) {
   private static final int DEFAULT_SCALE = 18;
 

@@ -52,9 +52,9 @@ final class JsonValues {
   }
 
   /**
-   * The value in the column of an expanded key, as it would be parsed from JSON.
+   * Reads an expanded key's column as the value that parsing JSON would give.
    *
-   * @param lists whether text that is a JSON array stands for that array
+   * @param lists whether text that is a JSON array is parsed into a list
    */
   static Object ofCell(ColumnView view, int row, boolean lists) {
     Object value = Objects.requireNonNull(view.getObject(row));
@@ -174,7 +174,7 @@ final class JsonValues {
     return json instanceof BigDecimal number ? number : new BigDecimal(text(json, type));
   }
 
-  /** Keys are always text, so text is taken for every scalar. */
+  /** JSON keys are always text, so text is accepted for every scalar type. */
   private static String text(Object json, LogicalType type) {
     if (json instanceof Map || json instanceof List) {
       throw misfit(json, type);

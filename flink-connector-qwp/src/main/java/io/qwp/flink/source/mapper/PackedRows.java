@@ -2,11 +2,11 @@ package io.qwp.flink.source.mapper;
 
 import io.qwp.client.internal.bytes.LittleEndian;
 import java.util.Arrays;
-import org.apache.flink.types.RowKind;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
+import org.apache.flink.types.RowKind;
 
 /**
  * A few consecutive rows in the layout of {@link BinaryRowData}, which can be filled column by

@@ -1,6 +1,5 @@
 package io.qwp.flink.source.mapper;
 
-import org.apache.flink.table.data.binary.BinaryRowData;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
 import io.qwp.client.table.scan.internal.query.Scan;
@@ -13,13 +12,14 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the internal rows of a table. Where every field is a plain column, it shows each row
- * through one reused {@link RowData}, which is valid until the next.
+ * Maps batches to Flink's internal rows. If every field is a plain column, it returns one reused
+ * {@link RowData}, which is valid until the next call.
  */
 @Internal
 public final class RowDataMapper implements BatchMapper<RowData> {
@@ -30,7 +30,7 @@ public final class RowDataMapper implements BatchMapper<RowData> {
   private final Set<Integer> sums;
   private final StoredForm form;
   private final boolean binary;
-private transient @Nullable Function<ResultBatch, IntFunction<RowData>> rows;
+  private transient @Nullable Function<ResultBatch, IntFunction<RowData>> rows;
 
   /** Reads the scan's columns as the fields of the type, or throws a ValidationException. */
   public RowDataMapper(Scan scan, RowType type) {
@@ -43,9 +43,13 @@ private transient @Nullable Function<ResultBatch, IntFunction<RowData>> rows;
    * @param sums the positions of sums, which wrap around to their declared type
    * @param form has {@linkplain StoredForm#select selected} the scan's columns
    */
-  public RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm form) { this(scan, type, sums, form, false); }
+  public RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm form) {
+    this(scan, type, sums, form, false);
+  }
 
-private RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm form, boolean binary) { this.binary = binary;
+  private RowDataMapper(
+      Scan scan, RowType type, Set<Integer> sums, StoredForm form, boolean binary) {
+    this.binary = binary;
     this.scan = scan;
     this.type = type;
     this.sums = Set.copyOf(sums);
@@ -54,9 +58,11 @@ private RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm for
   }
 
   /** The same mapper for a job without object reuse. Its rows are cheaper for Flink to copy. */
- public RowDataMapper forCopying() { return new RowDataMapper(scan, type, sums, form, BinaryRowData.LITTLE_ENDIAN); }
+  public RowDataMapper forCopying() {
+    return new RowDataMapper(scan, type, sums, form, BinaryRowData.LITTLE_ENDIAN);
+  }
 
-@Override
+  @Override
   public IntFunction<RowData> forBatch(ResultBatch batch) {
     if (rows == null) {
       rows = newRows();
@@ -84,8 +90,10 @@ private RowDataMapper(Scan scan, RowType type, Set<Integer> sums, StoredForm for
     Field[] fields = new Field[type.getFieldCount()];
     Arrays.setAll(
         fields, i -> new Field(source, columns.get(i), type.getTypeAt(i), sums.contains(i)));
-    if (binary) { return new RowPacker(fields, type)::forBatch; }
-BatchRowData row = new BatchRowData(fields, IntStream.range(0, fields.length).toArray());
+    if (binary) {
+      return new RowPacker(fields, type)::forBatch;
+    }
+    BatchRowData row = new BatchRowData(fields, IntStream.range(0, fields.length).toArray());
     return batch -> {
       row.show(batch);
       return row::at;

@@ -2,7 +2,7 @@ package io.qwp.flink.source.mapper;
 
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
-import io.qwp.client.internal.columns.SymbolDictionary;
+import io.qwp.client.codec.SymbolDictionary;
 import io.qwp.client.types.QwpType;
 import java.util.Arrays;
 import java.util.Objects;
@@ -41,7 +41,7 @@ final class RowPacker {
 
   private @Nullable SymbolDictionary dictionary;
   private int firstSymbolField = -1;
-private @Nullable ResultBatch batch;
+  private @Nullable ResultBatch batch;
 
   /** The rows of the batch that are packed. */
   private int from;
@@ -52,7 +52,12 @@ private @Nullable ResultBatch batch;
     this.fields = fields;
     types = type.getChildren().toArray(LogicalType[]::new);
     arrays = new ArrayDataSerializer[types.length];
-    Arrays.setAll(arrays, i -> types[i] instanceof ArrayType array ? new ArrayDataSerializer(array.getElementType()) : null);
+    Arrays.setAll(
+        arrays,
+        i ->
+            types[i] instanceof ArrayType array
+                ? new ArrayDataSerializer(array.getElementType())
+                : null);
     rows = new PackedRows(fields.length);
   }
 
@@ -162,9 +167,14 @@ private @Nullable ResultBatch batch;
 
   private void packSymbols(ColumnView view, int field) {
     SymbolDictionary symbols = view.dictionary();
-if (firstSymbolField < 0) { firstSymbolField = field; }
+    if (firstSymbolField < 0) {
+      firstSymbolField = field;
+    }
     // A server may give each column a dictionary of its own. Only the first one is cached then.
-    if (field == firstSymbolField && symbols != dictionary) { dictionary = symbols; Arrays.fill(symbolSlots, 0); }
+    if (field == firstSymbolField && symbols != dictionary) {
+      dictionary = symbols;
+      Arrays.fill(symbolSlots, 0);
+    }
     int cached = symbols == dictionary ? MAX_CACHED_SYMBOLS : 0;
     for (int row = from; row < to; row++) {
       if (view.isNull(row)) {
@@ -201,9 +211,13 @@ if (firstSymbolField < 0) { firstSymbolField = field; }
     switch (types[field].getTypeRoot()) {
       case BOOLEAN -> rows.putSlot(index, field, view.getBoolean(row) ? 1 : 0);
       case TINYINT -> rows.putSlot(index, field, reader.readInteger(view, row, Byte.SIZE) & 0xFFL);
-      case SMALLINT -> rows.putSlot(index, field, reader.readInteger(view, row, Short.SIZE) & 0xFFFFL);
-      case INTEGER, DATE -> rows.putSlot(index, field, reader.readInteger(view, row, Integer.SIZE) & 0xFFFFFFFFL);
-      case FLOAT -> rows.putSlot(index, field, Float.floatToRawIntBits(reader.readFloat(view, row)) & 0xFFFFFFFFL);
+      case SMALLINT ->
+          rows.putSlot(index, field, reader.readInteger(view, row, Short.SIZE) & 0xFFFFL);
+      case INTEGER, DATE ->
+          rows.putSlot(index, field, reader.readInteger(view, row, Integer.SIZE) & 0xFFFFFFFFL);
+      case FLOAT ->
+          rows.putSlot(
+              index, field, Float.floatToRawIntBits(reader.readFloat(view, row)) & 0xFFFFFFFFL);
       case DECIMAL -> {
         DecimalType type = (DecimalType) types[field];
         DecimalData value = reader.readDecimal(view, row, type.getPrecision(), type.getScale());
@@ -215,8 +229,11 @@ if (firstSymbolField < 0) { firstSymbolField = field; }
         }
       }
       case ARRAY -> {
-        BinaryArrayData array = Objects.requireNonNull(arrays[field]).toBinaryArray(reader.readArray(view, row));
-        byte[] bytes = BinarySegmentUtils.getBytes(array.getSegments(), array.getOffset(), array.getSizeInBytes());
+        BinaryArrayData array =
+            Objects.requireNonNull(arrays[field]).toBinaryArray(reader.readArray(view, row));
+        byte[] bytes =
+            BinarySegmentUtils.getBytes(
+                array.getSegments(), array.getOffset(), array.getSizeInBytes());
         rows.append(index, field, bytes, 0, bytes.length, PackedRows.padded(bytes.length));
       }
       default -> {

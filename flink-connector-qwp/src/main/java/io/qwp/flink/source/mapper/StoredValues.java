@@ -149,7 +149,7 @@ final class StoredValues {
     };
   }
 
-  /** A table that another writer has made has no markers. */
+  /** A table that another writer created has no null-marker columns. */
   private Value marker(@Nullable String name) {
     return name != null && Column.find(scan.columns(), name).isPresent()
         ? column(name, new BooleanType())
@@ -217,7 +217,10 @@ final class StoredValues {
     };
   }
 
-  /** A leaf is NULL where a row around it is, so NOT NULL is checked once the row is whole. */
+  /**
+   * A nested field is NULL if an enclosing row is, so NOT NULL is checked after the row is
+   * assembled.
+   */
   private Value column(String name, LogicalType declared) {
     Column column = Column.find(scan.columns(), name).orElseThrow();
     LogicalType nullable = declared.copy(true);

@@ -8,12 +8,12 @@ import java.util.Objects;
 import org.apache.flink.table.data.StringData;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads columns as text. Each of the first symbols is one object for as long as its dictionary
- * lives.
- */
+/** Reads columns as strings. Symbols are cached by id for as long as their dictionary lives. */
 final class Strings {
-  /** Past this, symbols seldom repeat, and keeping them only burdens the collector. */
+  /**
+   * In a larger dictionary symbols seldom repeat, and caching them only adds garbage collection
+   * work.
+   */
   private static final int MAX_KEPT = 1 << 16;
 
   private @Nullable SymbolDictionary dictionary;

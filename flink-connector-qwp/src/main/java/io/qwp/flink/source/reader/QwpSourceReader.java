@@ -39,8 +39,9 @@ public final class QwpSourceReader<T>
   private final StepEmitter<T> emitter;
 
   /**
-   * History that has been reported to the enumerator, whose own checkpoint may be from before the
-   * report. It stays in this reader's state until the enumerator answers the request that follows.
+   * Finished history splits that were reported to the enumerator. The enumerator's checkpoint may
+   * predate the report, so they stay in this reader's state until it answers the next split
+   * request.
    */
   private final List<QwpSplit> reported = new ArrayList<>();
 
@@ -77,7 +78,7 @@ public final class QwpSourceReader<T>
     this.mayFinish = spec.isBounded() || spec.others() == ReadSpec.OtherReaders.FINISH;
   }
 
-  /** A continuous read pauses between its queries, which a longer queue of batches bridges. */
+  /** A longer queue keeps the task busy while a continuous read is between two queries. */
   private static Configuration configure(SourceReaderContext context, ReadSpec spec) {
     Configuration config = new Configuration(context.getConfiguration());
     if (!spec.isBounded() && !config.contains(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY)) {
@@ -168,7 +169,7 @@ public final class QwpSourceReader<T>
 
   @Override
   public void close() throws Exception {
-    // This frees a fetcher that waits for the server.
+    // Closing the client unblocks a fetcher that is waiting for the server.
     client.close();
     super.close();
   }

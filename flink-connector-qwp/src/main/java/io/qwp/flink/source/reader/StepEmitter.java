@@ -47,7 +47,7 @@ final class StepEmitter<T> implements RecordEmitter<ScanStep, T, SplitState> {
     this.spec = spec;
   }
 
-  /** Marks the records that have a kind. A mapper may have marked one as a delete already. */
+  /** Sets the row kind of records that have one, unless the mapper has already marked a delete. */
   private BatchMapper<T> asUpserts(BatchMapper<T> mapper) {
     return batch -> {
       IntFunction<T> records = mapper.forBatch(batch);
@@ -83,7 +83,7 @@ final class StepEmitter<T> implements RecordEmitter<ScanStep, T, SplitState> {
     QwpSplit before = state.split;
     state.split = before.advance(step.next(), metrics.onEmitted(step));
     metrics.addPendingRows(state.split.rowsLeft() - before.rowsLeft());
-    // A watermark goes to every channel, so there is at most one for a batch.
+    // Watermarks are broadcast to every channel, so emit at most one for each batch.
     if (watermarks
         && time != null
         && (step.runs().isEmpty() || step.runs().stream().anyMatch(RowRun::endsBatch))) {
@@ -100,8 +100,8 @@ final class StepEmitter<T> implements RecordEmitter<ScanStep, T, SplitState> {
   }
 
   /**
-   * Flink shows each split's rows to a watermark generator of its own. Rows in the future get a
-   * split that ends at once, so that the generator of the tail never sees them.
+   * Flink runs a watermark generator for each split. Rows dated in the future are emitted through a
+   * temporary split, so that they do not advance the followed split's watermark.
    */
   private void emitLive(RowRun run, TimeColumn time, SourceOutput<T> output) {
     long futureFrom = spec.tail().futureFromMillis(System.currentTimeMillis());

@@ -8,8 +8,6 @@ import io.qwp.client.table.scan.internal.query.RowCounter;
 import io.qwp.client.table.scan.internal.query.Scan;
 import io.qwp.flink.common.FlinkCaller;
 import io.qwp.flink.source.internal.SplitSource;
-import io.qwp.flink.source.mapper.BatchMapper;
-
 import io.qwp.flink.source.mapper.RowDataMapper;
 import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
@@ -114,9 +112,7 @@ class QwpTableSource
     RowDataMapper rows = new RowDataMapper(spec.scan(), type, sums, form);
     SplitSource<RowData> source =
         new SplitSource<>(
-            spec,
-            rowsAreCopied ? rows.forCopying() : rows,
-            InternalTypeInfo.of(type));
+            spec, rowsAreCopied ? rows.forCopying() : rows, InternalTypeInfo.of(type));
     Integer parallelism = options.getOptional(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
     return watermarks == null
         ? SourceProvider.of(source, parallelism)

@@ -1,18 +1,17 @@
 package io.qwp.flink.source.mapper;
 
-import io.qwp.client.table.scan.internal.cursor.RowRun;
-import io.qwp.client.table.scan.internal.cursor.ScanStep;
-import io.qwp.client.table.scan.internal.cursor.ScanListener;
-import io.qwp.client.table.scan.internal.query.TimeRange;
-import io.qwp.client.table.scan.internal.position.RangePosition;
-import io.qwp.client.table.scan.internal.cursor.RangeCursor;
-import io.qwp.client.table.schema.internal.Tables;
-import io.qwp.client.table.scan.internal.query.Relation;
-import io.qwp.client.table.scan.internal.query.Scan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.client.QwpQueryClient;
-import io.qwp.client.codec.ResultBatch;
+import io.qwp.client.table.scan.internal.cursor.RangeCursor;
+import io.qwp.client.table.scan.internal.cursor.RowRun;
+import io.qwp.client.table.scan.internal.cursor.ScanListener;
+import io.qwp.client.table.scan.internal.cursor.ScanStep;
+import io.qwp.client.table.scan.internal.position.RangePosition;
+import io.qwp.client.table.scan.internal.query.Relation;
+import io.qwp.client.table.scan.internal.query.Scan;
+import io.qwp.client.table.scan.internal.query.TimeRange;
+import io.qwp.client.table.schema.internal.Tables;
 import io.qwp.testkit.QwpServer;
 import java.util.function.IntFunction;
 import org.apache.flink.table.data.RowData;
@@ -73,7 +72,9 @@ class RowPackerITCase {
               IntFunction<RowData> packed = packing.forBatch(run.batch());
               for (int row = run.from(); row < run.to(); row++, compared++) {
                 packed.apply(row).setRowKind(RowKind.DELETE);
-                assertThat(packed.apply(row)).as("row %d", compared).isEqualTo(byFlink(expected.apply(row)));
+                assertThat(packed.apply(row))
+                    .as("row %d", compared)
+                    .isEqualTo(byFlink(expected.apply(row)));
               }
             }
             step.release();
