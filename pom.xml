@@ -45,6 +45,8 @@
 
     <lint.failOnFinding>true</lint.failOnFinding>
     <errorprone.extra/>
+    <!-- A source file outside the internal packages is on the Javadoc site if a line of it matches. -->
+    <javadoc.apiPattern>^(public |@NullMarked)</javadoc.apiPattern>
 
     <excludedGroups>long</excludedGroups>
     <test.timezone>Asia/Kathmandu</test.timezone>
@@ -179,6 +181,10 @@
           <configuration>
             <parameters>true</parameters>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -391,12 +397,44 @@
               </execution>
             </executions>
           </plugin>
+          <!-- Javadoc cannot filter by annotation, so it reads a copy of the API's sources, in which
+               each member that is marked @Internal has the tag @hidden. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>api-sources</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete dir="${project.build.directory}/api-sources"/>
+                    <copy todir="${project.build.directory}/api-sources" encoding="UTF-8">
+                      <fileset dir="${project.build.sourceDirectory}" erroronmissingdir="false"
+                               excludes="**/internal/**,io/qwp/client/check/**,io/qwp/beam/providers/**">
+                        <containsregexp expression="${javadoc.apiPattern}"/>
+                        <not>
+                          <containsregexp expression="^@Internal"/>
+                        </not>
+                      </fileset>
+                      <filterchain>
+                        <replaceregex pattern="^ +@Internal$" replace="/** @hidden */"/>
+                      </filterchain>
+                    </copy>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
-              <excludePackageNames>*.internal:*.internal.*:io.qwp.client.check:io.qwp.beam.providers</excludePackageNames>
+              <sourcepath>${project.build.directory}/api-sources</sourcepath>
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

@@ -159,44 +159,6 @@
   </build>
 
   <profiles>
-    <!-- Javadoc cannot filter by annotation, so it reads a copy of the sources in which all that is
-         marked @Internal also has the tag @hidden. -->
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-antrun-plugin</artifactId>
-            <version>3.1.0</version>
-            <executions>
-              <execution>
-                <phase>prepare-package</phase>
-                <goals>
-                  <goal>run</goal>
-                </goals>
-                <configuration>
-                  <target>
-                    <delete dir="${project.build.directory}/api-sources"/>
-                    <copy todir="${project.build.directory}/api-sources" encoding="UTF-8">
-                      <fileset dir="${project.build.sourceDirectory}"/>
-                      <filterchain>
-                        <replaceregex pattern="^ *@Internal$" replace="/** @hidden */"/>
-                      </filterchain>
-                    </copy>
-                  </target>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <configuration>
-              <sourcepath>${project.build.directory}/api-sources</sourcepath>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- Tests that feed damaged input to the client get a JVM of their own, with a 64 MB heap.
          A run that names its tests with -Dtest has one JVM, as usual. -->
     <profile>

@@ -17,6 +17,7 @@
   <description>One source tree, built and tested once for each Flink line.</description>
 
   <properties>
+    <javadoc.apiPattern>^@PublicEvolving</javadoc.apiPattern>
     <connector.sources>${maven.multiModuleProjectDirectory}/flink-connector-qwp/src</connector.sources>
   </properties>
 
@@ -101,20 +102,6 @@
     </testResources>
     <pluginManagement>
       <plugins>
-        <!-- The types marked @PublicEvolving. Several packages mix them with @Internal ones. -->
-        <plugin>
-          <artifactId>maven-javadoc-plugin</artifactId>
-          <configuration>
-            <sourceFileIncludes>
-              <sourceFileInclude>io/qwp/flink/sink/*.java</sourceFileInclude>
-              <sourceFileInclude>io/qwp/flink/source/QwpSource*.java</sourceFileInclude>
-              <sourceFileInclude>io/qwp/flink/source/QwpCatalog.java</sourceFileInclude>
-              <sourceFileInclude>io/qwp/flink/source/package-info.java</sourceFileInclude>
-              <sourceFileInclude>**/Qwp*Options.java</sourceFileInclude>
-              <sourceFileInclude>**/BatchMapper.java</sourceFileInclude>
-            </sourceFileIncludes>
-          </configuration>
-        </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>

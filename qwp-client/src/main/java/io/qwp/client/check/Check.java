@@ -7,12 +7,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that is assumed of a server.
+ * One assumption about a server, and the test of it.
  *
- * @param guarantee whether a guarantee rests on it, so that the run fails if it does not hold
+ * @param guarantee whether a delivery guarantee depends on it, in which case the run fails if it
+ *     does not hold
  */
 record Check(String claim, boolean guarantee, Function<Scratch, Finding> trial) {
-  /** What a trial found, and the words to print beside it. */
+  /** The outcome of a check, and the explanation to print beside it. */
   record Finding(Verdict verdict, String detail) {
     static Finding holds(String detail) {
       return new Finding(Verdict.HOLDS, detail);
@@ -22,7 +23,9 @@ record Check(String claim, boolean guarantee, Function<Scratch, Finding> trial) 
       return new Finding(Verdict.BROKEN, detail);
     }
 
-    /** The server lacks something optional, or the trial cannot be made. */
+    /**
+     * The check was skipped: the server lacks an optional feature, or the check cannot run here.
+     */
     static Finding skipped(String why) {
       return new Finding(Verdict.SKIPPED, why);
     }
@@ -44,7 +47,10 @@ record Check(String claim, boolean guarantee, Function<Scratch, Finding> trial) 
     return new Check(claim, true, trial);
   }
 
-  /** Something that the client copes without, or that only some users depend on. */
+  /**
+   * Creates a check that does not fail the run, because the client works without it or only some
+   * users need it.
+   */
   static Check detail(String claim, Function<Scratch, Finding> trial) {
     return new Check(claim, false, trial);
   }

@@ -87,7 +87,7 @@ final class CheckCommand {
     }
   }
 
-  /** Prints a line for each check as it ends, and returns how many guarantees are broken. */
+  /** Prints a line as each check ends, and returns the number of guarantees that do not hold. */
   private static int runAll(Scratch scratch, PrintStream out) {
     Map<String, List<Check>> groups = new LinkedHashMap<>();
     groups.put("Tables and grants", TableChecks.ALL);

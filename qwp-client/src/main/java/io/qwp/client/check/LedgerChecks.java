@@ -14,7 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
 
-/** What the exactly-once sink asks the database in order to settle a commit. */
+/** Checks the queries that the exactly-once sink uses to find out whether a commit happened. */
 final class LedgerChecks {
   private static final String LEDGER = "_qwp_commits";
 
@@ -75,7 +75,10 @@ final class LedgerChecks {
         : Finding.skipped("not promised by cairo.commit.mode=" + mode + ", and not assumed");
   }
 
-  /** The real one is not made here: whoever creates it owns it, and a job may be doing so. */
+  /**
+   * Uses a scratch copy of the ledger table. The real one would belong to the user that runs this
+   * check, and a job may be creating it at the same time.
+   */
   private static Finding scratchLedger(Scratch scratch) {
     String table = scratch.table("writer VARCHAR, v LONG", "DEDUP UPSERT KEYS(ts, writer)");
     for (long value = 1; value <= 2; value++) {
@@ -92,7 +95,7 @@ final class LedgerChecks {
     if (scratch.tables().describe(LEDGER).isEmpty()) {
       return Finding.skipped("not there yet, or hidden from this user; the first job creates it");
     }
-    // The grants are checked although no row is read or written.
+    // The server checks permissions even though these statements read and write no row.
     scratch.execute("INSERT INTO %1$s SELECT * FROM %1$s LIMIT 0".formatted(LEDGER));
     return Finding.holds("");
   }
@@ -106,7 +109,8 @@ final class LedgerChecks {
     if (positions.isEmpty()) {
       return Finding.broken("tables() has no wal_txn for the table");
     }
-    // The sink tells lost commits from the later ones that took their numbers by the time.
+    // A lost transaction's number is reused, so the sink tells the two apart by their commit
+    // times.
     scratch.write(Scratch.rows(table, 2, 1));
     WalPosition position = positions.get(0);
     return Finding.expecting(
@@ -118,7 +122,7 @@ final class LedgerChecks {
 
   private static Finding atomicInsert(Scratch scratch) {
     String table = scratch.table("v LONG");
-    // More rows than one batch of an INSERT that is not atomic holds by default.
+    // Use more rows than a non-atomic INSERT commits in one batch by default.
     scratch.execute(
         "INSERT ATOMIC INTO %s SELECT x, cast(x AS TIMESTAMP) FROM long_sequence(1000001)"
             .formatted(table));

@@ -31,7 +31,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The server under trial, and the tables that the trials make there. Closing drops them. */
+/**
+ * The connection to the server being checked, and the scratch tables created on it. Closing drops
+ * the tables.
+ */
 final class Scratch implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -44,13 +47,16 @@ final class Scratch implements AutoCloseable {
   private final String prefix =
       "_qwp_check_" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 1, 36) + "_";
 
-  /** The statement that drops each thing, newest first. */
+  /** The DROP statements to run at the end, newest first. */
   private final Deque<String> drops = new ArrayDeque<>();
 
   private final List<String> leftovers = new ArrayList<>();
   private int names;
 
-  /** Connects to the primary. {@code longestWait} bounds the trials that wait out a timeout. */
+  /**
+   * Connects to the primary. Checks that wait for a server timeout wait no longer than {@code
+   * longestWait}.
+   */
   Scratch(QwpConfig given, Duration longestWait) {
     config =
         given.toBuilder()
@@ -146,7 +152,10 @@ final class Scratch implements AutoCloseable {
     return rows.isEmpty() ? null : rows.get(0).getObject(0);
   }
 
-  /** The same once the table's commits are visible. {@code %s} stands for the table. */
+  /**
+   * Runs {@link #value} once the table's commits are visible. {@code %s} in the SQL stands for the
+   * table.
+   */
   @Nullable Object applied(String table, String sql) {
     tables().awaitApplied(table, PATIENCE);
     return value(sql.formatted(table));
@@ -195,12 +204,12 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  /** The statements that closing could not run, each with its failure. */
+  /** The DROP statements that failed on closing, each with its error. */
   synchronized List<String> leftovers() {
     return List.copyOf(leftovers);
   }
 
-  /** Any thread may call this, also while a trial runs. */
+  /** Any thread may call this, even while a check runs. */
   @Override
   public synchronized void close() {
     queries.close();

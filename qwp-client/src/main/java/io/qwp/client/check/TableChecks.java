@@ -9,7 +9,9 @@ import io.qwp.client.table.schema.internal.TableSchema;
 import java.util.List;
 import java.util.Objects;
 
-/** The grants that the connectors need, and the kinds of table that they must tell apart. */
+/**
+ * Checks the permissions that the connectors need, and that the kinds of table can be told apart.
+ */
 final class TableChecks {
   static final List<Check> ALL =
       List.of(
@@ -98,7 +100,7 @@ final class TableChecks {
           "CREATE LIVE VIEW %s FLUSH EVERY 1s START FROM NOW AS SELECT ts, sym, avg(v) OVER (PARTITION BY sym ORDER BY ts ROWS 3 PRECEDING) AS mean FROM %s"
               .formatted(view, base));
     } catch (QueryException e) {
-      // The connectors create none, so the grant for it is not one that they need.
+      // The connectors never create one, so a missing permission is not a failure.
       return Finding.skipped("this server has none, or this user may not create one");
     }
     return Finding.expecting(TableSchema.Kind.LIVE_VIEW, scratch.tables().require(view).kind());

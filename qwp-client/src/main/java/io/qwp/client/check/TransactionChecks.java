@@ -17,9 +17,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** When rows are committed, and when they are not. */
+/** Checks when the server commits rows and when it discards them. */
 final class TransactionChecks {
-  /** A higher cap is tried up to here, which is far above any transaction of the connectors. */
+  /**
+   * The most rows that the check of the row cap sends. This is far more than any transaction of the
+   * connectors has.
+   */
   private static final int MOST_ROWS = 4_000_000;
 
   private static final int ROWS_PER_FRAME = 100_000;
@@ -67,7 +70,8 @@ final class TransactionChecks {
       connection.roundTrip(Scratch.PATIENCE);
       end.accept(connection);
     }
-    // Nothing tells when the server has noticed. The next writer may also get the same WAL writer.
+    // There is no signal for when the server has noticed the disconnect. The next connection
+    // may be given the same WAL writer.
     pause(Duration.ofMillis(200));
     scratch.write(Scratch.rows(table, 1, 2));
     return Finding.expecting(1L, scratch.count(table));
@@ -127,13 +131,13 @@ final class TransactionChecks {
     }
   }
 
-  /** One connection is pinged past the timeout, while another stays silent. */
+  /** Keeps one connection alive with pings beyond the idle timeout, while another stays silent. */
   private static Finding idle(Scratch scratch) {
     Duration timeout = scratch.parameters().idleTimeout().orElse(Duration.ZERO);
     if (timeout.isZero()) {
       return Finding.skipped("no timeout is known, so only a restart settles a commit in doubt");
     }
-    // The sink allows the same margin before it takes a connection for closed.
+    // The sink waits for the same margin before it treats a connection as closed.
     Duration wait =
         timeout.plus(Collections.max(List.of(Duration.ofSeconds(2), timeout.dividedBy(10))));
     if (wait.compareTo(scratch.longestWait()) > 0) {

@@ -37,7 +37,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Rejections, and the corners of the protocol that its specification leaves open. */
+/**
+ * Checks how the server rejects frames, and the cases that the protocol's specification leaves
+ * open.
+ */
 final class WireChecks {
   private static final long BEYOND_INT = 1L << 40;
 
@@ -82,7 +85,7 @@ final class WireChecks {
 
   private static Finding commitBehind(Scratch scratch) {
     String table = scratch.table("v INT");
-    // Past the client's own connection, which sends nothing once it has seen a rejection.
+    // Use a raw WebSocket, because IngressConnection sends nothing more after a rejection.
     try (WebSocket socket = Connector.forIngress(scratch.config(), ConnectHooks.none()).connect()) {
       for (long value : new long[] {1, BEYOND_INT, 2}) {
         Frame frame = new FrameEncoder().encode(Scratch.rows(table, 1, value), 0, value != 2);
@@ -117,7 +120,7 @@ final class WireChecks {
     }
   }
 
-  /** A refusal for want of a grant says nothing about the value. */
+  /** A rejection for a missing permission does not show whether the value would be accepted. */
   private static Finding rejected(Runnable write) {
     try {
       write.run();

@@ -1,4 +1,7 @@
-/** The program that tries, on a real server, what the client and the connectors assume of it. */
+/**
+ * A command-line program that checks a real server against what the client and the connectors
+ * assume.
+ */
 @NullMarked
 package io.qwp.client.check;
 

@@ -4,7 +4,10 @@ import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.types.QwpType;
 import io.qwp.client.types.internal.ArrayShape;
 
-/** A DOUBLE_ARRAY or LONG_ARRAY column. The server wants one dimension count in a block. */
+/**
+ * A DOUBLE_ARRAY or LONG_ARRAY column. The server requires all arrays of a block to have the same
+ * number of dimensions.
+ */
 final class ArrayAppender extends VariableWidthAppender {
   private final int[] vectorShape = new int[1];
 

@@ -34,7 +34,10 @@ public final class Binds {
     return binds;
   }
 
-  /** Takes {@code count} binds that are already in wire format. Only the server checks them. */
+  /**
+   * Wraps {@code count} bind values that are already in wire format. They are not validated before
+   * the server reads them.
+   */
   @Internal
   public static Binds encoded(byte[] payload, int count) {
     if (count < 0 || count > MAX_COUNT) {
@@ -46,61 +49,74 @@ public final class Binds {
     return binds;
   }
 
+  /** Returns how many placeholders are bound, which is also the next index to set. */
   public int count() {
     return count;
   }
 
+  /** Returns a copy that later changes to this object do not affect. */
   public Binds copy() {
     return encoded(out.toByteArray(), count);
   }
 
+  /** Binds a BOOLEAN to the placeholder at {@code index}. */
   public Binds setBoolean(int index, boolean value) {
     start(index, QwpType.BOOLEAN, false);
     out.writeByte(value ? 1 : 0);
     return this;
   }
 
+  /** Binds a BYTE to the placeholder at {@code index}. */
   public Binds setByte(int index, byte value) {
     return fixed(index, QwpType.BYTE, value);
   }
 
+  /** Binds a SHORT to the placeholder at {@code index}. */
   public Binds setShort(int index, short value) {
     return fixed(index, QwpType.SHORT, value);
   }
 
+  /** Binds a CHAR to the placeholder at {@code index}. */
   public Binds setChar(int index, char value) {
     return fixed(index, QwpType.CHAR, value);
   }
 
+  /** Binds an INT to the placeholder at {@code index}. QuestDB reads the minimum value as NULL. */
   public Binds setInt(int index, int value) {
     return fixed(index, QwpType.INT, value);
   }
 
+  /** Binds a LONG to the placeholder at {@code index}. QuestDB reads the minimum value as NULL. */
   public Binds setLong(int index, long value) {
     return fixed(index, QwpType.LONG, value);
   }
 
+  /** Binds a FLOAT to the placeholder at {@code index}. QuestDB reads NaN as NULL. */
   public Binds setFloat(int index, float value) {
     return fixed(index, QwpType.FLOAT, Float.floatToRawIntBits(value));
   }
 
+  /** Binds a DOUBLE to the placeholder at {@code index}. QuestDB reads NaN as NULL. */
   public Binds setDouble(int index, double value) {
     return fixed(index, QwpType.DOUBLE, Double.doubleToRawLongBits(value));
   }
 
+  /** Binds a DATE, given in milliseconds since 1970. */
   public Binds setDate(int index, long epochMillis) {
     return fixed(index, QwpType.DATE, epochMillis);
   }
 
+  /** Binds a TIMESTAMP, given in microseconds since 1970. */
   public Binds setTimestampMicros(int index, long epochMicros) {
     return fixed(index, QwpType.TIMESTAMP, epochMicros);
   }
 
+  /** Binds a TIMESTAMP_NS, given in nanoseconds since 1970. */
   public Binds setTimestampNanos(int index, long epochNanos) {
     return fixed(index, QwpType.TIMESTAMP_NANOS, epochNanos);
   }
 
-  /** Binds microseconds, or nanoseconds if the value needs them. */
+  /** Binds a TIMESTAMP, or a TIMESTAMP_NS if the instant has digits below a microsecond. */
   public Binds setInstant(int index, Instant value) {
     QwpType type =
         value.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
@@ -128,6 +144,7 @@ public final class Binds {
     return this;
   }
 
+  /** Binds a UUID. For NULL, use {@link #setNull(int, QwpType)}. */
   public Binds setUuid(int index, UUID value) {
     start(index, QwpType.UUID, false);
     out.writeLong(value.getLeastSignificantBits());
@@ -135,6 +152,7 @@ public final class Binds {
     return this;
   }
 
+  /** Binds a LONG256. For NULL, use {@link #setNull(int, QwpType)}. */
   public Binds setLong256(int index, Long256 value) {
     start(index, QwpType.LONG256, false);
     out.writeLong(value.word0());
@@ -144,6 +162,7 @@ public final class Binds {
     return this;
   }
 
+  /** Binds a GEOHASH with the value's own number of bits. */
   public Binds setGeoHash(int index, GeoHash value) {
     start(index, QwpType.GEOHASH, false);
     out.writeVarint(value.precisionBits());
@@ -160,6 +179,7 @@ public final class Binds {
         index, digits <= QwpType.DECIMAL64.maxPrecision() ? QwpType.DECIMAL64 : wide, value);
   }
 
+  /** Binds a decimal of the given type, and refuses a value with more digits than that holds. */
   public Binds setDecimal(int index, QwpType type, BigDecimal value) {
     if (digits(value) > type.maxPrecision()) {
       throw refusal(
@@ -174,7 +194,7 @@ public final class Binds {
     return this;
   }
 
-  /** Binds NULL. A decimal gets scale 0, and a geohash 60 bits. */
+  /** Binds a NULL of the given type. A decimal gets scale 0, and a geohash 60 bits. */
   public Binds setNull(int index, QwpType type) {
     return setNull(index, type, type == QwpType.GEOHASH ? GeoHash.MAX_BITS : 0);
   }
@@ -200,7 +220,10 @@ public final class Binds {
     return this;
   }
 
-  /** Binds a value by its Java type. A null is a VARCHAR null, which the server converts. */
+  /**
+   * Binds a value as the type that matches its Java class. Null is sent as a VARCHAR NULL, which
+   * the server converts to the placeholder's type.
+   */
   public Binds setObject(int index, @Nullable Object value) {
     if (value == null || value instanceof CharSequence) {
       return setVarchar(index, (CharSequence) value);

@@ -3,7 +3,7 @@ package io.qwp.client.codec;
 import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.types.QwpType;
 
-/** Holds a byte for each value, and packs them into bits for the wire. */
+/** A BOOLEAN column. It stages one byte per value, and packs them into bits when it is encoded. */
 final class BooleanAppender extends ColumnBuffer {
   private final ByteWriter values = new ByteWriter();
 

@@ -19,17 +19,21 @@ public abstract class ColumnBuffer {
 
   QwpType type;
 
-  /** The column that was set after this one last time, and so probably is again. */
+  /**
+   * The column that the previous row set after this one. It is the first guess for the next lookup
+   * by name.
+   */
   @Nullable ColumnBuffer successor;
 
-  /** The table, until it drops or replaces this column. */
+  /** The owning table, or null once the table has dropped or replaced this column. */
   @Nullable TableBuffer holder;
 
   private final String name;
   private final NullBitmap nulls = new NullBitmap();
 
   /**
-   * Rows that have a value or a null mark. Marks are added late, so a NULL costs its row nothing.
+   * The number of rows that have a value or are marked NULL. NULLs are marked only when the next
+   * value arrives, so a row pays nothing for a column that it skips.
    */
   private int rows;
 
@@ -55,11 +59,12 @@ public abstract class ColumnBuffer {
     };
   }
 
-  /** The column's name, which is empty for the designated timestamp. */
+  /** Returns the column's name, which is empty for the designated timestamp. */
   public final String name() {
     return name;
   }
 
+  /** Returns the wire type that the column's values are sent as. */
   public final QwpType type() {
     return type;
   }
@@ -70,12 +75,14 @@ public abstract class ColumnBuffer {
     return holder == buffer;
   }
 
-  /** Whether no staged row has a value here. */
+  /** Returns whether no staged row has a value in this column. */
   public final boolean isEmpty() {
     return valueCount() == 0;
   }
 
-  /** A decimal's scale or a geohash's bits; 0 for other types. */
+  /**
+   * Returns the scale of a decimal column or the bits of a geohash column, and 0 for other types.
+   */
   public int parameter() {
     return 0;
   }
@@ -87,54 +94,72 @@ public abstract class ColumnBuffer {
     }
   }
 
+  /** Sets the open row's value in a BOOLEAN column. */
   public void appendBoolean(boolean value) {
     throw wrongType("a boolean");
   }
 
+  /** Sets the open row's value in a BYTE column. */
   public void appendByte(byte value) {
     throw wrongType("a byte");
   }
 
+  /** Sets the open row's value in a SHORT column. */
   public void appendShort(short value) {
     throw wrongType("a short");
   }
 
+  /** Sets the open row's value in a CHAR column. */
   public void appendChar(char value) {
     throw wrongType("a char");
   }
 
-  /** For INT, and IPV4 with the first octet in the top byte. */
+  /**
+   * Sets the open row's value in an INT column, or in an IPV4 column with the first octet as the
+   * top byte.
+   */
   public void appendInt(int value) {
     throw wrongType("an int");
   }
 
-  /** For LONG, DATE and timestamps in their own unit, GEOHASH bits and unscaled decimals. */
+  /**
+   * Sets the open row's value in a LONG column. It also takes a DATE or timestamp in the column's
+   * unit, the bits of a GEOHASH, and the unscaled value of a decimal.
+   */
   public void appendLong(long value) {
     throw wrongType("a long");
   }
 
+  /** Sets the open row's value in a FLOAT column. */
   public void appendFloat(float value) {
     throw wrongType("a float");
   }
 
+  /** Sets the open row's value in a DOUBLE column. */
   public void appendDouble(double value) {
     throw wrongType("a double");
   }
 
   /**
-   * For a timestamp column that takes both units. The staged column is in nanoseconds as soon as
-   * one of its values is.
+   * Sets the open row's value in a timestamp column, in the unit TIMESTAMP or TIMESTAMP_NANOS. The
+   * first value in nanoseconds converts the staged column to nanoseconds.
    */
   public void appendTimestamp(long value, QwpType unit) {
     throw wrongType("a timestamp");
   }
 
-  /** For UUID, and an unscaled DECIMAL128 in two's complement. */
+  /**
+   * Sets the open row's value in a UUID column, or the unscaled value of a DECIMAL128 in two's
+   * complement.
+   */
   public void appendLong128(long low, long high) {
     throw wrongType("a 128-bit value");
   }
 
-  /** For LONG256, and an unscaled DECIMAL256; {@code word0} is the least significant. */
+  /**
+   * Sets the open row's value in a LONG256 column, or the unscaled value of a DECIMAL256. {@code
+   * word0} is the least significant word.
+   */
   public void appendLong256(long word0, long word1, long word2, long word3) {
     throw wrongType("a 256-bit value");
   }
@@ -144,32 +169,43 @@ public abstract class ColumnBuffer {
     throw wrongType("a decimal");
   }
 
-  /** For BINARY, and for SYMBOL and VARCHAR in UTF-8. The bytes are copied. */
+  /**
+   * Copies the open row's value into a BINARY column, or as UTF-8 into a SYMBOL or VARCHAR column.
+   */
   public void appendBytes(byte[] source, int offset, int length) {
     throw wrongType("bytes");
   }
 
-  /** For SYMBOL and VARCHAR. */
+  /** Sets the open row's value in a SYMBOL or VARCHAR column. */
   public void appendText(CharSequence text) {
     throw wrongType("text");
   }
 
-  /** Copies as many leading elements, row-major, as the shape calls for. */
+  /**
+   * Copies an array into a DOUBLE_ARRAY column. The elements are in row-major order, and any beyond
+   * the size of the shape are ignored.
+   */
   public void appendDoubleArray(int[] shape, double[] elements) {
     throw wrongType("an array of double");
   }
 
-  /** Copies an array of one dimension. */
+  /** Copies a one-dimensional array into a DOUBLE_ARRAY column. */
   public void appendDoubleVector(double[] elements) {
     throw wrongType("an array of double");
   }
 
-  /** Copies as many leading elements, row-major, as the shape calls for. */
+  /**
+   * Copies an array into a LONG_ARRAY column. The elements are in row-major order, and any beyond
+   * the size of the shape are ignored.
+   */
   public void appendLongArray(int[] shape, long[] elements) {
     throw wrongType("an array of long");
   }
 
-  /** Claims the open row for a value of this size. False means that it has a value already. */
+  /**
+   * Accounts for a value of this size in the open row. Returns false if the row already has a value
+   * in this column.
+   */
   final boolean begin(int wireBytes) {
     int row = table.rowCount;
     if (rows != row) {

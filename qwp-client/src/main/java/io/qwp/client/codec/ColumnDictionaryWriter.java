@@ -3,12 +3,18 @@ package io.qwp.client.codec;
 import io.qwp.client.internal.bytes.ByteWriter;
 import java.util.Arrays;
 
-/** Writes a SYMBOL column with a dictionary of its own, for frames that must stand alone. */
+/**
+ * Writes a SYMBOL column with its own dictionary, for frames that cannot rely on the connection's
+ * dictionary.
+ */
 final class ColumnDictionaryWriter {
   private final ByteWriter entries = new ByteWriter();
   private int[] localIds = new int[0];
 
-  /** By interned id: the id within the column plus 1, or 0. All 0 between calls. */
+  /**
+   * Maps an interned id to its id in the column plus 1, or to 0 if the column does not use it. It
+   * is cleared after each call.
+   */
   private int[] assigned = new int[0];
 
   void write(SymbolList symbols, int[] ids, int from, int to, ByteWriter out) {

@@ -21,12 +21,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a batch, read in place from the received bytes. Any row costs the same to reach,
- * and getters of primitives and ranges allocate nothing. Several threads may read at once.
+ * One column of a batch, read in place from the received bytes. Access to any row takes constant
+ * time, and the getters of primitives and byte ranges allocate nothing. Several threads may read at
+ * once.
  *
- * <p>A getter converts only where no value can change, and otherwise throws {@link
- * IllegalArgumentException}. For a NULL, getters of objects return null, and the others throw
- * {@link IllegalStateException}, since any number would pass for data.
+ * <p>A getter converts between types only where that is lossless, and otherwise throws {@link
+ * IllegalArgumentException}. For a NULL, getters of objects return null. Getters of primitives
+ * throw {@link IllegalStateException}, because any default value could be mistaken for data.
  */
 public final class ColumnView {
   private final String name;
@@ -39,11 +40,12 @@ public final class ColumnView {
   private final int start;
   private final boolean holdsLongs;
 
-  /** Drops to 0 when the memory is handed back, so that a late read fails the range check. */
+  /** Set to 0 when the batch is released, so that a later read fails the range check. */
   private int readableRows;
 
   /**
-   * The same for a column with no NULL, and otherwise 0, so that one test serves the usual read.
+   * Equals {@code readableRows} if the column has no NULL, and is 0 otherwise. The fast path then
+   * needs only one comparison.
    */
   private int denseRows;
 
@@ -67,43 +69,50 @@ public final class ColumnView {
     this.holdsLongs = type == QwpType.LONG || type == QwpType.DATE || type.isTimestamp();
   }
 
+  /** Returns the column's name as the server gave it. */
   public String name() {
     return name;
   }
 
+  /** Returns the column's wire type, which decides the getters that can read it. */
   public QwpType type() {
     return type;
   }
 
+  /** Returns the number of rows in the batch, NULLs included. */
   public int rowCount() {
     return rowCount;
   }
 
-  /** The scale of a decimal column, and 0 for any other. */
+  /** Returns the scale of a decimal column, and 0 for any other. */
   public int scale() {
     return type.isDecimal() ? values.parameter : 0;
   }
 
-  /** The precision of a GEOHASH column, and 0 for any other. */
+  /** Returns the number of bits of a GEOHASH column, and 0 for any other. */
   public int geoHashBits() {
     return type == QwpType.GEOHASH ? values.parameter : 0;
   }
 
+  /** Returns false if no row is NULL, so that a loop can skip {@link #isNull}. */
   public boolean hasNulls() {
     return nulls != null;
   }
 
+  /** Returns whether the row's value is NULL. Check this before calling a getter of a primitive. */
   public boolean isNull(int row) {
     checkRow(row);
     return nulls != null && nulls.isNull(row);
   }
 
+  /** Reads a BOOLEAN. Throws {@link IllegalStateException} if it is NULL. */
   public boolean getBoolean(int row) {
     expect(type == QwpType.BOOLEAN, "a boolean");
     int index = index(row);
     return ((array[start + (index >>> 3)] >> (index & 7)) & 1) != 0;
   }
 
+  /** Reads a BYTE. Throws {@link IllegalStateException} if it is NULL. */
   public byte getByte(int row) {
     expect(type == QwpType.BYTE, "a byte");
     return array[start + index(row)];
@@ -118,6 +127,7 @@ public final class ColumnView {
     return getByte(row);
   }
 
+  /** Reads a CHAR. Throws {@link IllegalStateException} if it is NULL. */
   public char getChar(int row) {
     expect(type == QwpType.CHAR, "a char");
     return (char) LittleEndian.getShort(array, start + index(row) * Character.BYTES);
@@ -141,6 +151,7 @@ public final class ColumnView {
     return getInt(row);
   }
 
+  /** Reads a FLOAT. Throws {@link IllegalStateException} if it is NULL. */
   public float getFloat(int row) {
     expect(type == QwpType.FLOAT, "a float");
     return Float.intBitsToFloat(intAt(row));
@@ -172,13 +183,13 @@ public final class ColumnView {
     return LittleEndian.getLong(array, start + index(row) * type.width() + word * Long.BYTES);
   }
 
-  /** The row's id in {@link #dictionary()}. */
+  /** Returns the id of the row's symbol in {@link #dictionary()}. */
   public int getSymbolId(int row) {
     expect(type == QwpType.SYMBOL, "a symbol id");
     return intAt(row);
   }
 
-  /** The dictionary of a SYMBOL column. It stays valid after the batch is released. */
+  /** Returns the dictionary of a SYMBOL column. It stays valid after the batch is released. */
   public SymbolDictionary dictionary() {
     if (dictionary == null) {
       throw mismatch("symbols");
@@ -187,19 +198,20 @@ public final class ColumnView {
   }
 
   /**
-   * The array that holds the row's VARCHAR, SYMBOL, BINARY or array value, from {@link #offset} for
-   * {@link #length} bytes, as on the wire. It is shared and must not be changed.
+   * Returns the array that holds the row's VARCHAR, SYMBOL, BINARY or array value in wire format.
+   * The value starts at {@link #offset} and has {@link #length} bytes. The array is shared and must
+   * not be changed.
    */
   public byte[] bytes(int row) {
     return type == QwpType.SYMBOL ? dictionary().getBytes(intAt(row)) : array;
   }
 
-  /** Where the row's value starts in {@link #bytes}. */
+  /** Returns the index at which the row's value starts in {@link #bytes}. */
   public int offset(int row) {
     return type == QwpType.SYMBOL ? 0 : values.offset(rangeIndex(row));
   }
 
-  /** The size of the row's value in {@link #bytes}. */
+  /** Returns the size of the row's value in {@link #bytes}. */
   public int length(int row) {
     if (type == QwpType.SYMBOL) {
       return bytes(row).length;
@@ -209,8 +221,8 @@ public final class ColumnView {
   }
 
   /**
-   * All values, packed without the NULLs, as a read-only little-endian buffer. Timestamps are plain
-   * longs and symbols are 32-bit ids; the other types are as on the wire.
+   * Returns all values except the NULLs as a read-only little-endian buffer. Timestamps are plain
+   * longs and symbols are 32-bit ids. The other types are in wire format.
    */
   public ByteBuffer packedValues() {
     if (rowCount > 0) {
@@ -265,11 +277,13 @@ public final class ColumnView {
     return type.isDecimal() ? CellObjects.decimal(this, row) : BigDecimal.valueOf(getLong(row));
   }
 
+  /** Reads a UUID, or returns null if it is NULL. */
   public @Nullable UUID getUuid(int row) {
     expect(type == QwpType.UUID, "a UUID");
     return isNull(row) ? null : new UUID(getWord(row, 1), getWord(row, 0));
   }
 
+  /** Reads a LONG256, or returns null if it is NULL. */
   public @Nullable Long256 getLong256(int row) {
     expect(type == QwpType.LONG256, "a Long256");
     return isNull(row)
@@ -277,16 +291,19 @@ public final class ColumnView {
         : new Long256(getWord(row, 0), getWord(row, 1), getWord(row, 2), getWord(row, 3));
   }
 
+  /** Reads a GEOHASH, or returns null if it is NULL. */
   public @Nullable GeoHash getGeoHash(int row) {
     expect(type == QwpType.GEOHASH, "a GeoHash");
     return isNull(row) ? null : new GeoHash(getWord(row, 0), values.parameter);
   }
 
+  /** Reads a copy of a DOUBLE array, or returns null if it is NULL. */
   public @Nullable DoubleArray getDoubleArray(int row) {
     expect(type == QwpType.DOUBLE_ARRAY, "a DoubleArray");
     return isNull(row) ? null : CellObjects.doubleArray(array, offset(row), length(row));
   }
 
+  /** Reads a copy of a LONG array, or returns null if it is NULL. */
   public @Nullable LongArray getLongArray(int row) {
     expect(type == QwpType.LONG_ARRAY, "a LongArray");
     return isNull(row) ? null : CellObjects.longArray(array, offset(row), length(row));

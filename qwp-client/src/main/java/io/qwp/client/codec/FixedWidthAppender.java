@@ -3,7 +3,7 @@ package io.qwp.client.codec;
 import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.types.QwpType;
 
-/** A column of values other than 64 bits wide, which go to the wire as they are stored. */
+/** A fixed-width column whose values are not 64 bits wide. They are staged in wire format. */
 final class FixedWidthAppender extends ColumnBuffer {
   private final ByteWriter values = new ByteWriter();
 

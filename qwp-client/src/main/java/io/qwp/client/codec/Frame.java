@@ -8,15 +8,24 @@ import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.internal.bytes.MessageHeader;
 import java.util.Arrays;
 
-/** One whole ingress message: a view of a range of an array, which it does not copy. */
+/**
+ * One encoded message from a sender to the server. It is a view of a range of an array, which it
+ * does not copy.
+ */
 public final class Frame {
+  /** The size of the header with which every frame starts. */
   public static final int HEADER_BYTES = 12;
 
   /** The largest message that the protocol allows. */
   public static final int MAX_BYTES = 16 << 20;
 
+  /** The header flag that keeps the transaction open after this frame. */
   public static final int FLAG_DEFER_COMMIT = 0x01;
+
+  /** The header flag which says that each timestamp column names its encoding, plain or Gorilla. */
   public static final int FLAG_GORILLA = MessageHeader.GORILLA;
+
+  /** The header flag which says that the frame adds to the connection's symbol dictionary. */
   public static final int FLAG_DELTA_SYMBOLS = MessageHeader.DELTA_SYMBOLS;
 
   static final int FLAGS_OFFSET = 5;
@@ -42,16 +51,20 @@ public final class Frame {
     return new Frame(array, offset, length);
   }
 
+  /** Wraps a whole array as {@link #of(byte[], int, int)} does. */
   public static Frame of(byte[] array) {
     return of(array, 0, array.length);
   }
 
-  /** The frame with no rows that commits all that its connection holds. */
+  /** Returns a frame without rows that commits the connection's open transaction. */
   public static Frame commit() {
     return control(0);
   }
 
-  /** The frame that discards all that its connection holds, where the server confirmed rollback. */
+  /**
+   * Returns a frame that discards the connection's open transaction. Send it only to a server that
+   * has confirmed its support for rollback.
+   */
   public static Frame rollback() {
     return control(ROLLBACK_FLAGS);
   }
@@ -72,51 +85,60 @@ public final class Frame {
     out.writeInt(0);
   }
 
+  /** Returns the array that holds the frame. It is shared, not copied. */
   public byte[] array() {
     return array;
   }
 
+  /** Returns the index in {@link #array()} at which the frame starts. */
   public int offset() {
     return offset;
   }
 
+  /** Returns the frame's size in bytes, header included. */
   public int length() {
     return length;
   }
 
-  /** Whether the frame leaves its rows uncommitted. This is true of the rollback frame too. */
+  /**
+   * Returns whether the frame has the defer-commit flag, and so does not commit. The rollback frame
+   * has that flag too.
+   */
   public boolean isDeferred() {
     return (flags() & FLAG_DEFER_COMMIT) != 0;
   }
 
+  /** Returns whether this is the control frame that rolls the open transaction back. */
   public boolean isRollback() {
     return isControl() && flags() == ROLLBACK_FLAGS;
   }
 
-  /** Whether the frame is a bare header. */
+  /** Returns whether the frame is only a header, as the commit and rollback frames are. */
   public boolean isControl() {
     return length == HEADER_BYTES;
   }
 
-  /** Whether the frame commits or rolls back, so that the server acknowledges it. */
+  /** Returns whether the frame commits or rolls back. The server acknowledges only such frames. */
   public boolean endsTransaction() {
     return !isDeferred() || isRollback();
   }
 
+  /** Returns whether the frame uses the connection's symbol dictionary. */
   public boolean hasSymbolDelta() {
     return (flags() & FLAG_DELTA_SYMBOLS) != 0;
   }
 
+  /** Returns the number of table blocks in the frame. */
   public int tableCount() {
     return LittleEndian.getShort(array, offset + TABLE_COUNT_OFFSET) & 0xFFFF;
   }
 
-  /** How many symbols a connection must know before it gets this frame. */
+  /** Returns how many symbols a connection must already know before it receives this frame. */
   public int symbolStart() {
     return hasSymbolDelta() ? readSymbolCount(payload()) : 0;
   }
 
-  /** The id after the last symbol that this frame defines. */
+  /** Returns the id that follows the last symbol that this frame defines. */
   public int symbolEnd() {
     if (!hasSymbolDelta()) {
       return 0;
@@ -125,7 +147,7 @@ public final class Frame {
     return readSymbolCount(in) + readSymbolCount(in);
   }
 
-  /** The same message in an array of its own. */
+  /** Copies the frame into an array of its own, so that it outlives the encoder's buffer. */
   public Frame copy() {
     return new Frame(Arrays.copyOfRange(array, offset, offset + length), 0, length);
   }

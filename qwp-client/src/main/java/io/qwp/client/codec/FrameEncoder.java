@@ -9,7 +9,7 @@ import java.util.Objects;
  * the next one begins. Not thread-safe.
  */
 public final class FrameEncoder {
-  /** The most bytes in a frame that belong to no table and no symbol. */
+  /** The maximum size of the parts of a frame that are neither a table block nor a symbol. */
   @Internal
   public static final int OVERHEAD =
       Frame.HEADER_BYTES + 2 * ByteWriter.varintSize(SymbolList.MAX_SIZE);
@@ -22,7 +22,7 @@ public final class FrameEncoder {
   private final ColumnDictionaryWriter columnDictionary = new ColumnDictionaryWriter();
   private int tableCount;
 
-  /** An encoder that uses the connection's dictionary and compresses timestamps. */
+  /** Creates an encoder that uses the connection's symbol dictionary and compresses timestamps. */
   public FrameEncoder() {
     this(true, true);
   }
@@ -38,7 +38,10 @@ public final class FrameEncoder {
     this.gorilla = gorilla;
   }
 
-  /** Encodes a table's committed rows, with the symbols from id {@code symbolStart} on. */
+  /**
+   * Encodes a table's committed rows as one frame, which also defines the symbols from id {@code
+   * symbolStart} on. A deferred frame does not commit.
+   */
   public Frame encode(TableBuffer table, int symbolStart, boolean deferred) {
     begin(deferred, table.symbols().entries(), symbolStart, table.symbols().size());
     addRows(table, 0, table.rowCount());
@@ -72,6 +75,10 @@ public final class FrameEncoder {
     } while (row < toRow);
   }
 
+  /**
+   * Ends the frame that {@link #begin} started. The frame is valid until this encoder starts the
+   * next one.
+   */
   public Frame finish() {
     out.putShort(Frame.TABLE_COUNT_OFFSET, tableCount);
     out.putInt(Frame.PAYLOAD_LENGTH_OFFSET, out.size() - Frame.HEADER_BYTES);
@@ -79,8 +86,9 @@ public final class FrameEncoder {
   }
 
   /**
-   * Whether frames of this size can carry the table's open row, which must then be committed or
-   * cancelled. A row's new symbols may go ahead of it, so each only has to fit a frame by itself.
+   * Returns whether the table's open row can be sent in frames of this size. The caller must then
+   * commit or cancel the row. The row's new symbols can be sent in earlier frames, so each of them
+   * only has to fit a frame by itself.
    */
   @Internal
   public boolean fitsOpenRow(TableBuffer table, int maxFrameBytes) {
@@ -97,7 +105,8 @@ public final class FrameEncoder {
         return false;
       }
     }
-    // Later rows may lengthen the delta's start, so this counts its longest form.
+    // The varint for the delta's first id can grow with later rows, so assume its longest
+    // form.
     begin(false, symbols.entries(), 0, 0);
     int blockStart = out.size();
     addBlock(table, table.rowCount(), table.rowCount() + 1);
@@ -105,7 +114,10 @@ public final class FrameEncoder {
         <= maxFrameBytes;
   }
 
-  /** The same, given an upper bound of the whole batch with that row, which mostly settles it. */
+  /**
+   * The same check with a fast path: {@code batchBytes} is an upper bound of the whole batch, and
+   * if that fits, so does the row.
+   */
   @Internal
   public boolean fitsOpenRow(TableBuffer table, long batchBytes, int maxFrameBytes) {
     return (deltaSymbols && batchBytes <= maxFrameBytes) || fitsOpenRow(table, maxFrameBytes);

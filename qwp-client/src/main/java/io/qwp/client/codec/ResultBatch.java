@@ -10,11 +10,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows of a result, as column views over the message that brought them.
+ * A part of a query result, as column views over the message that the server sent.
  *
- * <p>A batch has one owner, who may pass it to another thread and keep it past the end of its query
- * and its connection. {@link #release()} hands its memory back for later batches. A batch that is
- * never released is simply collected.
+ * <p>A batch has one owner, who may pass it to another thread and keep it after its query and
+ * connection have ended. {@link #release()} returns its memory for reuse by later batches. A batch
+ * that is never released is garbage-collected.
  */
 public final class ResultBatch implements Iterable<Row> {
   private final List<ResultColumn> columns;
@@ -42,29 +42,35 @@ public final class ResultBatch implements Iterable<Row> {
     this.flyweight = new Row(names, views, 0);
   }
 
+  /** Returns the number of rows in this batch, which may be only a part of the result. */
   public int rowCount() {
     return rowCount;
   }
 
+  /** Returns the number of columns, which is the same in every batch of a result. */
   public int columnCount() {
     return views.length;
   }
 
+  /** Returns the names and types of the columns, in the order of the query. */
   public List<ResultColumn> columns() {
     return columns;
   }
 
-  /** The column at {@code index}, counting from 0. */
+  /** Returns the column at {@code index}, counting from 0. */
   public ColumnView column(int index) {
     return views[index];
   }
 
-  /** The first column of that name, in any letter case. */
+  /**
+   * Returns the first column with this name, ignoring case, or throws {@link
+   * IllegalArgumentException} if there is none.
+   */
   public ColumnView column(String name) {
     return views[names.indexOf(name)];
   }
 
-  /** The bytes of credit that this batch cost. */
+  /** Returns the size of the batch on the wire, which is the flow-control credit that it used. */
   public int wireSize() {
     return wireSize;
   }
@@ -75,26 +81,35 @@ public final class ResultBatch implements Iterable<Row> {
     return flyweight;
   }
 
-  /** Shows each row in order through the batch's one reusable row. */
+  /**
+   * Passes each row to {@code action} in order. One {@link Row} object is reused, so the action
+   * must not keep it.
+   */
   public void forEachRow(Consumer<? super Row> action) {
     for (int i = 0; i < rowCount; i++) {
       action.accept(row(i));
     }
   }
 
-  /** Gives a separate object for each row, valid for as long as the batch is. */
+  /** Iterates with a separate object for each row. Each stays valid until the batch is released. */
   @Override
   public Iterator<Row> iterator() {
     return IntStream.range(0, rowCount).mapToObj(i -> new Row(names, views, i)).iterator();
   }
 
-  /** Makes the batch valid for good: its memory is never reused, and a release does nothing. */
+  /**
+   * Keeps the batch valid permanently. Its memory is never reused, and {@link #release()} does
+   * nothing.
+   */
   public ResultBatch materialize() {
     recycler.set(null);
     return this;
   }
 
-  /** Hands the memory back, from any thread. Views, rows and byte ranges are invalid after it. */
+  /**
+   * Returns the batch's memory for reuse. Any thread may call this. The batch's views, rows and
+   * byte ranges are invalid afterwards.
+   */
   public void release() {
     Runnable recycle = recycler.getAndSet(null);
     if (recycle != null) {

@@ -9,11 +9,16 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server said about itself when the connection opened.
+ * What a server reported about itself when the connection opened.
  *
- * @param clock the server's time at that moment
- * @param zone null if the server names none
- * @param zstdLevel the level at which it compresses results, or 0 if it sends them raw
+ * @param role whether the node is a primary, a replica or stands alone
+ * @param epoch the cluster's epoch, which is 0 in the open-source edition
+ * @param capabilities the raw capability bits, which the methods of this record decode
+ * @param clock the server's time when it sent this message
+ * @param clusterId the name of the cluster
+ * @param nodeId the name of the node, which can be empty
+ * @param zone the node's availability zone, or null if it reports none
+ * @param zstdLevel the level at which the server compresses results, or 0 if it does not
  */
 public record ServerInfo(
     ServerRole role,
@@ -69,17 +74,17 @@ public record ServerInfo(
     return roles[code];
   }
 
-  /** Whether the server compresses results with zstd. */
+  /** Returns whether the server compresses results with zstd. */
   public boolean compresses() {
     return zstdLevel > 0;
   }
 
-  /** Whether a query can ask for a dictionary reset. */
+  /** Returns whether a query can ask the server to reset the symbol dictionary. */
   public boolean supportsQueryFlags() {
     return (capabilities & CAPABILITY_QUERY_FLAGS) != 0;
   }
 
-  /** Whether a query can bring a timeout that replaces the server's own. */
+  /** Returns whether a query can carry a timeout that replaces the server's default. */
   public boolean supportsQueryTimeout() {
     return supportsQueryFlags() && (capabilities & CAPABILITY_QUERY_TIMEOUT) != 0;
   }

@@ -76,7 +76,7 @@ final class SymbolAppender extends ColumnBuffer {
     }
     for (int i = from; i < to; i++) {
       int id = ids[i];
-      // No branches, because ids on both sides of a length boundary come in any order.
+      // This is branch-free because one-byte and two-byte ids alternate unpredictably.
       int hasSecond = (0x7F - id) >>> 31;
       int hasThird = (0x3FFF - id) >>> 31;
       int groups = (id & 0x7F) | ((id & 0x3F80) << 1) | ((id & 0x1FC000) << 2);

@@ -10,37 +10,39 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The symbols of one connection, by id. One thread adds; any thread may read.
+ * The symbols of one query connection, by id. One thread adds symbols, and any thread may read
+ * them.
  *
- * <p>In query results an id never changes its meaning: a cache reset starts a new dictionary, and
- * earlier batches keep the old one. Whatever is derived from entries can be cached by the
- * dictionary's identity and the id.
+ * <p>An id never changes its meaning within one dictionary. When the server resets its cache, the
+ * client starts a new dictionary, and earlier batches keep the old one. So a value derived from a
+ * symbol can be cached under the dictionary's identity and the id.
  */
 public final class SymbolDictionary {
   private volatile byte[][] entries = new byte[16][];
   private volatile int size;
 
-  /** Filled by readers as they need it. A race only decodes twice. */
+  /** Decoded strings, filled lazily by readers. A race is harmless: the entry is decoded twice. */
   private @Nullable String[] texts = new String[0];
 
+  /** Returns the number of symbols so far. Ids run from 0 to one less than that. */
   public int size() {
     return size;
   }
 
-  /** The entry's UTF-8. The array is shared and must not be changed. */
+  /** Returns the symbol's UTF-8 bytes. The array is shared and must not be changed. */
   public byte[] getBytes(int id) {
     Objects.checkIndex(id, size);
     return entries[id];
   }
 
-  /** The entry's text, which is decoded on first use. */
+  /** Returns the symbol as a string, which is decoded on first use and then cached. */
   public String getString(int id) {
     @Nullable String[] known = texts;
     String text = id < known.length ? known[id] : null;
     return text != null ? text : decode(id);
   }
 
-  /** Gives the next id to {@code utf8}, which is kept rather than copied. */
+  /** Adds a symbol under the next id. The array is not copied. */
   @Internal
   public void add(byte[] utf8) {
     int id = size;
@@ -51,7 +53,10 @@ public final class SymbolDictionary {
     size = id + 1;
   }
 
-  /** Adds the delta's entries. Those that overlap replace the old ones, which ingress allows. */
+  /**
+   * Adds the delta's entries. An entry whose id already exists replaces the old one, which the
+   * ingress protocol allows.
+   */
   @Internal
   public void apply(DictionaryDelta delta) {
     if (delta.start() > size) {

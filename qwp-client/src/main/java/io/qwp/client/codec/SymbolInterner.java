@@ -24,14 +24,17 @@ public final class SymbolInterner {
   private static final int MAX_STRING_CACHES = 16;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  /** Keeps input from being chosen to collide. */
+  /** A random hash seed, so that input cannot be crafted to collide. */
   private final long seed = ThreadLocalRandom.current().nextLong();
 
   private final ByteWriter scratch = new ByteWriter();
   private final List<RecentStrings> recent = new ArrayList<>();
   private SymbolList entries = new SymbolList();
 
-  /** Open addressing. A slot is (length, id + 1), the first word and the last; 0 is free. */
+  /**
+   * An open-addressing hash table. A slot has three longs: a tag with the length and the id plus 1,
+   * the symbol's first word, and its last word. A tag of 0 marks a free slot.
+   */
   private long[] slots = new long[INITIAL_SLOTS * WORDS_PER_SLOT];
 
   private int mask = INITIAL_SLOTS - 1;
@@ -40,22 +43,23 @@ public final class SymbolInterner {
   private int longest;
   private int columns;
 
+  /** Returns the number of distinct symbols so far, which is also the next id. */
   public int size() {
     return size;
   }
 
-  /** The symbols so far. {@link #clear} starts a new list. */
+  /** Returns the symbols so far, in order of id. */
   public SymbolList entries() {
     return entries;
   }
 
-  /** The bytes that the symbols from {@code id} on add to a frame. */
+  /** Returns how many bytes the symbols from {@code id} on take in a frame. */
   @Internal
   public int bytesFrom(int id) {
     return entries.bytesFrom(id);
   }
 
-  /** No symbol since the last {@link #clear} had more bytes than this. */
+  /** Returns an upper bound of the length of any symbol since the last {@link #clear}. */
   @Internal
   public int longest() {
     return longest;
@@ -64,7 +68,7 @@ public final class SymbolInterner {
   /** Returns the id of a symbol, or throws {@link IllegalArgumentException} for bad UTF-8. */
   @Internal
   public int idOf(byte[] utf8, int offset, int length) {
-    // The usual case has no loop, and is small enough to be inlined into a row's code.
+    // The common case has no loop, and is small enough for the JIT to inline.
     if (length <= INLINE_BYTES) {
       long head = head(utf8, offset, length);
       long tail = tail(utf8, offset, length);
@@ -89,7 +93,10 @@ public final class SymbolInterner {
     return id;
   }
 
-  /** A cache for one column, so that a few values are not scattered among another's thousands. */
+  /**
+   * Creates a cache for one column, so that a column with few values does not share a cache with
+   * one that has thousands.
+   */
   RecentStrings cacheForColumn() {
     if (recent.size() < MAX_STRING_CACHES) {
       recent.add(new RecentStrings());
@@ -97,7 +104,7 @@ public final class SymbolInterner {
     return recent.get(Math.floorMod(columns++, MAX_STRING_CACHES));
   }
 
-  /** Takes over the symbols of {@code source} from id {@link #size()} on, keeping their ids. */
+  /** Copies the symbols of {@code source} from id {@link #size()} on, keeping their ids. */
   @Internal
   public void catchUpWith(SymbolList source) {
     int end = source.size();
@@ -110,7 +117,7 @@ public final class SymbolInterner {
     keep();
   }
 
-  /** Forgets the symbols from {@code newSize} on, which no connection may have seen. */
+  /** Removes the symbols from {@code newSize} on. They must not have been sent to a server. */
   @Internal
   public void truncate(int newSize) {
     if (newSize == size) {
@@ -147,7 +154,7 @@ public final class SymbolInterner {
     truncate(keptSize);
   }
 
-  /** The id of the first symbol that the open row brought. */
+  /** Returns the first id that was assigned after the last committed row. */
   int keptSize() {
     return keptSize;
   }
@@ -173,7 +180,9 @@ public final class SymbolInterner {
     }
   }
 
-  /** The id in a slot that has these words and this length, or else -1. */
+  /**
+   * Returns the id in this slot if it holds a symbol with these words and this length, or else -1.
+   */
   private int idAt(int at, long head, long tail, int length) {
     long[] table = slots;
     long tag = table[at];
@@ -182,7 +191,8 @@ public final class SymbolInterner {
   }
 
   private int add(byte[] utf8, int offset, int length) {
-    // The server would refuse a bad entry on every later connection, so it must never get in.
+    // Invalid UTF-8 must not enter the dictionary, because it would be sent again, and
+    // refused, on every later connection.
     if (!Utf8.isValid(utf8, offset, length)) {
       throw new IllegalArgumentException("the symbol is not valid UTF-8");
     }
@@ -192,7 +202,7 @@ public final class SymbolInterner {
   }
 
   private void indexNext() {
-    // A second probe is a mispredicted branch, so a table stays sparse while that costs little.
+    // Each extra probe costs a mispredicted branch, so a small table is kept sparse.
     if ((mask < SPARSE_SLOTS ? 8 : 2) * size > mask) {
       mask = 2 * mask + 1;
       slots = new long[(mask + 1) * WORDS_PER_SLOT];
@@ -234,7 +244,7 @@ public final class SymbolInterner {
     return mix(head ^ seed) + length;
   }
 
-  /** Only the top bits of a product depend on all of its input. */
+  /** Use the top bits of the product, since only they depend on all input bits. */
   private int slotOf(long hash, long tail) {
     return (int) (((hash ^ tail) * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(mask));
   }

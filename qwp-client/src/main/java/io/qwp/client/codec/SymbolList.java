@@ -9,10 +9,11 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * A connection's symbols in order of id, held as the wire spells them: a varint length, then UTF-8.
+ * The symbols of an ingress connection in order of id, stored in wire format: a varint length, then
+ * UTF-8.
  *
- * <p>An id that has been sent never changes its meaning. A dictionary that starts again is a new
- * list, and needs a new connection. One thread adds; any thread may read.
+ * <p>An id never changes its meaning once it has been sent. To reset the dictionary, use a new list
+ * and a new connection. One thread adds symbols, and any thread may read them.
  */
 public final class SymbolList {
   /** The most symbols that a server accepts on one connection. */
@@ -25,6 +26,7 @@ public final class SymbolList {
 
   private volatile int size;
 
+  /** Returns the number of symbols, which is also the id of the next one. */
   public int size() {
     return size;
   }
@@ -49,13 +51,14 @@ public final class SymbolList {
     return id;
   }
 
-  /** Appends {@code count} entries in the form that {@link #writeEntries} gives, or none. */
+  /** Appends {@code count} entries that are in wire format. If one is malformed, none is added. */
   public void addEntries(byte[] source, int offset, int length, int count) {
     addAll(new ByteReader(source, offset, length), count);
   }
 
   /**
-   * Appends the symbols of the frame's delta that this list lacks, or none of them.
+   * Appends those symbols of the frame's dictionary delta that this list lacks. If it throws, none
+   * is added.
    *
    * @throws ProtocolException if the delta is malformed, leaves a gap or redefines an id
    */
@@ -86,13 +89,16 @@ public final class SymbolList {
     out.writeBytes(entries.array(), bounds[from], length);
   }
 
-  /** The number of bytes that {@link #writeEntries} writes for this range. */
+  /**
+   * Returns the size in wire format of the entries with ids from {@code from} up to, but not
+   * including, {@code to}.
+   */
   public synchronized int byteSize(int from, int to) {
     Objects.checkFromToIndex(from, to, size);
     return bounds[to] - bounds[from];
   }
 
-  /** Drops the symbols from {@code newSize} on, which no connection may have seen. */
+  /** Removes the symbols from {@code newSize} on. They must not have been sent to a server. */
   public synchronized void truncate(int newSize) {
     entries.truncate(byteSize(0, newSize));
     size = newSize;

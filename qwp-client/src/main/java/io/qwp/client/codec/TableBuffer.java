@@ -22,6 +22,7 @@ public final class TableBuffer {
   /** The name of the designated timestamp column. */
   public static final String DESIGNATED_TIMESTAMP = "";
 
+  /** The most columns that a server accepts for one table. */
   public static final int MAX_COLUMNS = 2048;
 
   /** The most rows that a server accepts in one block. */
@@ -50,10 +51,18 @@ public final class TableBuffer {
   private @Nullable ColumnBuffer firstInRow;
   private @Nullable ColumnBuffer lastInRow;
 
+  /**
+   * Creates an empty buffer for the table {@code name}. Buffers whose frames go over one connection
+   * must share {@code symbols}.
+   */
   public TableBuffer(String name, SymbolInterner symbols) {
     this(name, symbols, Names.MAX_BYTES);
   }
 
+  /**
+   * Creates an empty buffer that refuses table and column names of more than {@code maxNameBytes}
+   * bytes in UTF-8.
+   */
   public TableBuffer(String name, SymbolInterner symbols, int maxNameBytes) {
     Names.checkTable(name, maxNameBytes);
     this.name = name;
@@ -62,35 +71,46 @@ public final class TableBuffer {
     schemaBytes = BLOCK_OVERHEAD + Utf8.length(name);
   }
 
+  /** Returns the name of the table. */
   public String name() {
     return name;
   }
 
+  /** Returns the interner that gives this table's symbols their ids. */
   public SymbolInterner symbols() {
     return symbols;
   }
 
-  /** The number of committed rows. */
+  /** Returns the number of rows that {@link #commitRow} has ended. */
   public int rowCount() {
     return rowCount;
   }
 
+  /** Returns the number of columns, the designated timestamp included. */
   public int columnCount() {
     return columns.size();
   }
 
-  /** An upper bound of the encoded block, with the open row and without any dictionary. */
+  /**
+   * Returns an upper bound of the encoded size in bytes. It includes the open row, but no symbol
+   * dictionary.
+   */
   public long size() {
     return schemaBytes + valueBytes + (long) columns.size() * (rowCount / Byte.SIZE + 1);
   }
 
-  /** The same bound for a block of the open row alone. */
+  /** Returns the same bound for a block that holds only the open row. */
   @Internal
   public long openRowSize() {
     return schemaBytes + valueBytes - keptValueBytes + columns.size();
   }
 
-  /** Declares a column that stays for the buffer's life, or finds it by name in any letter case. */
+  /**
+   * Returns the column with this name, ignoring case, and declares it if it is new. The column
+   * stays valid for the buffer's lifetime.
+   *
+   * @throws IllegalArgumentException if the name is illegal, or the column has another type
+   */
   public ColumnBuffer column(String columnName, QwpType type) {
     ColumnBuffer column = byName.get(Names.fold(columnName));
     if (column == null) {
@@ -110,9 +130,9 @@ public final class TableBuffer {
   }
 
   /**
-   * Finds or adds a column, which is valid while it {@linkplain ColumnBuffer#belongsTo belongs}
-   * here. A column with no staged value takes the new type. Rows that name their columns in a
-   * steady order hash nothing.
+   * Finds or adds a column for the open row. The result is valid while it {@linkplain
+   * ColumnBuffer#belongsTo belongs} to this table. An existing column with no staged value changes
+   * to the new type. If rows set their columns in the same order, no hash lookup is needed.
    */
   @Internal
   public ColumnBuffer rowColumn(String columnName, QwpType type) {
@@ -146,7 +166,7 @@ public final class TableBuffer {
     symbols.keep();
   }
 
-  /** Drops the open row, with the symbols and the row columns that it brought. */
+  /** Discards the open row, with any symbols and columns that only it added. */
   public void cancelRow() {
     while (columns.size() > keptColumns) {
       ColumnBuffer dropped = columns.remove(columns.size() - 1);
@@ -174,7 +194,10 @@ public final class TableBuffer {
     keptValueBytes = 0;
   }
 
-  /** Writes a block. A column that is NULL throughout is left out, or it would define a type. */
+  /**
+   * Writes a table block. A column with only NULLs is left out, so that the server does not create
+   * it with a type that was never used.
+   */
   void write(int fromRow, int toRow, FrameEncoder encoder, ByteWriter out) {
     int present = 0;
     for (int i = 0; i < columns.size(); i++) {

@@ -11,7 +11,7 @@ final class TimestampAppender extends WordAppender {
   private static final long NANOS_PER_MICRO = 1000;
   private static final int NOT_WIDENED = -1;
 
-  /** The index of the value that turned staged microseconds into nanoseconds. */
+  /** The index of the value that caused the staged microseconds to be converted to nanoseconds. */
   private int widenedBy = NOT_WIDENED;
 
   TimestampAppender(TableBuffer table, String name, QwpType type) {

@@ -4,7 +4,7 @@ import io.qwp.client.internal.bytes.ByteWriter;
 import io.qwp.client.internal.bytes.LittleEndian;
 import io.qwp.client.types.QwpType;
 
-/** A column whose values lie end to end, with a list of where each one ends. */
+/** A column of variable-width values, stored back to back with the end offset of each. */
 abstract class VariableWidthAppender extends ColumnBuffer {
   final ByteWriter values = new ByteWriter();
   private final ByteWriter ends = new ByteWriter();

@@ -5,8 +5,8 @@ import io.qwp.client.types.QwpType;
 import java.util.Arrays;
 
 /**
- * A column of 64-bit values. They are the commonest, so an append is kept short enough to be
- * inlined at the end of an engine's long chain of calls.
+ * A column of 64-bit values. These are the most common, so the append methods are kept small enough
+ * for the JIT to inline them at the end of an engine's deep call chain.
  */
 abstract class WordAppender extends ColumnBuffer {
   long[] words = new long[8];

@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the value of {@code addr}. Errors never quote it, as a URL may hold a password. */
+/**
+ * Parses the value of {@code addr}. Error messages never quote it, because a URL may contain a
+ * password.
+ */
 final class Addresses {
   private static final Pattern ENTRY =
       Pattern.compile(
@@ -37,7 +40,8 @@ final class Addresses {
   }
 
   private static Endpoint parseEntry(Scheme scheme, String entry) {
-    // As in QuestDB's Java client, all of an IPv6 address without brackets is the host.
+    // As in QuestDB's Java client, an IPv6 address without brackets is all host and has no
+    // port.
     Matcher parts = ENTRY.matcher(BARE_IPV6.matcher(entry).matches() ? "[" + entry + "]" : entry);
     if (!parts.matches()) {
       throw new QwpConfigException(whyMalformed(entry));
@@ -74,7 +78,7 @@ final class Addresses {
         + " and one ';' after the last";
   }
 
-  /** A URL means what it means everywhere else; a bare host means QuestDB's own port. */
+  /** A URL defaults to its scheme's standard port, and a bare host to QuestDB's port. */
   private static int defaultPort(Scheme scheme, boolean isUrl) {
     return switch (scheme) {
       case WS -> isUrl ? 80 : 9000;
@@ -120,7 +124,7 @@ final class Addresses {
         return part;
       }
     } catch (URISyntaxException e) {
-      // Not chained: its message quotes the URL.
+      // The cause is not attached, because its message quotes the URL.
     }
     throw new QwpConfigException("a URL in addr has a character that needs percent-encoding");
   }

@@ -3,9 +3,9 @@ package io.qwp.client.config;
 import io.qwp.client.error.QwpConfigException;
 import java.util.List;
 
-/** The rules that span several keys. */
+/** Validates the rules that involve more than one key. */
 final class Combinations {
-  /** A segment's own header and the header of the one frame in it. */
+  /** The size of a journal segment's header plus the header of one frame in it. */
   private static final int SEGMENT_OVERHEAD = 32;
 
   private final QwpConfig config;

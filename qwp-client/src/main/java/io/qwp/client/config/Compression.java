@@ -2,10 +2,10 @@ package io.qwp.client.config;
 
 /** The compression that a query client asks for. */
 public enum Compression {
-  /** None. */
+  /** No compression. */
   RAW,
   /** Zstandard. */
   ZSTD,
-  /** The best that the server offers. */
+  /** The best compression that the server offers. */
   AUTO
 }

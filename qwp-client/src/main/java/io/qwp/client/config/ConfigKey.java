@@ -12,20 +12,23 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the key's value
  */
 public final class ConfigKey<T> {
-  /** The transports on which a key means something. */
+  /** The transports to which a key applies. */
   enum Scope {
     WEB_SOCKET,
     UDP,
     ALL
   }
 
-  /** Values that are safe to quote: too plain to be a secret that ran on from its neighbour. */
+  /**
+   * Values that an error message may quote. They are too simple to be a secret that a missing
+   * semicolon joined to the previous value.
+   */
   private static final Pattern QUOTABLE = Pattern.compile("[\\w.,+ -]{1,24}");
 
   private static final Pattern SWALLOWED_SECRET =
       Pattern.compile("(pass|password|passwd|pwd|token)\\s*=", Pattern.CASE_INSENSITIVE);
 
-  /** Another setting after a space or a comma, where a semicolon was meant. */
+  /** Detects a second setting after a space or a comma, where the user meant a semicolon. */
   private static final Pattern SWALLOWED_SETTING = Pattern.compile("[\\s,][\\w.-]++\\s*+=");
 
   private final String name;
@@ -41,12 +44,12 @@ public final class ConfigKey<T> {
     this.fallback = fallback;
   }
 
-  /** The key as a connect string spells it. */
+  /** Returns the key's name in a connect string. */
   public String name() {
     return name;
   }
 
-  /** Whether the value must stay out of logs and messages. */
+  /** Returns whether the value is a secret, which never appears in logs or messages. */
   public boolean isSecret() {
     return name.endsWith("password") || name.equals("token");
   }
@@ -61,7 +64,7 @@ public final class ConfigKey<T> {
     return name;
   }
 
-  /** This key, with its value and its default seen as another type. */
+  /** Returns a view of this key that converts its value and its default to another type. */
   <V> ConfigKey<V> as(Function<T, V> view) {
     Function<@Nullable T, @Nullable V> orNull = value -> value == null ? null : view.apply(value);
     return new ConfigKey<>(
@@ -79,7 +82,7 @@ public final class ConfigKey<T> {
     return fallback.apply(config);
   }
 
-  /** Checks a value as it was typed, and gives the text to keep. */
+  /** Validates a value as the user typed it, and returns the text to store. */
   String check(String typed) {
     Optional<SecretReference> reference = SecretReference.parse(typed);
     if (isCredential() && reference.isPresent()) {
@@ -94,7 +97,7 @@ public final class ConfigKey<T> {
     return checkLiteral(typed);
   }
 
-  /** The same for a value in which nothing is a reference. */
+  /** Validates a value without treating it as a secret reference. */
   String checkLiteral(String typed) {
     // A space can be part of a password.
     String text = name.endsWith("password") ? typed : typed.strip();

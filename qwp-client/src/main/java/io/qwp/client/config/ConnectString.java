@@ -96,7 +96,10 @@ record ConnectString(Scheme scheme, Map<String, String> values) {
     return values;
   }
 
-  /** Cuts at each semicolon, reading {@code ;;} from the left as one that is part of a value. */
+  /**
+   * Splits at each semicolon. {@code ;;} is an escaped semicolon within a value, matched from the
+   * left.
+   */
   private static List<String> split(String text) {
     List<String> settings = new ArrayList<>();
     StringBuilder setting = new StringBuilder();

@@ -1,11 +1,11 @@
 package io.qwp.client.config;
 
-/** When journalled frames are synced to disk. */
+/** The values of {@code sf_durability}, which say when the journal is synced to disk. */
 public enum Durability {
-  /** Before they are accepted. */
+  /** Each append is synced before it is accepted. */
   APPEND,
-  /** At an interval, and at close. */
+  /** The journal is synced at an interval, and when it is closed. */
   PERIODIC,
-  /** When the operating system chooses. */
+  /** The journal is never synced, so the operating system decides when it reaches the disk. */
   MEMORY
 }

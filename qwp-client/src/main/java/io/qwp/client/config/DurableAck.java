@@ -3,15 +3,24 @@ package io.qwp.client.config;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The values of {@code request_durable_ack}. A server grants all that is asked, or nothing. */
+/**
+ * The values of {@code request_durable_ack}. A server grants either everything that is requested or
+ * nothing.
+ */
 public enum DurableAck {
-  /** Rows are acknowledged once committed, which need not mean that they are on disk. */
+  /** Rows are acknowledged when they are committed, which does not mean that they are on disk. */
   OFF,
-  /** Once on the server's disk. Needs QuestDB 10.2 with {@code cairo.commit.mode=adaptive}. */
+  /**
+   * Rows are acknowledged when they are on the server's disk. This needs QuestDB 10.2 with {@code
+   * cairo.commit.mode=adaptive}.
+   */
   LOCAL,
-  /** Once in the object store, which can take seconds. Needs QuestDB Enterprise. */
+  /**
+   * Rows are acknowledged when they are in the object store, which can take seconds. This needs
+   * QuestDB Enterprise.
+   */
   REPLICATED,
-  /** As {@link #REPLICATED}, from a server that grants {@link #LOCAL} too. */
+  /** The same as {@link #REPLICATED}, but the server must also grant {@link #LOCAL}. */
   LOCAL_AND_REPLICATED;
 
   static @Nullable DurableAck parse(String text) {

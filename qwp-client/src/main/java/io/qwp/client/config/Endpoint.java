@@ -9,12 +9,12 @@ package io.qwp.client.config;
  * @param query URL parameters to send on every request, still encoded, or empty
  */
 public record Endpoint(String host, int port, String basePath, String query) {
-  /** The host and port as a URL writes them. */
+  /** Returns {@code host:port}, with brackets around an IPv6 address. */
   public String authority() {
     return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
   }
 
-  /** Leaves out the query, which may hold a proxy's key. */
+  /** Omits the query parameters, because they may contain a proxy's key. */
   @Override
   public String toString() {
     return authority() + basePath;

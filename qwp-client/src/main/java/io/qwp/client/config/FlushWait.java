@@ -1,11 +1,11 @@
 package io.qwp.client.config;
 
-/** What a sender's flush waits for. */
+/** The values of {@code flush_wait}, which say what a sender's flush waits for. */
 public enum FlushWait {
-  /** The rows being in the memory queue or the journal. */
+  /** A flush returns once the rows are in the replay queue or the journal. */
   NONE,
-  /** The server's acknowledgement. */
+  /** A flush waits for the server's acknowledgement. */
   ACK,
-  /** The server's durable acknowledgement. */
+  /** A flush waits for the server's durable acknowledgement. */
   DURABLE
 }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds the key that a user meant, or says what to write in its place. */
+/** Looks keys up by name, and suggests a replacement for an unknown one. */
 final class KeyLookup {
   private static final Pattern KEY = Pattern.compile("[a-z0-9_.-]{1,64}");
   private static final String ILP = "it belongs to the ILP clients (http::, tcp::); ";
@@ -39,7 +39,7 @@ final class KeyLookup {
 
   private KeyLookup() {}
 
-  /** The key of that name, in any letter case and with '-' or '.' for '_'. */
+  /** Finds a key by name. It ignores case, and accepts '-' or '.' in place of '_'. */
   static Optional<ConfigKey<?>> find(String typed) {
     return Optional.ofNullable(Keys.named(normalize(typed)));
   }
@@ -48,7 +48,10 @@ final class KeyLookup {
     return find(typed).orElseThrow(() -> unknown(typed));
   }
 
-  /** What to write in place of an unknown key, if it resembles anything that we know. */
+  /**
+   * Returns a suggestion for an unknown key, if it resembles a known key or another client's
+   * option.
+   */
   static Optional<String> hint(String typed) {
     String name = normalize(typed);
     if (HINTS.containsKey(name)) {

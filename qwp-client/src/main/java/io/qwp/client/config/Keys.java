@@ -21,8 +21,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every key of the connect string. Times are milliseconds, sizes are bytes, and a trigger that is
- * {@code off} reads as 0. The manual's connect-string page says what each key does.
+ * Every key of the connect string, as a typed constant for {@link QwpConfig#get} and the builders'
+ * {@code set}. A constant has its key's name in upper case. Times are in milliseconds, sizes are in
+ * bytes, and a flush trigger that is {@code off} reads as 0. The manual's connect-string page
+ * describes each key and its default.
  */
 public final class Keys {
   private static final Map<String, ConfigKey<?>> BY_NAME = new LinkedHashMap<>();
@@ -106,7 +108,10 @@ public final class Keys {
           new ValueType<>("one of off, local, replicated and local,replicated", DurableAck::parse),
           c -> c.get(FLUSH_WAIT) == FlushWait.DURABLE ? DurableAck.REPLICATED : DurableAck.OFF);
 
-  /** The same key as a switch. It reads as on for any tier, and on asks for replicated. */
+  /**
+   * {@code request_durable_ack} as a boolean. It reads as true for any level, and setting it to
+   * true requests {@link DurableAck#REPLICATED}.
+   */
   public static final ConfigKey<Boolean> REQUEST_DURABLE_ACK =
       DURABLE_ACK.as(tier -> tier != DurableAck.OFF);
 
@@ -258,7 +263,7 @@ public final class Keys {
 
   private Keys() {}
 
-  /** Every key, without aliases. */
+  /** Returns every key once, without its aliases. */
   public static List<ConfigKey<?>> all() {
     return List.copyOf(BY_NAME.values());
   }

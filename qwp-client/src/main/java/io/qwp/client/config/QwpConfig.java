@@ -31,7 +31,10 @@ public final class QwpConfig implements Serializable {
 
   private static final long serialVersionUID = 1L;
 
-  /** Stands for a secret that stays in that variable. No connect string can spell it. */
+  /**
+   * A placeholder for a secret that is read from that variable at each connect. It cannot be
+   * written in a connect string.
+   */
   private static final String IN_ENV_VARIABLE = "${env:" + ENV_VARIABLE + "}";
 
   private final Scheme scheme;
@@ -51,7 +54,10 @@ public final class QwpConfig implements Serializable {
     return builder(connectString).build();
   }
 
-  /** Checks the string's values now, and its combinations once the builder has added to it. */
+  /**
+   * Starts a builder from a connect string. Each value is validated now, and the combination of
+   * keys when the builder builds.
+   */
   public static Builder builder(String connectString) {
     ConnectString parsed = ConnectString.parse(connectString);
     Builder builder = new Builder(parsed.scheme(), Map.of());
@@ -60,8 +66,9 @@ public final class QwpConfig implements Serializable {
   }
 
   /**
-   * Reads the connect string in {@value #ENV_VARIABLE}. Its secrets are not copied: each connect
-   * takes them from that variable, so a process that is sent this object needs the variable too.
+   * Reads the connect string in {@value #ENV_VARIABLE}. Its secrets are not copied into the result.
+   * Each connect reads them from the variable, so a process that receives the serialized
+   * configuration needs the variable too.
    *
    * @throws QwpConfigException if the variable is unset or invalid
    */
@@ -69,7 +76,7 @@ public final class QwpConfig implements Serializable {
     return builderOrEnv(null).build();
   }
 
-  /** As {@link #builder(String)}, or for null, a builder that starts as {@link #fromEnv()} does. */
+  /** Starts a builder from the connect string, or from {@value #ENV_VARIABLE} if that is null. */
   public static Builder builderOrEnv(@Nullable String connectString) {
     if (connectString != null) {
       return builder(connectString);
@@ -81,7 +88,10 @@ public final class QwpConfig implements Serializable {
     return builder;
   }
 
-  /** Whether this credential is a reference, and so safe to show or to store. */
+  /**
+   * Returns whether a credential is a reference such as {@code ${env:QWP_PASSWORD}}, and so is safe
+   * to show or store.
+   */
   public static boolean isReference(String credential) {
     return SecretReference.parse(credential).isPresent();
   }
@@ -100,38 +110,46 @@ public final class QwpConfig implements Serializable {
     }
   }
 
+  /** Returns a builder that starts with this configuration's scheme and keys. */
   public Builder toBuilder() {
     return new Builder(scheme, values);
   }
 
-  /** A copy with one key set. */
+  /** Returns a copy in which the key has this value. */
   public <T> QwpConfig with(ConfigKey<T> key, T value) {
     return toBuilder().set(key, value).build();
   }
 
-  /** A copy with one key set from text. */
+  /**
+   * Returns a copy in which the key has this value, given as a connect string would spell it but
+   * without escapes.
+   */
   public QwpConfig with(String key, String value) {
     return toBuilder().set(key, value).build();
   }
 
-  /** A copy with several keys set from text at once, as a user name and its password must be. */
+  /**
+   * Returns a copy with several keys set from text. Use it for keys that are valid only together,
+   * such as a user name and a password.
+   */
   public QwpConfig with(Map<String, String> settings) {
     Builder builder = toBuilder();
     settings.forEach(builder::set);
     return builder.build();
   }
 
+  /** Returns the transport that the connect string chose before its {@code ::}. */
   public Scheme scheme() {
     return scheme;
   }
 
-  /** The entries of {@code addr}, in order. There is at least one. */
+  /** Returns the entries of {@code addr}, in order. There is at least one. */
   public List<Endpoint> endpoints() {
     return Addresses.parse(scheme, get(Keys.ADDR));
   }
 
   /**
-   * The value in effect: the one that was set, or else the default, which may follow other keys.
+   * Returns the key's value, or its default if it is not set. A default may depend on other keys.
    *
    * @throws QwpConfigException if the key is unset and has no default; see {@link #find}
    */
@@ -139,13 +157,14 @@ public final class QwpConfig implements Serializable {
     return find(key).orElseThrow(() -> new QwpConfigException(key + " is not set"));
   }
 
-  /** The value in effect, or empty if the key is unset and has no default. */
+  /** Returns the key's value or its default, or nothing if it is unset and has no default. */
   public <T> Optional<T> find(ConfigKey<T> key) {
     return explicit(key).or(() -> Optional.ofNullable(key.defaultFor(this)));
   }
 
   /**
-   * The present value of a credential, where {@link #get} gives a reference as it was written.
+   * Returns the current value of a credential. Unlike {@link #get}, it resolves a reference to a
+   * variable or a file.
    *
    * @throws QwpConfigException if the key is unset, or its reference cannot be resolved
    */
@@ -170,12 +189,12 @@ public final class QwpConfig implements Serializable {
     return env.resolve(key);
   }
 
-  /** Whether the string or a builder gave this key a value. */
+  /** Returns whether the connect string or a builder set this key explicitly. */
   public boolean isSet(ConfigKey<?> key) {
     return values.containsKey(key.name());
   }
 
-  /** The keys for which {@link #isSet} holds, in the order they were given. */
+  /** Returns the keys that were set explicitly, in the order in which they were given. */
   public List<ConfigKey<?>> setKeys() {
     return values.keySet().stream().<ConfigKey<?>>map(KeyLookup::require).toList();
   }
@@ -184,7 +203,10 @@ public final class QwpConfig implements Serializable {
     return Optional.ofNullable(values.get(key.name())).map(key::read);
   }
 
-  /** The default byte trigger only cuts frames, so it does not count. */
+  /**
+   * The default of auto_flush_bytes only limits the size of frames, so it does not count as a
+   * trigger.
+   */
   boolean hasFlushTrigger() {
     return get(Keys.AUTO_FLUSH_ROWS) > 0
         || get(Keys.AUTO_FLUSH_INTERVAL) > 0
@@ -201,7 +223,7 @@ public final class QwpConfig implements Serializable {
     return 31 * scheme.name().hashCode() + values.hashCode();
   }
 
-  /** The connect string, without secrets and URL parameters. */
+  /** Returns the connect string without its secrets and URL parameters. */
   @Override
   public String toString() {
     return setKeys().stream()
@@ -227,6 +249,11 @@ public final class QwpConfig implements Serializable {
       this.values = new LinkedHashMap<>(values);
     }
 
+    /**
+     * Sets a key, replacing any earlier value. Text needs no escaping here.
+     *
+     * @throws QwpConfigException if the key does not take this value
+     */
     public <T> Builder set(ConfigKey<T> key, T value) {
       boolean unsafe = key == Keys.TLS_VERIFY && value.equals(false);
       return set(key.name(), unsafe ? "unsafe_off" : ValueType.format(value));
@@ -249,12 +276,17 @@ public final class QwpConfig implements Serializable {
       return this;
     }
 
-    /** Returns a key to its default. */
+    /** Resets a key to its default. */
     public Builder unset(ConfigKey<?> key) {
       values.remove(key.name());
       return this;
     }
 
+    /**
+     * Checks the keys against each other, and returns the configuration.
+     *
+     * @throws QwpConfigException if a required key is missing, or two keys contradict each other
+     */
     public QwpConfig build() {
       QwpConfig config = new QwpConfig(scheme, values);
       Combinations.check(config);

@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 /**
  * A credential that is written as {@code ${env:QWP_NAME}} or {@code ${file:NAME}}.
  *
- * <p>Whoever writes a connect string also chooses its address, and that may be any user of a shared
- * SQL gateway. So a reference reaches only what the process's owner has set apart for QuestDB.
+ * <p>Whoever writes a connect string also chooses the address that the credential is sent to, and
+ * on a shared SQL gateway that can be any user. So a reference can only read variables that start
+ * with {@code QWP_}, and files in the secrets directory.
  */
 record SecretReference(boolean isFile, String name) {
   static final String DIRECTORY_VARIABLE = "QWP_SECRETS_DIR";
@@ -24,7 +25,7 @@ record SecretReference(boolean isFile, String name) {
   private static final Pattern SYNTAX =
       Pattern.compile("\\$\\{\\s*(env|file)\\s*:([^{}]*)}", Pattern.CASE_INSENSITIVE);
 
-  /** The reference that is the whole of this text, if it is one. */
+  /** Parses the text if all of it is a reference. */
   static Optional<SecretReference> parse(String text) {
     Matcher parts = SYNTAX.matcher(text.strip());
     return parts.matches()
@@ -37,7 +38,7 @@ record SecretReference(boolean isFile, String name) {
     return SYNTAX.matcher(text).find();
   }
 
-  /** Refuses a reference that no process would resolve. It reads nothing. */
+  /** Refuses a reference that can never be resolved. It reads no variable and no file. */
   void check(ConfigKey<?> key) {
     if (isFile ? name.isEmpty() : !name.startsWith(VARIABLE_PREFIX)) {
       throw new QwpConfigException(
@@ -76,7 +77,8 @@ record SecretReference(boolean isFile, String name) {
           key,
           "set " + DIRECTORY_VARIABLE + " to the file's directory in the process that connects");
     }
-    // One message for both, so that it does not tell which files exist outside the directory.
+    // A missing file and a file outside the directory get the same message, so that the error
+    // does not reveal which files exist.
     String missing =
         "there is no such file under " + DIRECTORY_VARIABLE + ", which is " + directory;
     try {

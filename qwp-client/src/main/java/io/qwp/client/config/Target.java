@@ -1,6 +1,6 @@
 package io.qwp.client.config;
 
-/** The roles of node that a query client accepts. */
+/** The values of {@code target}, which say which nodes a query client may connect to. */
 public enum Target {
   /** Every node. */
   ANY,

@@ -63,12 +63,12 @@ record ValueType<T>(String expected, Function<String, @Nullable T> reader) {
         });
   }
 
-  /** A wait that arms a timer. */
+  /** A duration that is used to set a timer. */
   static ValueType<Long> timeout(long min) {
     return millis(min, Integer.MAX_VALUE);
   }
 
-  /** A span that is only compared with a clock. */
+  /** A duration that is only compared with a clock. */
   static ValueType<Long> interval(long min) {
     return millis(min, Long.MAX_VALUE);
   }
@@ -87,7 +87,7 @@ record ValueType<T>(String expected, Function<String, @Nullable T> reader) {
         });
   }
 
-  /** Also reads {@code off}, as the given value. */
+  /** Also accepts {@code off}, which reads as the given value. */
   ValueType<T> orOff(T off) {
     return new ValueType<>(
         expected + ", or off", text -> text.equalsIgnoreCase("off") ? off : reader.apply(text));

@@ -1,4 +1,4 @@
-/** The connect string: one table of keys, and the parsed form that every part reads. */
+/** The connect string: its keys, and the parsed configuration that all clients take. */
 @NullMarked
 package io.qwp.client.config;
 

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** No connection could be made: to one endpoint, or in one sweep over several. */
+/**
+ * A connection could not be opened, either to one endpoint or to any of several that were tried in
+ * turn.
+ */
 public class ConnectFailedException extends QwpException {
   private static final long serialVersionUID = 1L;
 
@@ -33,7 +36,7 @@ public class ConnectFailedException extends QwpException {
     PROTOCOL,
     /** The client could not use the endpoint. The cause says why. */
     REFUSED_BY_CLIENT,
-    /** The attempts of a sweep failed for different reasons. */
+    /** Several endpoints were tried, and failed for different reasons. */
     MIXED
   }
 
@@ -43,13 +46,13 @@ public class ConnectFailedException extends QwpException {
   private final String httpBody;
   private final List<ConnectFailedException> attempts;
 
-  /** An attempt that failed with no HTTP refusal. */
+  /** Creates the exception for an attempt that failed without an HTTP error response. */
   public ConnectFailedException(
       Reason reason, boolean retryable, String message, @Nullable Throwable cause) {
     this(reason, retryable, message, cause, 0, "", List.of());
   }
 
-  /** An attempt that the server refused over HTTP. */
+  /** Creates the exception for an attempt that the server refused with an HTTP error response. */
   public ConnectFailedException(
       Reason reason, boolean retryable, String message, int httpStatus, String httpBody) {
     this(reason, retryable, message, null, httpStatus, httpBody, List.of());
@@ -72,8 +75,8 @@ public class ConnectFailedException extends QwpException {
   }
 
   /**
-   * The failure of a whole sweep. It can be retried if any attempt can, unless the credentials were
-   * refused: they are the same for the whole cluster.
+   * Combines the failures of all endpoints. The result is retryable if any attempt is, unless the
+   * credentials were refused, because those are the same for the whole cluster.
    */
   public static ConnectFailedException ofSweep(List<ConnectFailedException> attempts) {
     ConnectFailedException last = attempts.get(attempts.size() - 1);
@@ -94,21 +97,22 @@ public class ConnectFailedException extends QwpException {
         List.copyOf(attempts));
   }
 
+  /** Returns the step at which the connection attempt failed. */
   public Reason reason() {
     return reason;
   }
 
-  /** The HTTP status with which the last attempt was refused, or 0. */
+  /** Returns the HTTP status with which the last attempt was refused, or 0 if there was none. */
   public int httpStatus() {
     return httpStatus;
   }
 
-  /** The start of the body that came with {@link #httpStatus()}. */
+  /** Returns the start of the response body that came with {@link #httpStatus()}. */
   public String httpBody() {
     return httpBody;
   }
 
-  /** One failure for each endpoint tried, in order. */
+  /** Returns one failure for each endpoint that was tried, in order. */
   public List<ConnectFailedException> attempts() {
     return attempts.isEmpty() ? List.of(this) : attempts;
   }

@@ -17,7 +17,10 @@ public class ConnectionClosedException extends QwpException {
     CLOSED_LOCALLY,
     /** The socket ended or failed with no close frame. */
     LOST,
-    /** A message did not drain in time. Whether the server received it is unknown. */
+    /**
+     * A message could not be written within the send timeout. The server may or may not have
+     * received it.
+     */
     SEND_TIMEOUT,
     /** The server broke the WebSocket protocol. */
     PROTOCOL
@@ -26,6 +29,7 @@ public class ConnectionClosedException extends QwpException {
   private final Reason reason;
   private final int closeCode;
 
+  /** Creates the exception. Pass {@link #NO_CLOSE_FRAME} as the code if the peer sent none. */
   public ConnectionClosedException(
       Reason reason, int closeCode, String message, @Nullable Throwable cause) {
     super(message, cause);
@@ -33,16 +37,20 @@ public class ConnectionClosedException extends QwpException {
     this.closeCode = closeCode;
   }
 
+  /** Returns what ended the connection. */
   public Reason reason() {
     return reason;
   }
 
-  /** The WebSocket close code, or {@link #NO_CLOSE_FRAME}. */
+  /** Returns the WebSocket close code, or {@link #NO_CLOSE_FRAME}. */
   public int closeCode() {
     return closeCode;
   }
 
-  /** Whether the close was normal, or announced a shutdown, a restart or an overload. */
+  /**
+   * Returns whether the server closed the connection normally, or because of a shutdown, a restart
+   * or an overload.
+   */
   public boolean isOrderly() {
     return closeCode == 1000 || closeCode == 1001 || closeCode == 1012 || closeCode == 1013;
   }

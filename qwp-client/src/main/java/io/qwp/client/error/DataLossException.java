@@ -4,7 +4,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Journalled rows that will not be delivered. It is given to listeners, not thrown. */
+/**
+ * Reports rows in a journal that will not be delivered. It is passed to listeners, and is not
+ * thrown.
+ */
 public class DataLossException extends QwpException {
   private static final long serialVersionUID = 1L;
 
@@ -16,9 +19,15 @@ public class DataLossException extends QwpException {
     MISSING_FRAMES,
     /** The journal ended in a transaction that was never committed. */
     UNCOMMITTED_TRANSACTION,
-    /** The server refused rows of an orphan slot, which are at {@link #quarantinePath()}. */
+    /**
+     * The server rejected rows from an orphaned journal. They are kept at {@link
+     * #quarantinePath()}.
+     */
     REJECTED,
-    /** A frame was damaged. What could be read of its transaction is at the quarantine path. */
+    /**
+     * A frame was damaged. The readable part of its transaction is kept at {@link
+     * #quarantinePath()}.
+     */
     DAMAGED_FRAME,
     /** Files were set aside unchanged, at {@link #quarantinePath()}. */
     QUARANTINED
@@ -28,11 +37,12 @@ public class DataLossException extends QwpException {
   private final String slot;
   private final @Nullable String quarantinePath;
 
+  /** Reports a loss in the journal directory {@code slot}, of which no copy was kept. */
   public DataLossException(Reason reason, Path slot, String detail) {
     this(reason, slot, detail, null);
   }
 
-  /** Reports a loss of which something may be kept at {@code quarantinePath}. */
+  /** Reports a loss. If {@code quarantinePath} is not null, some of the data is kept there. */
   public DataLossException(Reason reason, Path slot, String detail, @Nullable Path quarantinePath) {
     super("journal " + slot + ": " + detail);
     this.reason = reason;
@@ -40,7 +50,7 @@ public class DataLossException extends QwpException {
     this.quarantinePath = quarantinePath == null ? null : quarantinePath.toString();
   }
 
-  /** Reports rows that a drainer has set aside. */
+  /** Reports rows that the server rejected while an orphaned journal was being drained. */
   public DataLossException(Path slot, RowsSetAsideException cause) {
     super("journal " + slot + ": " + cause.getMessage(), cause);
     this.reason = Reason.REJECTED;
@@ -59,16 +69,17 @@ public class DataLossException extends QwpException {
     this.quarantinePath = quarantinePath.toString();
   }
 
+  /** Returns what kind of data was given up, and why. */
   public Reason reason() {
     return reason;
   }
 
-  /** The slot directory that the rows were written to. */
+  /** Returns the directory of the journal that the rows were written to. */
   public Path slot() {
     return Path.of(slot);
   }
 
-  /** Where the rows are now, if they were kept. */
+  /** Returns where the rows are now, if they were kept. */
   public Optional<Path> quarantinePath() {
     return Optional.ofNullable(quarantinePath).map(Path::of);
   }

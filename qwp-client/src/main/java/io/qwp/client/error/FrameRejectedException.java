@@ -1,8 +1,8 @@
 package io.qwp.client.error;
 
 /**
- * The server refused a frame. It dropped the connection's uncommitted rows and ignores all later
- * frames, so any retry needs a new connection.
+ * The server rejected a frame. It has discarded the connection's uncommitted rows and ignores all
+ * later frames, so a retry needs a new connection.
  */
 public class FrameRejectedException extends QwpException {
   private static final long serialVersionUID = 1L;
@@ -12,6 +12,10 @@ public class FrameRejectedException extends QwpException {
   private final long wireSequence;
   private final boolean isFinal;
 
+  /**
+   * Creates the exception from the status byte, the text and the frame number of the server's
+   * reply.
+   */
   public FrameRejectedException(int statusCode, String serverMessage, long wireSequence) {
     super(
         "the server rejected a frame with %s (0x%02X): %s"
@@ -30,30 +34,41 @@ public class FrameRejectedException extends QwpException {
     this.wireSequence = original.wireSequence;
   }
 
-  /** The same rejection, once it is known that another try would not help. */
+  /** Returns a copy that is not retryable, for a rejection that has proved to be permanent. */
   public FrameRejectedException asFinal() {
     return new FrameRejectedException(causeText(), this);
   }
 
+  /**
+   * Returns the server's status, or {@link ServerStatus#UNKNOWN} for a code that is new to this
+   * client.
+   */
   public ServerStatus status() {
     return ServerStatus.fromCode(statusCode);
   }
 
-  /** The status byte, which also tells {@link ServerStatus#UNKNOWN} statuses apart. */
+  /**
+   * Returns the raw status byte, which identifies a status that is {@link ServerStatus#UNKNOWN} to
+   * this client.
+   */
   public int statusCode() {
     return statusCode;
   }
 
+  /** Returns the server's own words, without what this client adds to the message. */
   public String serverMessage() {
     return serverMessage;
   }
 
-  /** The frame's number on its connection, counted from 0. */
+  /** Returns the rejected frame's number on its connection, counted from 0. */
   public long wireSequence() {
     return wireSequence;
   }
 
-  /** Two permanent faults have no status of their own, and are known by their words. */
+  /**
+   * Returns whether the status is a transient one. Two permanent errors share a transient status,
+   * and are recognized by their message.
+   */
   @Override
   public boolean isRetryable() {
     return !isFinal

@@ -20,11 +20,11 @@ public class JournalException extends QwpException {
     UNSUPPORTED_VERSION(false),
     /** There is no room, and the journal is set not to wait. */
     FULL(true),
-    /** No room came free within the append deadline. */
+    /** The journal was full, and no space became free within the append deadline. */
     APPEND_TIMEOUT(true),
     /** One frame is larger than a segment. */
     FRAME_TOO_LARGE(false),
-    /** A batch would not fit even after every acknowledgement. */
+    /** A batch would not fit even if the journal were empty. */
     BATCH_TOO_LARGE(false),
     /** The journal is closed. */
     CLOSED(false);
@@ -38,15 +38,18 @@ public class JournalException extends QwpException {
 
   private final Reason reason;
 
+  /** Creates the exception with no cause. */
   public JournalException(Reason reason, String message) {
     this(reason, message, null);
   }
 
+  /** Creates the exception with a cause, which is usually an {@link java.io.IOException}. */
   public JournalException(Reason reason, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.reason = reason;
   }
 
+  /** Returns what went wrong with the journal. */
   public Reason reason() {
     return reason;
   }

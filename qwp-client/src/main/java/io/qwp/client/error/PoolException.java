@@ -1,10 +1,13 @@
 package io.qwp.client.error;
 
-/** A pool could not lend, or a lease was used after its return. A failed connect is not one. */
+/**
+ * A pool could not lend a connection, or a borrowed one was used after it was returned. A failure
+ * to connect is a {@link ConnectFailedException} instead.
+ */
 public class PoolException extends QwpException {
   private static final long serialVersionUID = 1L;
 
-  /** What stood in the way. */
+  /** Why the pool refused the call. */
   public enum Reason {
     /** Every connection stayed borrowed for {@code acquire_timeout_ms}. */
     EXHAUSTED,
@@ -14,11 +17,13 @@ public class PoolException extends QwpException {
 
   private final Reason reason;
 
+  /** Creates the exception for a borrow that failed. */
   public PoolException(Reason reason, String message) {
     super(message);
     this.reason = reason;
   }
 
+  /** Returns whether the pool was exhausted or closed. */
   public Reason reason() {
     return reason;
   }

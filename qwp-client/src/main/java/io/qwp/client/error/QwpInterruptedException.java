@@ -4,7 +4,10 @@ package io.qwp.client.error;
 public class QwpInterruptedException extends QwpException {
   private static final long serialVersionUID = 1L;
 
-  /** Restores the calling thread's interrupt flag; {@code activity} reads "waiting for ...". */
+  /**
+   * Creates the exception, and restores the calling thread's interrupt flag. {@code activity} is a
+   * phrase such as "waiting for a connection".
+   */
   public QwpInterruptedException(String activity, InterruptedException cause) {
     super("interrupted while " + activity, cause);
     Thread.currentThread().interrupt();

@@ -4,7 +4,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A name or a value was refused. Nothing of that row is staged, and earlier rows stay. */
+/**
+ * The sender refused a name or a value. That row is discarded, and the earlier rows stay staged.
+ */
 public class RowException extends QwpException {
   private static final long serialVersionUID = 1L;
 
@@ -15,6 +17,10 @@ public class RowException extends QwpException {
   private final long rowIndex;
   private final RuntimeException fault;
 
+  /**
+   * Creates the exception from the failure of one column, or of the whole row if {@code column} is
+   * null.
+   */
   public RowException(String table, @Nullable String column, RuntimeException fault) {
     this(table, column, NO_INDEX, fault);
   }
@@ -28,21 +34,28 @@ public class RowException extends QwpException {
     this.fault = fault;
   }
 
-  /** The same failure, placed among the rows of one call. */
+  /** Returns a copy that records the row's position among the rows of one call. */
   public RowException atIndex(long index) {
     return new RowException(table, column, index, fault);
   }
 
+  /** Returns the table that the refused row was meant for. */
   public String table() {
     return table;
   }
 
-  /** The column at fault, if one is. The designated timestamp has the empty name. */
+  /**
+   * Returns the column that caused the failure, if one did. The designated timestamp has the empty
+   * name.
+   */
   public Optional<String> column() {
     return Optional.ofNullable(column);
   }
 
-  /** The row's position, from 0, among those given to a compiled writer in one call. */
+  /**
+   * Returns the row's position, from 0, among the rows that were passed to a table writer in one
+   * call.
+   */
   public OptionalLong rowIndex() {
     return rowIndex == NO_INDEX ? OptionalLong.empty() : OptionalLong.of(rowIndex);
   }

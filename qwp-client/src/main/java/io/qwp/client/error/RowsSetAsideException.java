@@ -3,8 +3,8 @@ package io.qwp.client.error;
 import java.nio.file.Path;
 
 /**
- * The server refused rows, and the journal has set them aside in a file. The sender goes on, and
- * delivers the other rows. The status and the server's words are those of the first row.
+ * The server rejected some rows, and the journal has moved them to a file. The sender continues to
+ * deliver the other rows. The status and the server's message are those of the first rejected row.
  */
 public class RowsSetAsideException extends FrameRejectedException {
   private static final long serialVersionUID = 1L;
@@ -13,6 +13,10 @@ public class RowsSetAsideException extends FrameRejectedException {
   private final long rowCount;
   private final String file;
 
+  /**
+   * Creates the exception from the first rejection, the number of rows, and the file that now holds
+   * them.
+   */
   public RowsSetAsideException(FrameRejectedException first, long rowCount, Path file) {
     super(
         "%s set aside in %s, from where Journals.readRejected reads them: %s"
@@ -24,17 +28,21 @@ public class RowsSetAsideException extends FrameRejectedException {
     this.file = file.toString();
   }
 
-  /** These rows and later ones as one failure, which names their directory. */
+  /**
+   * Combines this exception with a later one. The result counts the rows of both, and names their
+   * directory.
+   */
   public RowsSetAsideException plus(RowsSetAsideException later) {
     Path directory = later.path().resolveSibling("").normalize();
     return new RowsSetAsideException(first, rowCount + later.rowCount, directory);
   }
 
+  /** Returns how many rows were set aside. */
   public long rowCount() {
     return rowCount;
   }
 
-  /** The file that holds the rows, or its directory if they are in several. */
+  /** Returns the file that holds the rows, or the directory if they are in several files. */
   public Path path() {
     return Path.of(file);
   }

@@ -2,7 +2,7 @@ package io.qwp.client.error;
 
 import org.jspecify.annotations.Nullable;
 
-/** A sender could not take or deliver rows, for a reason other than the server's refusal. */
+/** A sender could not accept or deliver rows, for a reason other than a rejection by the server. */
 public class SenderException extends QwpException {
   private static final long serialVersionUID = 1L;
 
@@ -10,7 +10,7 @@ public class SenderException extends QwpException {
   public enum Reason {
     /** The sender, or its lease, is closed. */
     CLOSED,
-    /** Closing ended with frames that the server had not acknowledged. */
+    /** The close timeout passed before the server had acknowledged every frame. */
     CLOSE_TIMEOUT,
     /** The replay buffer stayed full until the append deadline. The rows are still staged. */
     APPEND_TIMEOUT,
@@ -18,23 +18,29 @@ public class SenderException extends QwpException {
     ABANDONED,
     /** An outage outlasted the configured attempts or duration. */
     RECONNECT_EXHAUSTED,
-    /** One frame kept failing, so it was given up on. */
+    /** One frame failed repeatedly, so the sender gave up. */
     POISON_FRAME,
-    /** A transaction was discarded on a server without rollback, which ends the sender. */
+    /**
+     * A transaction had to be discarded on a server that has no rollback. The sender cannot be used
+     * again.
+     */
     TRANSACTION_ABORTED
   }
 
   private final Reason reason;
 
+  /** Creates the exception with no cause. */
   public SenderException(Reason reason, String message) {
     this(reason, message, null);
   }
 
+  /** Creates the exception with the failure that stopped the sender, or made it wait. */
   public SenderException(Reason reason, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.reason = reason;
   }
 
+  /** Returns why the sender could not do what was asked. */
   public Reason reason() {
     return reason;
   }

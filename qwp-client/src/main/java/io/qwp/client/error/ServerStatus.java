@@ -20,6 +20,7 @@ public enum ServerStatus {
     this.code = code;
   }
 
+  /** Returns the status for a code on the wire, or {@link #UNKNOWN} if this client knows none. */
   public static ServerStatus fromCode(int code) {
     for (ServerStatus status : values()) {
       if (status.code == code) {
@@ -29,7 +30,7 @@ public enum ServerStatus {
     return UNKNOWN;
   }
 
-  /** The status byte on the wire, or -1 for {@link #UNKNOWN}. */
+  /** Returns the status byte on the wire, or -1 for {@link #UNKNOWN}. */
   public int code() {
     return code;
   }

@@ -1,6 +1,6 @@
 package io.qwp.client.error;
 
-/** Something is larger than a limit allows. None of it was sent. */
+/** A row, symbol, frame or batch exceeds a size limit. None of it was sent. */
 public class SizeLimitException extends QwpException {
   private static final long serialVersionUID = 1L;
 
@@ -22,11 +22,13 @@ public class SizeLimitException extends QwpException {
 
   private final Limit limit;
 
+  /** Creates the exception with a message that gives the size and the limit. */
   public SizeLimitException(Limit limit, String message) {
     super(message);
     this.limit = limit;
   }
 
+  /** Returns what was too large. */
   public Limit limit() {
     return limit;
   }

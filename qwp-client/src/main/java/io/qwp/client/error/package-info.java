@@ -1,4 +1,6 @@
-/** The client's exceptions, all unchecked and all a {@link io.qwp.client.error.QwpException}. */
+/**
+ * The client's exceptions. All are unchecked, and extend {@link io.qwp.client.error.QwpException}.
+ */
 @NullMarked
 package io.qwp.client.error;
 

@@ -10,6 +10,11 @@ public final class DoubleArray {
   private final int[] shape;
   private final double[] values;
 
+  /**
+   * Wraps the values, in row-major order, without copying them.
+   *
+   * @throws IllegalArgumentException if their number does not match the shape
+   */
   public DoubleArray(int[] shape, double[] values) {
     ArrayShape.check(shape, values.length);
     this.shape = shape;
@@ -24,10 +29,12 @@ public final class DoubleArray {
     return new DoubleArray(shape, values);
   }
 
+  /** Returns the length of each dimension, outermost first. The array is shared. */
   public int[] shape() {
     return shape;
   }
 
+  /** Returns all elements in row-major order, with NaN for NULL. The array is shared. */
   public double[] values() {
     return values;
   }

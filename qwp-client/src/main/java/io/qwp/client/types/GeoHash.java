@@ -5,11 +5,17 @@ import java.util.Locale;
 
 /** A geohash of {@code precisionBits} bits, right-aligned in {@code bits}. */
 public record GeoHash(long bits, int precisionBits) implements Serializable {
+  /** The width of the longest geohash that QuestDB stores. */
   public static final int MAX_BITS = 60;
+
+  /** The number of bits that one base-32 character stands for. */
   public static final int BITS_PER_CHAR = 5;
 
   private static final String BASE32 = "0123456789bcdefghjkmnpqrstuvwxyz";
 
+  /**
+   * Throws {@link IllegalArgumentException} unless the precision is 1 to 60 and the bits fit in it.
+   */
   public GeoHash {
     if (precisionBits < 1 || precisionBits > MAX_BITS) {
       throw new IllegalArgumentException("a geohash has 1 to 60 bits, but got " + precisionBits);
@@ -26,7 +32,10 @@ public record GeoHash(long bits, int precisionBits) implements Serializable {
     return fromDigits(digits, BITS_PER_CHAR);
   }
 
-  /** Reads base-32 text or, as {@link #toString()} gives for odd widths, one digit to a bit. */
+  /**
+   * Reads a geohash of a known width, either as base-32 text or as one binary digit per bit, which
+   * is how {@link #toString()} prints widths that are not a multiple of five.
+   */
   public static GeoHash parse(CharSequence text, int precisionBits) {
     String digits = clean(text);
     if (digits.length() * (long) BITS_PER_CHAR == precisionBits) {

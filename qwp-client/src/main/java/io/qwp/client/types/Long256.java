@@ -32,6 +32,7 @@ public record Long256(long word0, long word1, long word2, long word3) implements
     return of(new BigInteger(hex.group(1), 16));
   }
 
+  /** Returns the value as a number that is never negative. */
   public BigInteger toBigInteger() {
     ByteBuffer bytes = ByteBuffer.allocate(32);
     bytes.putLong(word3).putLong(word2).putLong(word1).putLong(word0);

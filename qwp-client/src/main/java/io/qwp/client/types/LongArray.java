@@ -10,6 +10,11 @@ public final class LongArray {
   private final int[] shape;
   private final long[] values;
 
+  /**
+   * Wraps the values, in row-major order, without copying them.
+   *
+   * @throws IllegalArgumentException if their number does not match the shape
+   */
   public LongArray(int[] shape, long[] values) {
     ArrayShape.check(shape, values.length);
     this.shape = shape;
@@ -24,10 +29,12 @@ public final class LongArray {
     return new LongArray(shape, values);
   }
 
+  /** Returns the length of each dimension, outermost first. The array is shared. */
   public int[] shape() {
     return shape;
   }
 
+  /** Returns all elements in row-major order. The array is shared. */
   public long[] values() {
     return values;
   }

@@ -51,28 +51,38 @@ public enum QwpType {
     return null;
   }
 
+  /** Returns the byte that stands for this type on the wire. */
   public int code() {
     return code;
   }
 
-  /** Bytes in one uncompressed value, or 0 where the type alone does not fix that. */
+  /**
+   * Returns the size in bytes of one uncompressed value, or 0 if that is not fixed by the type
+   * alone.
+   */
   public int width() {
     return width;
   }
 
+  /** Returns whether this is TIMESTAMP or TIMESTAMP_NANOS. DATE is not a timestamp. */
   public boolean isTimestamp() {
     return this == TIMESTAMP || this == TIMESTAMP_NANOS;
   }
 
+  /** Returns whether this is DECIMAL64, DECIMAL128 or DECIMAL256. */
   public boolean isDecimal() {
     return maxPrecision() > 0;
   }
 
+  /** Returns whether this is DOUBLE_ARRAY or LONG_ARRAY. */
   public boolean isArray() {
     return this == DOUBLE_ARRAY || this == LONG_ARRAY;
   }
 
-  /** The most digits, and so the largest scale, of a decimal type; 0 for the other types. */
+  /**
+   * Returns the maximum number of digits of a decimal type, which is also its largest scale.
+   * Returns 0 for other types.
+   */
   public int maxPrecision() {
     return switch (this) {
       case DECIMAL64 -> 18;

@@ -1,6 +1,6 @@
 package io.qwp.client.types;
 
-/** What a node does in its cluster. The ordinal is the role's code on the wire. */
+/** The role of a node in its cluster. The ordinal is the role's code on the wire. */
 public enum ServerRole {
   STANDALONE,
   PRIMARY,

@@ -7,14 +7,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row that a sender took and the server is not known to have stored. {@code QwpSender.resend}
- * writes it again.
+ * A row that a sender accepted, but that the server is not known to have stored. {@code
+ * QwpSender.resend} writes it again.
  *
- * @param values the columns that are not NULL, in order, as a query result gives such values
+ * @param table the table that the row was written to
+ * @param values the values of the columns that are not NULL, in order, as the Java objects that a
+ *     query would return
  * @param types the type in which each of those columns was written
  * @param timestamp the designated timestamp, or null for a row that ended with {@code atNow()}
- * @param timestampType its unit: TIMESTAMP or TIMESTAMP_NANOS
- * @param reason why the row was not stored, in the server's words if it refused the row
+ * @param timestampType the unit of the timestamp: TIMESTAMP or TIMESTAMP_NANOS
+ * @param reason why the row was not stored, in the server's words if it rejected the row
  */
 public record UndeliveredRow(
     String table,
@@ -34,7 +36,10 @@ public record UndeliveredRow(
     types = Collections.unmodifiableMap(new LinkedHashMap<>(types));
   }
 
-  /** A copy in which one column is mended, or left out if the value is null. */
+  /**
+   * Returns a copy in which one column has a new type and value, or is left out if the value is
+   * null. Use it to correct a rejected row before sending it again.
+   */
   public UndeliveredRow with(String column, QwpType type, @Nullable Object value) {
     String name =
         values.keySet().stream().filter(column::equalsIgnoreCase).findFirst().orElse(column);

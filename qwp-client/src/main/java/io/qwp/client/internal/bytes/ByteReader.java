@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * Reads QWP's primitives from a range of an array. Every read is checked against the end of the
- * range, and throws {@link ProtocolException} rather than pass it.
+ * Reads QWP's primitives from a range of an array. A read beyond the end of the range throws {@link
+ * ProtocolException}.
  */
 public final class ByteReader {
   private final byte[] array;
@@ -52,7 +52,7 @@ public final class ByteReader {
     }
   }
 
-  /** Passes over {@code length} bytes and returns the index of the first. */
+  /** Skips {@code length} bytes and returns the index of the first. */
   public int skip(long length) {
     require(length);
     int start = position;
@@ -117,7 +117,7 @@ public final class ByteReader {
       if (id <= max) {
         at += length;
       } else {
-        // A long id, or a fault that this reports.
+        // The id is too long for the fast path, or is invalid, which the slow path reports.
         position = at;
         id = readCount("a symbol id", max);
         at = position;

@@ -124,7 +124,8 @@ public final class ByteWriter {
 
   private int writeBeyondAscii(CharSequence text) {
     int length = text.length();
-    // Room for the worst case spares a pass over the text, but must not triple a huge one.
+    // Reserving the worst case avoids a pass to measure the text, but would waste too much for
+    // a huge one.
     int start = claim(1 + (length <= MAX_UNMEASURED_CHARS ? 3 * length : Utf8.length(text)));
     size = start;
     size = Utf8.encode(text, array, start);

@@ -31,7 +31,7 @@ public final class LittleEndian {
     }
     int left = array.length - position;
     if (left >= Integer.BYTES) {
-      // Two reads that overlap.
+      // Combine two overlapping reads.
       long high = Integer.toUnsignedLong(getInt(array, array.length - Integer.BYTES));
       return Integer.toUnsignedLong(getInt(array, position))
           | high << ((left - Integer.BYTES) * Byte.SIZE);

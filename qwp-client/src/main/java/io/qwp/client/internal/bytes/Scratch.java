@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The arrays that decoding one message needs beside the message. Messages of one result ask for
- * much the same sizes in the same order, so each request reuses the array that it got last time.
+ * Reusable scratch arrays for decoding one message. The messages of a result ask for similar sizes
+ * in the same order, so the nth request gets the array that the nth request got last time.
  */
 public final class Scratch {
   private final List<byte[]> arrays = new ArrayList<>();

@@ -4,7 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 
-/** UTF-8 without allocation. Malformed text is refused, where the JDK would write a {@code ?}. */
+/**
+ * Encodes and validates UTF-8 without allocation. Malformed text is refused, whereas the JDK would
+ * replace it with {@code ?}.
+ */
 public final class Utf8 {
   private Utf8() {}
 
@@ -50,7 +53,10 @@ public final class Utf8 {
     }
   }
 
-  /** Encodes text into an array that has room and one byte more, and returns where it ends. */
+  /**
+   * Encodes text and returns the end position. The array must have room for the result plus one
+   * byte.
+   */
   static int encode(CharSequence text, byte[] target, int offset) {
     int at = offset;
     for (int i = 0, length = text.length(); i < length; i++) {

@@ -2,7 +2,7 @@ package io.qwp.client.internal.columns;
 
 import io.qwp.client.internal.bytes.LittleEndian;
 
-/** Where the values of a decoded column lie, packed without their NULLs. */
+/** The location of a decoded column's values, which are packed without their NULLs. */
 public final class ColumnValues {
   public final byte[] array;
   public final int start;
@@ -11,7 +11,10 @@ public final class ColumnValues {
   /** The scale of a decimal, or the bits of a geohash. */
   public final int parameter;
 
-  /** For values of varying size: holds a 32-bit offset from {@link #start} each, and the end. */
+  /**
+   * For variable-width values: the 32-bit offset of each value from {@link #start}, followed by the
+   * end offset.
+   */
   final byte[] offsets;
 
   final int offsetsStart;

@@ -23,7 +23,7 @@ public final class GorillaDecoder {
     System.arraycopy(in.array(), start, values, 0, plain * Long.BYTES);
     if (count > plain) {
       long bits = expand(in.array(), in.position(), values, count);
-      // The loop may have read on past the message; this is what refuses such a stream.
+      // The loop may have read beyond the end of the message. In that case, this call throws.
       in.skip((bits + 7) / 8);
     }
     return values;

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 public final class GorillaEncoder {
   private static final int MIN_VALUES = 3;
 
-  /** The first bucket whose field holds a signed value of so many bits. */
+  /** Maps the number of bits of a signed value to the smallest bucket that can hold it. */
   private static final int[] BUCKET_BY_BITS =
       IntStream.rangeClosed(0, Integer.SIZE)
           .map(bits -> (int) IntStream.of(FIELD_BITS).filter(field -> field < bits).count())
@@ -19,8 +19,8 @@ public final class GorillaEncoder {
   private GorillaEncoder() {}
 
   /**
-   * Encodes a range of 64-bit values. Returns false, leaving part of its output, if they are too
-   * few or a delta of deltas needs more than 32 bits.
+   * Encodes a range of 64-bit values. Returns false if there are too few values, or if a delta of
+   * deltas needs more than 32 bits. The caller must then discard the partial output.
    */
   public static boolean encode(long[] values, int from, int to, ByteWriter out) {
     if (to - from < MIN_VALUES) {
@@ -38,7 +38,7 @@ public final class GorillaEncoder {
       long change = value - previous - previousDelta;
       previousDelta = value - previous;
       previous = value;
-      // A table, not branches: with jitter, the bucket of the next value cannot be predicted.
+      // A lookup table avoids branches, which are unpredictable when timestamps have jitter.
       int signedBits = Long.SIZE - Long.numberOfLeadingZeros(change ^ (change << 1));
       if (signedBits > Integer.SIZE) {
         return false;

@@ -6,8 +6,9 @@ import io.qwp.client.internal.bytes.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column's null bitmap. The wire leaves NULL rows out of the values, so each 64 rows also keep
- * the number of values before them, which finds any row's value in constant time.
+ * The null bitmap of a decoded column. The wire format leaves NULL rows out of the values, so each
+ * group of 64 rows also stores the number of values before it. That finds any row's value in
+ * constant time.
  */
 public final class NullMap {
   /** A word with a bit set for each row that has a value, then the count of earlier values. */

@@ -4,8 +4,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ids of strings that were seen lately, which spares encoding them again. A string lives in one
- * of two neighbouring slots, so colliding hashes cost a miss and never a search.
+ * A cache from recently seen strings to their symbol ids, which avoids encoding them to UTF-8
+ * again. A string can be in only one of two adjacent slots, so a hash collision causes a miss and
+ * never a long search.
  */
 public final class RecentStrings {
   public static final int MISSING = -1;
@@ -18,13 +19,13 @@ public final class RecentStrings {
 
   private int[] ids = new int[FIRST_SLOTS];
 
-  /** So that a miss need not follow the string's pointer. */
+  /** Cached hash codes, so that a miss does not dereference the stored string. */
   private int[] hashes = new int[FIRST_SLOTS];
 
   private int puts;
   private int highestId = MISSING;
 
-  /** Finds the very object that was put, with the fewest steps. */
+  /** Looks the string up by identity, which is the fastest path. */
   @SuppressWarnings("ReferenceEquality")
   public // Only a shortcut: idOf finds equal strings.
   int idOfSame(String string) {
@@ -83,7 +84,10 @@ public final class RecentStrings {
     return hashes[slot] == hash && string.equals(strings[slot]);
   }
 
-  /** Numbered names have hashes that crowd together. The top bits of a product spread them. */
+  /**
+   * Strings such as "host1" and "host2" have adjacent hash codes. Multiplying and taking the top
+   * bits spreads them out.
+   */
   private int slotOf(int hash) {
     return (hash * 0x9E3779B9) >>> (Integer.numberOfLeadingZeros(strings.length) + 1);
   }

@@ -8,7 +8,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Exact decimal conversions. What would round or overflow is an IllegalArgumentException. */
+/**
+ * Exact decimal conversions. A value that would be rounded or overflow throws {@link
+ * IllegalArgumentException}.
+ */
 public final class Decimals {
   private static final int MAX_EXPONENT = 1024;
   private static final int MAX_TEXT_LENGTH = 2 * MAX_EXPONENT;

@@ -2,7 +2,10 @@ package io.qwp.client.internal.values;
 
 import io.qwp.client.internal.bytes.Utf8;
 
-/** QuestDB's rules for table and column names. A breach is an {@link IllegalArgumentException}. */
+/**
+ * QuestDB's rules for table and column names. An illegal name throws {@link
+ * IllegalArgumentException}.
+ */
 public final class Names {
   /** The longest name that a frame can carry, in UTF-8 bytes. */
   public static final int MAX_BYTES = 127;
@@ -37,7 +40,7 @@ public final class Names {
     check("column", name, maxBytes, ".-");
   }
 
-  /** The spelling under which the server matches a name: each UTF-16 unit in lower case. */
+  /** Folds case as the server does when it compares names: each UTF-16 unit is lower-cased. */
   public static String fold(String name) {
     char[] units = name.toCharArray();
     for (int i = 0; i < units.length; i++) {

@@ -4,7 +4,10 @@ import io.qwp.client.types.QwpType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** Exact conversions to QWP's time units. What does not fit is an IllegalArgumentException. */
+/**
+ * Exact conversions to QWP's time units. A value that does not fit throws {@link
+ * IllegalArgumentException}.
+ */
 public final class Timestamps {
   /** The end of the year 9999. */
   public static final long MAX_DESIGNATED_MICROS = 253_402_300_799_999_999L;
@@ -18,7 +21,10 @@ public final class Timestamps {
 
   private Timestamps() {}
 
-  /** Nanoseconds travel as they are, and every other unit as microseconds. */
+  /**
+   * Returns the wire type for a unit: TIMESTAMP_NANOS for nanoseconds, and TIMESTAMP (microseconds)
+   * for all others.
+   */
   public static QwpType typeOf(ChronoUnit unit) {
     return unit == ChronoUnit.NANOS ? QwpType.TIMESTAMP_NANOS : QwpType.TIMESTAMP;
   }
@@ -73,7 +79,10 @@ public final class Timestamps {
         Math.multiplyExact(whole + borrow, unitsPerWhole), units - borrow * unitsPerWhole);
   }
 
-  /** The server would refuse the whole frame for one such value. */
+  /**
+   * Checks the range of a designated timestamp, because the server rejects the whole frame if one
+   * is out of range.
+   */
   public static void checkDesignated(long value, QwpType type) {
     boolean micros = type == QwpType.TIMESTAMP;
     if (value < 0 || value > (micros ? MAX_DESIGNATED_MICROS : MAX_DESIGNATED_NANOS)) {

@@ -3,7 +3,10 @@ package io.qwp.client.table.internal;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
-/** Puts names and text into QuestDB's SQL so that they stay names and text. */
+/**
+ * Quotes identifiers and string literals for QuestDB's SQL, so that user input cannot change a
+ * statement.
+ */
 public final class Sql {
   private Sql() {}
 
@@ -25,7 +28,7 @@ public final class Sql {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /** Whether QuestDB takes the two for one table or column. */
+  /** Whether QuestDB treats the two as the same table or column name. */
   public static boolean sameName(String left, String right) {
     return left.equalsIgnoreCase(right);
   }

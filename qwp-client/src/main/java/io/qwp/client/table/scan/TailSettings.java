@@ -32,11 +32,13 @@ public record TailSettings(
     boolean deletes)
     implements Serializable {
 
+  /** The highest value of {@code recentRows}. */
   public static final int MAX_RECENT_ROWS = 50_000_000;
 
   private static final Duration LONGEST = Duration.ofDays(3650);
   private static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(10);
 
+  /** The settings of a read that sets no option. */
   public static final TailSettings DEFAULT =
       new TailSettings(
           Duration.ZERO,
@@ -91,6 +93,7 @@ public record TailSettings(
     }
   }
 
+  /** Throws {@link IllegalArgumentException} if a value is out of range. */
   public TailSettings {
     checkNotNegative("lateness", lateness);
     checkNotNegative("clock skew", clockSkew);
@@ -112,46 +115,57 @@ public record TailSettings(
     }
   }
 
+  /** Returns a copy that holds the watermark back by this long. */
   public TailSettings withLateness(Duration value) {
     return new TailSettings(
         value, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
+  /** Returns a copy that looks for changes this often. */
   public TailSettings withPollInterval(Duration value) {
     return new TailSettings(
         lateness, value, lateRows, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
+  /** Returns a copy with this policy for rows that cannot be delivered exactly once. */
   public TailSettings withLateRows(LateRows value) {
     return new TailSettings(
         lateness, pollInterval, value, changelogMode, key, recentRows, clockSkew, deletes);
   }
 
+  /** Returns a copy that reads inserts only, or upserts. */
   public TailSettings withChangelogMode(ChangelogMode value) {
     return new TailSettings(
         lateness, pollInterval, lateRows, value, key, recentRows, clockSkew, deletes);
   }
 
+  /** Returns a copy in which these columns identify a row in an upsert read. */
   public TailSettings withKey(List<String> value) {
     return new TailSettings(
         lateness, pollInterval, lateRows, changelogMode, value, recentRows, clockSkew, deletes);
   }
 
+  /** Returns a copy that remembers this many of the newest rows one by one. */
   public TailSettings withRecentRows(int value) {
     return new TailSettings(
         lateness, pollInterval, lateRows, changelogMode, key, value, clockSkew, deletes);
   }
 
+  /**
+   * Returns a copy that counts a row as dated in the future once it is this far ahead of the clock.
+   */
   public TailSettings withClockSkew(Duration value) {
     return new TailSettings(
         lateness, pollInterval, lateRows, changelogMode, key, recentRows, value, deletes);
   }
 
+  /** Returns a copy that does, or does not, emit deletes in an upsert read. */
   public TailSettings withDeletes(boolean value) {
     return new TailSettings(
         lateness, pollInterval, lateRows, changelogMode, key, recentRows, clockSkew, value);
   }
 
+  /** Returns whether upserts have been chosen explicitly. */
   public boolean isUpsert() {
     return changelogMode == ChangelogMode.UPSERT;
   }

@@ -6,7 +6,12 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
-/** A column of a QuestDB table. */
+/**
+ * A column of a QuestDB table, or a field that a serializer writes to one.
+ *
+ * @param name the column's name, which QuestDB matches without regard to case
+ * @param type the column's type
+ */
 public record Column(String name, ColumnType type) implements Serializable {
 
   /** Finds a column as QuestDB does, in any letter case. */

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The type of a QuestDB column. Its {@link #toString()} is its SQL. */
+/** The type of a QuestDB column. {@link #toString()} returns the type as SQL spells it. */
 public final class ColumnType implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -40,23 +40,58 @@ public final class ColumnType implements Serializable {
     OTHER
   }
 
+  /** True or false. It has no NULL. */
   public static final ColumnType BOOLEAN = plain(Kind.BOOLEAN);
+
+  /** An 8-bit integer. It has no NULL. */
   public static final ColumnType BYTE = plain(Kind.BYTE);
+
+  /** A 16-bit integer. It has no NULL. */
   public static final ColumnType SHORT = plain(Kind.SHORT);
+
+  /** One UTF-16 unit. */
   public static final ColumnType CHAR = plain(Kind.CHAR);
+
+  /** A 32-bit integer. Its minimum value means NULL. */
   public static final ColumnType INT = plain(Kind.INT);
+
+  /** A 64-bit integer. Its minimum value means NULL. */
   public static final ColumnType LONG = plain(Kind.LONG);
+
+  /** A 32-bit floating-point number. NaN means NULL. */
   public static final ColumnType FLOAT = plain(Kind.FLOAT);
+
+  /** A 64-bit floating-point number. NaN means NULL. */
   public static final ColumnType DOUBLE = plain(Kind.DOUBLE);
+
+  /** An instant in milliseconds since 1970. */
   public static final ColumnType DATE = plain(Kind.DATE);
+
+  /** An instant in microseconds since 1970. */
   public static final ColumnType TIMESTAMP = plain(Kind.TIMESTAMP);
+
+  /** An instant in nanoseconds since 1970. */
   public static final ColumnType TIMESTAMP_NS = plain(Kind.TIMESTAMP_NS);
+
+  /** Text in UTF-16, which is QuestDB's older text type. */
   public static final ColumnType STRING = plain(Kind.STRING);
+
+  /** Text in UTF-8. */
   public static final ColumnType VARCHAR = plain(Kind.VARCHAR);
+
+  /** Text with few distinct values, which QuestDB stores in a dictionary. */
   public static final ColumnType SYMBOL = plain(Kind.SYMBOL);
+
+  /** A sequence of bytes. */
   public static final ColumnType BINARY = plain(Kind.BINARY);
+
+  /** A 128-bit UUID. */
   public static final ColumnType UUID = plain(Kind.UUID);
+
+  /** An unsigned 256-bit integer. */
   public static final ColumnType LONG256 = plain(Kind.LONG256);
+
+  /** An IPv4 address. 0.0.0.0 means NULL. */
   public static final ColumnType IPV4 = plain(Kind.IPV4);
 
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d{1,3}),(\\d{1,3})\\)");
@@ -82,6 +117,10 @@ public final class ColumnType implements Serializable {
     return new ColumnType(kind, kind.name(), 0, 0);
   }
 
+  /**
+   * Returns {@code DECIMAL(precision, scale)}, with 1 to 76 digits of which {@code scale} follow
+   * the point.
+   */
   public static ColumnType decimal(int precision, int scale) {
     checkRange("a decimal's precision", precision, 1, QwpType.DECIMAL256.maxPrecision());
     checkRange("a decimal's scale", scale, 0, precision);
@@ -89,6 +128,7 @@ public final class ColumnType implements Serializable {
         Kind.DECIMAL, "DECIMAL(" + precision + "," + scale + ")", precision, scale);
   }
 
+  /** Returns a GEOHASH of 1 to 60 bits. One base-32 character is five bits. */
   public static ColumnType geoHash(int bits) {
     checkRange("a geohash's width in bits", bits, 1, GeoHash.MAX_BITS);
     String width =
@@ -96,6 +136,7 @@ public final class ColumnType implements Serializable {
     return new ColumnType(Kind.GEOHASH, "GEOHASH(" + width + ")", bits, 0);
   }
 
+  /** Returns an array of DOUBLE with 1 to 32 dimensions. */
   public static ColumnType doubleArray(int dimensions) {
     checkRange("an array's number of dimensions", dimensions, 1, ArrayShape.MAX_DIMENSIONS);
     return new ColumnType(Kind.DOUBLE_ARRAY, "DOUBLE" + "[]".repeat(dimensions), dimensions, 0);
@@ -107,7 +148,10 @@ public final class ColumnType implements Serializable {
     }
   }
 
-  /** Reads a type's SQL in any letter case. A name that is not known gives {@link Kind#OTHER}. */
+  /**
+   * Parses a type as SQL spells it, ignoring case. An unknown name gives a type of {@link
+   * Kind#OTHER}.
+   */
   public static ColumnType parse(String text) {
     String name = text.replaceAll("\\s", "").toUpperCase(Locale.ROOT);
     Matcher decimal = DECIMAL.matcher(name);
@@ -133,44 +177,56 @@ public final class ColumnType implements Serializable {
     return new ColumnType(Kind.OTHER, name, 0, 0);
   }
 
+  /** Returns the type without its parameters, for use in a switch. */
   public Kind kind() {
     return kind;
   }
 
-  /** A decimal's number of digits; 0 for other types. */
+  /** Returns a decimal's total number of digits, and 0 for other types. */
   public int precision() {
     return kind == Kind.DECIMAL ? size : 0;
   }
 
-  /** A decimal's number of digits after the point; 0 for other types. */
+  /** Returns a decimal's number of digits after the point, and 0 for other types. */
   public int scale() {
     return scale;
   }
 
-  /** A geohash's width; 0 for other types. */
+  /** Returns a geohash's number of bits, and 0 for other types. */
   public int geoHashBits() {
     return kind == Kind.GEOHASH ? size : 0;
   }
 
-  /** An array's number of dimensions; 0 for other types. */
+  /** Returns an array's number of dimensions, and 0 for other types. */
   public int dimensions() {
     return kind == Kind.DOUBLE_ARRAY ? size : 0;
   }
 
+  /** Returns whether this is STRING, VARCHAR or SYMBOL. */
   public boolean isText() {
     return kind == Kind.STRING || kind == Kind.VARCHAR || kind == Kind.SYMBOL;
   }
 
+  /**
+   * Returns whether this is TIMESTAMP or TIMESTAMP_NS, the types that a designated timestamp can
+   * have.
+   */
   public boolean isTimestamp() {
     return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NS;
   }
 
-  /** Whether the column has a NULL, as a CHAR has in its zero. The others store false or zero. */
+  /**
+   * Returns whether the column can hold NULL. BOOLEAN, BYTE and SHORT cannot, and store false or
+   * zero instead. CHAR can: its zero means NULL.
+   */
   public boolean isNullable() {
     return kind != Kind.BOOLEAN && kind != Kind.BYTE && kind != Kind.SHORT;
   }
 
-  /** The wire type that carries this column's values. {@link Kind#OTHER} has none, and throws. */
+  /**
+   * Returns the wire type that carries this column's values. Throws for {@link Kind#OTHER}, which
+   * has none.
+   */
   public QwpType wireType() {
     return switch (kind) {
       case BOOLEAN -> QwpType.BOOLEAN;

@@ -16,7 +16,7 @@ public enum PartitionBy {
   MONTH,
   YEAR;
 
-  /** Reads a name in any letter case. */
+  /** Parses a constant's name, ignoring case, or throws {@link IllegalArgumentException}. */
   public static PartitionBy parse(String text) {
     for (PartitionBy unit : values()) {
       if (unit.name().equalsIgnoreCase(text.strip())) {

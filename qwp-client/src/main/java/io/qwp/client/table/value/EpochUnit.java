@@ -4,7 +4,7 @@ import io.qwp.client.internal.Internal;
 import java.util.List;
 import java.util.Locale;
 
-/** What a number of the time since 1970 counts. */
+/** The unit of a number that counts time since 1970. */
 public enum EpochUnit {
   SECONDS(9, "s", "sec", "second", "seconds"),
   MILLISECONDS(6, "ms", "millis", "millisecond", "milliseconds"),
@@ -27,7 +27,7 @@ public enum EpochUnit {
     least = START_OF_1971_NANOS / nanos;
   }
 
-  /** Takes {@code s}, {@code ms}, {@code us} or {@code ns}, or the unit's name, in any case. */
+  /** Parses {@code s}, {@code ms}, {@code us}, {@code ns} or a constant's name, ignoring case. */
   public static EpochUnit parse(String text) {
     String name = text.strip().toLowerCase(Locale.ROOT);
     for (EpochUnit unit : values()) {
@@ -52,8 +52,8 @@ public enum EpochUnit {
   }
 
   /**
-   * Whether the count is a time from 1971 to 2969. Those years span a factor of 1,000, as adjacent
-   * units do, so a count is plausible in one unit at most.
+   * Whether the count, in this unit, is a time from 1971 to 2969. That range spans a factor of
+   * 1,000, the same as between adjacent units, so a count is plausible in at most one unit.
    */
   @Internal
   public boolean isPlausible(long count) {

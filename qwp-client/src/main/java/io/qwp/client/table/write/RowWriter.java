@@ -18,6 +18,7 @@ public interface RowWriter {
   /** Represents a NULL element in {@link #putArray}. A plain NaN there counts as a lossy value. */
   double NULL_ELEMENT = Double.longBitsToDouble(0x7FF8_0000_0000_0001L);
 
+  /** Puts the value of a BOOLEAN field. */
   void putBoolean(int field, boolean value);
 
   /** BYTE, SHORT, INT and LONG. */

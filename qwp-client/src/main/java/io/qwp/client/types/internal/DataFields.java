@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class DataFields {
   private DataFields() {}
 
-  /** Those that are not static or transient, inherited ones first. */
+  /** Returns the fields that are neither static nor transient, inherited ones first. */
   public static List<Field> of(Class<?> type) {
     Class<?> parent = type.getSuperclass();
     List<Field> fields = parent == null ? new ArrayList<>() : of(parent);
@@ -29,7 +29,7 @@ public final class DataFields {
     return fields;
   }
 
-  /** The same, ready to be read and set. */
+  /** Returns the same fields as {@link #of}, made accessible for reading and setting. */
   public static List<Field> opened(Class<?> type) {
     List<Field> fields = of(type);
     fields.forEach(field -> open(field, field.getDeclaringClass()));
@@ -77,7 +77,7 @@ public final class DataFields {
         || Collection.class.isAssignableFrom(type);
   }
 
-  /** Whether a field of this type names an instant, whatever the JVM's time zone. */
+  /** Whether this type identifies an instant regardless of the JVM's time zone. */
   public static boolean isInstant(Class<?> type) {
     return type == Instant.class || type == OffsetDateTime.class || type == ZonedDateTime.class;
   }

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 public final class BlockRows {
   private BlockRows() {}
 
-  /** The row as objects, which stay valid when the block does not. */
+  /** Copies a row into Java objects, which stay valid after the block's memory is reused. */
   public static UndeliveredRow toRow(TableBlock block, int row, String reason) {
     Map<String, Object> values = new LinkedHashMap<>();
     Map<String, QwpType> types = new LinkedHashMap<>();
@@ -56,8 +56,9 @@ public final class BlockRows {
   }
 
   /**
-   * A deferred frame of one row that has this column alone, and NULL in it. The encoder would leave
-   * such a column out. A server that refuses the frame refuses the column whatever its value.
+   * Builds a deferred frame with one row in which this column is the only one, and is NULL. The
+   * normal encoder would leave such a column out. If the server rejects this frame, the column's
+   * name or type is at fault and not its value.
    */
   public static Frame nullRow(String table, ColumnView column) {
     ByteWriter out = new ByteWriter();

@@ -11,10 +11,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes a batch as frames that each stay within a cap, cutting between rows.
+ * Encodes a batch as frames that each stay within a size limit, splitting between rows.
  *
- * <p>A single row or symbol that is over the cap cannot be cut, and comes out as an oversized frame
- * of its own. Each frame is valid only during the call that receives it.
+ * <p>A single row or symbol that exceeds the limit cannot be split, and becomes an oversized frame
+ * of its own. Each frame is valid only during the callback that receives it.
  */
 public final class FrameCutter {
   private final FrameEncoder encoder;
@@ -24,8 +24,9 @@ public final class FrameCutter {
   }
 
   /**
-   * Encodes tables that all have rows and share an interner, with its symbols from id {@code
-   * symbolStart} on. All frames but the last are deferred, so the batch commits once.
+   * Encodes the tables, together with their symbols from id {@code symbolStart} on. The tables must
+   * be non-empty and share one interner. All frames but the last are deferred, so the batch commits
+   * once.
    */
   public void cut(
       List<TableBuffer> tables,
@@ -117,7 +118,8 @@ public final class FrameCutter {
       encoder.begin(deferred, symbols.entries(), symbols.size(), symbols.size());
       encoder.addRows(table, from, from + rows);
       Frame frame = encoder.finish();
-      // Scaling by the size just seen shrinks a guess that failed, and grows one that left room.
+      // Estimate how many rows fit from the size of the last attempt, whether it was too large
+      // or too small.
       guess = Math.max(1, Math.min(2L * rows, (long) rows * maxFrameBytes / frame.length()));
       if (frame.length() <= maxFrameBytes || rows == 1) {
         frames.accept(frame);

@@ -11,11 +11,15 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Cuts an encoded frame into smaller ones, for a server with a lower cap. Not thread-safe. */
+/**
+ * Splits an encoded frame into smaller ones, for a server with a lower size limit. Not thread-safe.
+ */
 public final class FrameRecutter {
   private final IngressFrameReader reader;
 
-  /** Mirrors the reader's list, so that the pieces use the ids that the frame did. */
+  /**
+   * A copy of the reader's symbol list, so that the pieces use the same ids as the original frame.
+   */
   private final SymbolInterner connectionSymbols = new SymbolInterner();
 
   public FrameRecutter(IngressFrameReader reader) {
@@ -23,14 +27,16 @@ public final class FrameRecutter {
   }
 
   /**
-   * Gives pieces that together have the frame's effect, as {@link FrameCutter#cut} does. They
-   * define no symbols, and expect the connection to know the whole list.
+   * Splits a frame into pieces that together have the same effect, as {@link FrameCutter#cut} does.
+   * The pieces define no symbols, so the connection must already know the whole list.
    */
   public void recut(Frame frame, int maxFrameBytes, Consumer<Frame> pieces) {
     recut(frame, new BitSet(), maxFrameBytes, pieces);
   }
 
-  /** The frame without some rows, which are counted through all its blocks. */
+  /**
+   * Returns the frame without the given rows. Rows are numbered consecutively across its blocks.
+   */
   public Frame without(Frame frame, BitSet rows) {
     List<Frame> whole = new ArrayList<>(1);
     recut(frame, rows, Integer.MAX_VALUE, whole::add);

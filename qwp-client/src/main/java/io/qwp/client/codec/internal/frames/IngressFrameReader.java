@@ -10,7 +10,10 @@ import io.qwp.client.internal.bytes.ByteWriter;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 
-/** Looks inside frames, in any order, whose symbols are those of one list. Not thread-safe. */
+/**
+ * Decodes the rows of frames that share one symbol list. The frames may come in any order. Not
+ * thread-safe.
+ */
 public final class IngressFrameReader {
   private final SymbolList symbols;
   private final IngressDecoder decoder = new IngressDecoder();
@@ -38,7 +41,10 @@ public final class IngressFrameReader {
     return decoder.decode(frame.array(), frame.offset(), frame.length()).tables();
   }
 
-  /** Gives the table and row count of each block. A frame with one block is not decoded. */
+  /**
+   * Reports the table and row count of each block. For a frame with one block, only the header is
+   * read.
+   */
   public void countRows(Frame frame, ObjIntConsumer<String> blocks) {
     if (frame.tableCount() > 1) {
       tables(frame).forEach(block -> blocks.accept(block.name(), block.rowCount()));

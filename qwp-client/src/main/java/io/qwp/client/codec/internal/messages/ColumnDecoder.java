@@ -19,9 +19,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the column data of a table block, of either direction, into views. It checks everything
- * here, so that no getter of a view can meet a malformed value, and it reserves memory only for
- * values whose bytes are in the message.
+ * Decodes the columns of a table block into views, for both ingress frames and query results. All
+ * validation happens here, so a view's getters never meet a malformed value. Memory is allocated
+ * only for values whose bytes are present in the message, so a false count cannot exhaust the heap.
  */
 final class ColumnDecoder {
   private static final int ENCODING_PLAIN = 0;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Reads back the ingress messages of one connection or log, in order, on one thread. A malformed
+ * Decodes the ingress messages of one connection or log, in order, on one thread. A malformed
  * message throws {@link io.qwp.client.error.ProtocolException}.
  */
 public final class IngressDecoder {
@@ -23,7 +23,10 @@ public final class IngressDecoder {
 
   private final SymbolDictionary dictionary = new SymbolDictionary();
 
-  /** The symbols of the messages so far. Add to it to start in the middle of a connection. */
+  /**
+   * The symbols defined so far. To start decoding in the middle of a connection, add the earlier
+   * symbols to it first.
+   */
   public SymbolDictionary dictionary() {
     return dictionary;
   }

@@ -5,10 +5,13 @@ import io.qwp.client.internal.bytes.ByteReader;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What the server says on an ingress connection. Sequences count its binary frames from 0. */
+/**
+ * A reply from the server on an ingress connection. A sequence number counts the connection's
+ * binary frames from 0.
+ */
 public sealed interface IngressReply {
   /**
-   * Settles every frame up to and including {@code sequence}.
+   * Acknowledges every frame up to and including {@code sequence}.
    *
    * @param transactions the latest transaction of each table that advanced since the last OK
    */
@@ -24,7 +27,7 @@ public sealed interface IngressReply {
   /** Refuses a frame. The server drops all uncommitted rows, and ignores every later frame. */
   record Rejected(int status, long sequence, String message) implements IngressReply {}
 
-  /** A reply that settles nothing: a late greeting. */
+  /** A reply that acknowledges nothing, such as a server greeting that arrives late. */
   record Notice(int status) implements IngressReply {}
 
   /** Decodes a reply, or throws {@link ProtocolException}. */

@@ -19,10 +19,10 @@ import java.util.concurrent.ArrayBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes what one connection receives after SERVER_INFO, on one thread. It must see every message
- * in order, unwanted batches too, because they build the dictionary. It checks that a result is
- * whole: its id, the order of its batches and its row count. After a {@link ProtocolException} the
- * connection is of no further use.
+ * Decodes the messages that a query connection receives after SERVER_INFO, on one thread. It must
+ * see every message in order, including unwanted batches, because they add to the symbol
+ * dictionary. It verifies each result's request id, batch order and total row count. After a {@link
+ * ProtocolException}, the connection must be closed.
  */
 public final class ResultDecoder {
   /** The most rows that the protocol allows in a batch. */
@@ -148,7 +148,7 @@ public final class ResultDecoder {
 
   private ServerMessage queryError(ByteReader in) {
     long id = in.readLong();
-    // A server that could not decode the request answers under 0 or -1.
+    // A server that could not decode the request replies with the request id 0 or -1.
     if (id != 0 && id != -1) {
       check("the request id", requestId, id);
     }

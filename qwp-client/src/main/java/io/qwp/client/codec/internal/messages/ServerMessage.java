@@ -17,6 +17,6 @@ public sealed interface ServerMessage {
   /** The end of a query that failed. The connection stays usable. */
   record QueryError(int status, String message) implements ServerMessage {}
 
-  /** The server has cleared its dictionary; the decoder has already followed it. */
+  /** The server has cleared its symbol dictionary. The decoder has already cleared its own. */
   record CacheReset() implements ServerMessage {}
 }

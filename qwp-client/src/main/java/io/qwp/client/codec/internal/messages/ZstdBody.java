@@ -7,19 +7,24 @@ import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.internal.bytes.Scratch;
 
 /**
- * The only class that names zstd, so its native library loads with the first compressed batch. It
- * calls only what zstd-jni 1.5.2 has, as Kafka's client can put that version ahead of ours.
+ * Decompresses batches. No other class refers to zstd, so the native library is loaded only when
+ * the first compressed batch arrives. It uses only the API of zstd-jni 1.5.2, because Kafka's
+ * client can put that version first on the class path.
  */
 final class ZstdBody {
   private static final int MAX_BYTES = 64 << 20;
 
-  /** What a server's batch fits in by default. A larger claim must be borne out step by step. */
+  /**
+   * The size that a server's batch has at most by default. If a message declares more, the buffer
+   * grows only as data is really decompressed.
+   */
   private static final int TRUSTED_BYTES = 2 << 20;
 
   private ZstdBody() {}
 
   /** Decompresses the rest of {@code in}, and returns a reader over the outcome. */
-  @SuppressWarnings("deprecation") // getFrameContentSize is newer.
+  @SuppressWarnings(
+      "deprecation") // Its replacement, getFrameContentSize, is missing from zstd-jni 1.5.2.
   static ByteReader decompress(ByteReader in, Scratch scratch) {
     int length = in.remaining();
     in.require(1);

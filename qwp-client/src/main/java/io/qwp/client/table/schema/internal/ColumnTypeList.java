@@ -7,7 +7,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads columns with their types as people type them: {@code id UUID, price: DECIMAL(10, 2)}. */
+/**
+ * Parses a list of columns with their types from an option, such as {@code id UUID, price:
+ * DECIMAL(10, 2)}.
+ */
 public final class ColumnTypeList {
   /** Up to the next comma or semicolon that is not within quotes or brackets. */
   private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*+\"|\\([^)]*+\\)|[^,;])++");

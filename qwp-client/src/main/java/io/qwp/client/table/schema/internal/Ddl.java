@@ -6,7 +6,10 @@ import io.qwp.client.table.schema.ColumnType;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The text of DDL statements. Those that add something are safe for parallel writers to repeat. */
+/**
+ * Builds DDL statements. Those that create or add something are idempotent, so parallel writers can
+ * all run them.
+ */
 public final class Ddl {
   private Ddl() {}
 

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads table and column names as people type them in options. */
+/** Parses table and column names from options. */
 public final class NameList {
   private static final Pattern QUOTED = Pattern.compile("([\"'`])(.+)\\1");
 

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A text that a connector keeps with a table, in the table {@value #TABLE}. It goes by the table's
- * id, so it follows a rename, and a later table of the same name does not inherit it.
+ * Stores one text per table for a connector, in the table {@value #TABLE}. A note is keyed by the
+ * table's id, so it survives a rename, and a new table with the same name does not inherit it.
  */
 public final class TableNotes {
   public static final String TABLE = "_qwp_tables";
@@ -35,7 +35,10 @@ public final class TableNotes {
     this.tables = new Tables(client);
   }
 
-  /** Fails for a user who may not keep notes, before a caller changes anything that needs one. */
+  /**
+   * Fails early if the user lacks the permissions to store notes, before the caller makes a change
+   * that needs one.
+   */
   public void prepare() {
     if (tables.describe(TABLE).isEmpty()) {
       tables.create(DEFINITION);

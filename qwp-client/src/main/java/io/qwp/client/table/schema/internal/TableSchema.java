@@ -37,7 +37,10 @@ public record TableSchema(
     TABLE,
     VIEW,
     MATERIALIZED_VIEW,
-    /** Stores its rows as a materialized view does, and trails its base table by a flush. */
+    /**
+     * A view that stores its rows, as a materialized view does, and lags its base table by one
+     * flush.
+     */
     LIVE_VIEW
   }
 

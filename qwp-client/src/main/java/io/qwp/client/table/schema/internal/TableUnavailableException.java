@@ -2,7 +2,10 @@ package io.qwp.client.table.schema.internal;
 
 import io.qwp.client.error.QwpException;
 
-/** A table exists, but for now cannot give a complete answer: it is suspended or lags its WAL. */
+/**
+ * A table exists, but cannot give a complete answer at the moment: it is suspended, or its WAL has
+ * not been applied.
+ */
 public final class TableUnavailableException extends QwpException {
   private static final long serialVersionUID = 1L;
 

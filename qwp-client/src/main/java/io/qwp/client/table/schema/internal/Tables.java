@@ -21,7 +21,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Describes, creates and alters tables through a query client, which stays the caller's to close.
+ * Describes, creates and alters tables through a query client. The caller owns the client and
+ * closes it.
  */
 public final class Tables {
   private static final String ENTRIES =
@@ -48,7 +49,8 @@ public final class Tables {
 
   /** Describes a table or view, found in any letter case. */
   public Optional<TableSchema> describe(String table) {
-    // A server that has just started fills tables() late, so only table_columns() proves absence.
+    // Just after a server starts, tables() can be incomplete, so only table_columns() proves
+    // that a table is missing.
     Backoff backoff = poll(CATALOG_LAG);
     do {
       List<Row> entry = rows(ENTRIES + whereName("table_name", table));
@@ -81,7 +83,10 @@ public final class Tables {
     return describe(table).orElseThrow(() -> new TableNotFoundException(table));
   }
 
-  /** Creates the table unless it exists. What it returns may be another writer's definition. */
+  /**
+   * Creates the table unless it exists, and returns its actual schema, which another writer may
+   * have chosen.
+   */
   public TableSchema create(TableDefinition table) {
     addOnce(Ddl.createTable(table));
     return describe(table.name())
@@ -92,7 +97,7 @@ public final class Tables {
                         .formatted(table.name())));
   }
 
-  /** How a partitioned table is stored, but for its symbol capacities. */
+  /** Returns the storage settings of a partitioned table, without its symbol capacities. */
   public TableLayout layout(TableSchema table) {
     List<String> indexed =
         rows(
@@ -190,8 +195,8 @@ public final class Tables {
   }
 
   /**
-   * Runs a statement with IF NOT EXISTS. That is checked before the change is made, so a parallel
-   * writer can still win.
+   * Runs a statement with IF NOT EXISTS. The server's check is not atomic with the change, so the
+   * statement can still fail if a parallel writer makes the same change first.
    */
   public void addOnce(String ddl) {
     Backoff backoff = new Backoff(10, 200, 4, 0);
@@ -213,7 +218,8 @@ public final class Tables {
 
   private Optional<List<Row>> columns(String table) {
     try {
-      // A table has columns, so a server that lists none is hiding it from this user.
+      // Every table has columns, so an empty list means that this user lacks permission to see
+      // it.
       return Optional.of(
               rows(
                   "SELECT \"column\", type, designated, upsertKey FROM table_columns("

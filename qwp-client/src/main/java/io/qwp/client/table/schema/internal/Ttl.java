@@ -6,7 +6,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How long a table keeps its rows. Months and years are the calendar's, so this is no Duration. */
+/**
+ * How long a table keeps its rows. It is not a Duration, because months and years have no fixed
+ * length.
+ */
 public record Ttl(int amount, PartitionBy unit) implements Serializable {
   private static final Pattern TEXT = Pattern.compile("(\\d{1,6})\\s*([a-z]+)");
 
@@ -41,7 +44,10 @@ public record Ttl(int amount, PartitionBy unit) implements Serializable {
             .formatted(text));
   }
 
-  /** Whether QuestDB accepts this TTL for such partitions: it must cover whole ones. */
+  /**
+   * Whether QuestDB accepts this TTL with this partitioning. The TTL must be a whole number of
+   * partitions.
+   */
   boolean fits(PartitionBy partition) {
     if (months(unit) > 0) {
       return months(partition) == 0 || (long) amount * months(unit) % months(partition) == 0;

@@ -1,4 +1,4 @@
-/** QuestDB's tables as the connectors see them: types, descriptions, DDL and quoting. */
+/** Describes, creates and alters QuestDB's tables for the connectors. */
 @NullMarked
 package io.qwp.client.table.schema.internal;
 

@@ -1,6 +1,6 @@
 package io.qwp.client.table.value.internal;
 
-/** Tells a {@link DocumentWriter} the parts of an engine's map, list or variant. */
+/** Traverses an engine's map, list or variant, and passes its parts to a {@link DocumentWriter}. */
 @FunctionalInterface
 public interface DocumentWalker<V> {
   /** Throws {@link IllegalArgumentException} if the value cannot be stored. */

@@ -4,8 +4,8 @@ import java.math.BigDecimal;
 import java.time.Instant;
 
 /**
- * Takes one value that may hold others, part by part, as a JSON generator does. A part that cannot
- * be stored is an {@link IllegalArgumentException}.
+ * Receives one nested value as a stream of events, like a JSON generator. A part that cannot be
+ * stored throws {@link IllegalArgumentException}.
  */
 public interface DocumentWriter {
   void beginObject();
@@ -28,7 +28,10 @@ public interface DocumentWriter {
 
   void putLong(long value);
 
-  /** An integer where a fraction may come next time, as among the values of parsed JSON. */
+  /**
+   * Puts an integer whose field may hold a fraction in a later row, as any number in parsed JSON
+   * may.
+   */
   default void putWholeNumber(long value) {
     putLong(value);
   }
@@ -47,6 +50,6 @@ public interface DocumentWriter {
 
   void putInstant(Instant value);
 
-  /** Puts the value that this JSON text spells. */
+  /** Parses JSON text and puts its value. */
   void putJson(String json);
 }

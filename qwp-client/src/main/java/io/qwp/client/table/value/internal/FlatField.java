@@ -20,7 +20,10 @@ public record FlatField(Column column, List<String> path, Form form) implements 
     LOCAL_TIME,
     /** A map, a list or a variant, which is stored as JSON text or expanded into columns. */
     DOCUMENT,
-    /** Is true where a nested row is NULL, and is not put otherwise. See {@link NestedRow}. */
+    /**
+     * A column that is true where a nested row is NULL, and is left unset otherwise. See {@link
+     * NestedRow}.
+     */
     NULL_MARKER
   }
 
@@ -41,9 +44,9 @@ public record FlatField(Column column, List<String> path, Form form) implements 
     return column.type();
   }
 
-  /** Whether the user means this field by a name among the expanded columns. */
+  /** Whether this name, from the option that lists the columns to expand, selects this field. */
   public boolean isExpandedBy(String typed) {
-    // A nested row is a column for each leaf already, so its name stands for the maps in it.
+    // A nested row is already one column per leaf, so naming it selects the maps inside it.
     return Sql.sameName(name(), FlatFields.columnName(typed))
         || (form == Form.DOCUMENT && Sql.sameName(path.get(0), typed));
   }

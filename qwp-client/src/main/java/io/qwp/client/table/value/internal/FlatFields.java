@@ -17,7 +17,7 @@ import java.util.Map;
  * geo_lat}.
  */
 public record FlatFields(List<FlatField> fields) implements Serializable {
-  /** How many rows, or objects and arrays of a document, may lie within each other. */
+  /** The maximum nesting depth of rows, and of the objects and arrays in a document. */
   public static final int MAX_DEPTH = 32;
 
   private static final String NULL_MARKER = "is_null";
@@ -39,12 +39,15 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
     return new Builder();
   }
 
-  /** The column for the leaf, or for the key of an expanded document, that these names lead to. */
+  /** Returns the column name for a path to a leaf, or to a key of an expanded document. */
   public static String columnName(List<String> path) {
     return String.join(SEPARATOR, path);
   }
 
-  /** The column that an option means, which may name a leaf as {@code geo.lat}. */
+  /**
+   * Returns the column name for a name in an option, where a leaf may be written as {@code
+   * geo.lat}.
+   */
   public static String columnName(String typed) {
     return typed.replace(".", SEPARATOR);
   }
@@ -72,14 +75,17 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
     return fields.stream().map(FlatField::column).toList();
   }
 
-  /** These fields, and then further plain ones. */
+  /** Returns these fields followed by more top-level fields. */
   public FlatFields with(List<Column> more) {
     List<FlatField> all = new ArrayList<>(fields);
     more.forEach(column -> all.add(FlatField.of(column)));
     return new FlatFields(all);
   }
 
-  /** Takes an engine's schema depth first. Each field is known by the position that it returns. */
+  /**
+   * Collects an engine's schema in depth-first order. Each method that adds a field returns the
+   * field's position.
+   */
   public static final class Builder {
     private record OpenRow(String name, boolean nullable, int firstField) {}
 
@@ -91,7 +97,7 @@ public record FlatFields(List<FlatField> fields) implements Serializable {
     private Builder() {}
 
     public int add(String name, ColumnType type) {
-      // BYTE and SHORT have no NULL, which they need if a row around them can be NULL.
+      // BYTE and SHORT cannot hold NULL, so they are widened if an enclosing row is nullable.
       boolean narrow = type.equals(ColumnType.BYTE) || type.equals(ColumnType.SHORT);
       boolean widens = narrow && rows.stream().anyMatch(OpenRow::nullable);
       return add(name, widens ? ColumnType.INT : type, Form.VALUE);

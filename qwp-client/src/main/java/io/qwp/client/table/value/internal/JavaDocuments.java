@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Walks Java's own maps, collections, arrays and scalars. An engine extends it for its rows. */
+/**
+ * Traverses Java's maps, collections, arrays and scalars. An engine extends it to handle its own
+ * row type.
+ */
 public class JavaDocuments implements DocumentWalker<Object> {
   public static final JavaDocuments PLAIN = new JavaDocuments();
 

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes JSON text. What is not valid is an {@link IllegalArgumentException}. */
+/** Reads and writes JSON text. Invalid text throws {@link IllegalArgumentException}. */
 public final class Json {
   /** Its buffers are not kept in thread locals, which would pin a job's class loader. */
   static final JsonFactory FACTORY =
@@ -45,7 +45,10 @@ public final class Json {
     }
   }
 
-  /** JSON's keys are text, so a key of another type is its own JSON text, less any quotes. */
+  /**
+   * Returns a map key as text, which JSON requires. A key of another type becomes its JSON form
+   * without quotes.
+   */
   public static <V> String keyText(@Nullable V key, DocumentWalker<V> walker) {
     if (key == null) {
       throw new IllegalArgumentException("a key is NULL");

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.math.BigDecimal;
 
 /**
- * Tells a {@link Listener} the parts of JSON text. Text that is not exactly one JSON value is an
- * {@link IllegalArgumentException}.
+ * Parses JSON text and passes its parts to a {@link Listener}. Text that is not exactly one JSON
+ * value throws {@link IllegalArgumentException}.
  */
 public final class JsonReader {
   /** JSON has one type of number, so a listener decides what each is read as. */

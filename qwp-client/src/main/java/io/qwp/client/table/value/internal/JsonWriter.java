@@ -23,9 +23,9 @@ public final class JsonWriter implements JsonReader.Listener {
   private boolean unfinished;
 
   /**
-   * Starts a new document. The last one may have been given up halfway.
+   * Starts a new document, and discards any unfinished one.
    *
-   * @param outerDepth how many objects lie around it, which count towards the limit of nesting
+   * @param outerDepth how many objects enclose the document, which count towards the nesting limit
    */
   public void begin(int outerDepth) {
     if (unfinished) {

@@ -5,13 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a nested row that is NULL is told from one that is not.
+ * The marker columns that distinguish a NULL nested row from one whose fields are all NULL.
  *
- * <p>As a rule, a row is NULL if all its columns are. A row that is there, but has only NULL
- * fields, sets a column such as {@code geo_is_empty}, which is added when the first such row comes.
+ * <p>By default, a nested row reads as NULL if all its columns are NULL. A row that is present but
+ * has only NULL fields sets a column such as {@code geo_is_empty}, which is added to the table when
+ * the first such row arrives.
  *
- * <p>A BOOLEAN column has no NULL. So a nullable row with a BOOLEAN leaf has a column such as
- * {@code device_is_null} from the start, and needs no other.
+ * <p>That does not work for a row with a BOOLEAN leaf, because a BOOLEAN column cannot be NULL.
+ * Such a row has a column like {@code device_is_null} from the start instead.
  *
  * @param nullMarker the field of the {@code _is_null} column, or -1 if the row has none
  * @param emptyMarker the name of the {@code _is_empty} column, or null if the row needs none

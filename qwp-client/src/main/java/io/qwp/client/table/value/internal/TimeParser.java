@@ -15,7 +15,10 @@ import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads times and zones as people type them. Other text is an {@link IllegalArgumentException}. */
+/**
+ * Parses times and time zones from options and text fields. Invalid text throws {@link
+ * IllegalArgumentException}.
+ */
 public final class TimeParser {
   private static final int DATE_LENGTH = "2024-01-31".length();
 

@@ -8,17 +8,20 @@ import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 
 /**
- * Converts between a zone's local times and instants, both in milliseconds since 1970. It remembers
- * the span in which the last offset holds, so most calls are one addition. Not thread-safe.
+ * Converts between a zone's local times and instants, both in milliseconds since 1970. It caches
+ * the period in which the last offset applies, so most calls are one addition. Not thread-safe.
  */
 public final class ZoneOffsets {
-  /** More than any change of an offset. */
+  /** Larger than any change of a zone's offset. */
   private static final long MARGIN_MILLIS = 2 * 86_400_000L;
 
   private final ZoneRules rules;
   private long offsetMillis;
 
-  /** Far enough from a change that the span is right for local times and instants alike. */
+  /**
+   * The cached period stays this far from an offset change, so that it is valid for both local
+   * times and instants.
+   */
   private long from;
 
   private long to;
@@ -48,8 +51,8 @@ public final class ZoneOffsets {
   }
 
   /**
-   * Whether the zone's clocks jump over this time. The time from which they jump does not count, as
-   * it ends a window.
+   * Whether this local time does not exist because the clocks jump forward over it. The time at
+   * which the jump starts is not counted as skipped, because a window can end there.
    */
   public boolean isSkipped(long localMillis) {
     if (localMillis >= from && localMillis < to) {
