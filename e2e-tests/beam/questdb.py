@@ -1,4 +1,4 @@
-"""The test server as a witness, and the manual's examples."""
+"""Queries the test server over HTTP, and extracts the manual's examples."""
 
 import json
 import re
@@ -36,6 +36,6 @@ class Server:
         return self.execute(sql)
 
     def examples(self, page: str, language: str) -> list[str]:
-        """A page's code blocks, aimed at this server."""
+        """Returns a page's code blocks, with this server's address in place of the example's."""
         text = (ROOT / "docs" / page).read_text().replace("ws::addr=localhost:9000;", self.url)
         return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)

@@ -1,4 +1,4 @@
-"""Turns Python's values into the options of the Java transforms."""
+"""Converts Python values to the options of the Java transforms."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ Time: TypeAlias = str | datetime | Timestamp
 
 
 def names(value: Names | None) -> list[str] | None:
-    """A text may hold several names, separated by commas."""
+    """Wraps a string in a list. Java splits it at commas, so it may hold several names."""
     if value is None:
         return None
     return [value] if isinstance(value, str) else list(value)

@@ -1,4 +1,4 @@
-"""Gets Python's rows to Java and back."""
+"""Converts between Python elements and the rows that the Java transforms exchange."""
 
 import functools
 import typing
@@ -10,7 +10,7 @@ from apache_beam.typehints.row_type import RowTypeConstraint
 
 
 def for_java(elements: beam.PCollection) -> beam.PCollection:
-    """The elements with Beam's row coder. Raises TypeError if Java could not read them."""
+    """Gives the elements Beam's row coder. Raises TypeError if Java could not decode them."""
     # Beam pickles a NamedTuple unless it is told that the class is a row.
     row_type = RowTypeConstraint.from_user_type(elements.element_type)
     if row_type is not None:
@@ -35,7 +35,7 @@ def schema_message(row_class: type) -> bytes:
 
 
 def as_instances(rows: beam.PCollection, row_class: type) -> beam.PCollection:
-    """Beam decodes a row as a named tuple of its own making."""
+    """Converts the named tuples that Beam generates to instances of the user's class."""
     instances = beam.Map(lambda row: _as_instance(row, row_class)).with_output_types(row_class)
     return rows | "As instances" >> instances
 
@@ -51,7 +51,7 @@ def _as_instance(row: tuple[Any, ...], row_class: type) -> object:
 
 @functools.cache
 def _nested_classes(row_class: type) -> list[type | None]:
-    """For each field its NamedTuple class, if it is one or an Optional of one."""
+    """Returns each field's NamedTuple class, looking through Optional, or else None."""
     return [_row_class(hint) for hint in typing.get_type_hints(row_class).values()]
 
 

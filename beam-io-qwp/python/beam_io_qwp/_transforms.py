@@ -35,7 +35,7 @@ class ReadFromQuestDB(_QuestDBTransform):
     """Reads a table or a query as named tuples, or follows a table as it grows.
 
     A TIMESTAMP or a DATE is a ``Timestamp``. A TIMESTAMP_NS is ISO 8601 text, because Beam's
-    ``Timestamp`` ends at microseconds.
+    ``Timestamp`` holds only microseconds.
 
     Args:
         table: The table or view. Give either this or ``query``.
@@ -134,8 +134,8 @@ class WriteToQuestDB(_QuestDBTransform):
         table: The table.
         url: A connect string such as ``ws::addr=localhost:9000;``. By default QDB_CLIENT_CONF.
         timestamp_column: The field that gives the designated timestamp: a ``Timestamp``, ISO 8601
-            text, or a number of ``timestamp_unit`` since 1970. Rows with no time get their event
-            time.
+            text, or a number of ``timestamp_unit`` since 1970. Rows that have no time field get
+            their event time.
         failed_rows: Returns the rows that cannot be stored, which otherwise fail the pipeline.
             Each has the fields ``failed_row``, ``error_message``, ``table`` and ``json``.
         expansion_service: A service to use in place of the jar in this package.

@@ -7,18 +7,20 @@ import io.qwp.beam.internal.lookup.LookupFn;
 import io.qwp.beam.internal.lookup.LookupSettings;
 import io.qwp.client.table.schema.internal.NameList;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 
 /**
- * Joins each element with the newest row of its key at or before its time, such as a trade with the
- * quote that stood when it was made. Times are compared to the nanosecond, and no history is kept
- * in the pipeline. See {@link QwpIO#lookUpAsOf()}.
+ * Joins each element with the newest row that has the element's key and is not later than the
+ * element's time. A typical use is to find the quote that was current when a trade was made. Times
+ * are compared to the nanosecond, and the pipeline keeps no history. Create one with {@link
+ * QwpIO#lookUpAsOf()}.
  *
- * <p>An output has the element's fields, its timestamp and its window, and one more field: the
- * matching row, or null if there is none.
+ * <p>An output row has the element's fields, timestamp and window. One more field holds the
+ * matching row, or null if there is no match.
  */
 public final class AsOfLookup<T>
     extends QwpTransform<PCollection<? extends T>, PCollection<Row>, AsOfLookup<T>> {
@@ -31,55 +33,70 @@ public final class AsOfLookup<T>
     this.settings = settings;
   }
 
-  /** A table or materialized view with a designated timestamp. */
+  /** Sets the table or materialized view to search, which must have a designated timestamp. */
   public AsOfLookup<T> from(String table) {
     return set(next -> next.table = QwpIO.tableName(table));
   }
 
-  /** The columns that must equal the element's fields. With none, any row can match. */
+  /**
+   * Sets the key columns. A row matches only if each of them equals the element's field of the same
+   * name. Without key columns, any row can match.
+   */
   public AsOfLookup<T> withKeyColumns(String... columns) {
     return set(next -> next.keyColumns = NameList.parseEach(columns));
   }
 
-  /** The element's field for each key column, if their names differ. */
+  /**
+   * Names the element's field for each key column, in the same order. Use it when the fields and
+   * the columns have different names.
+   */
   public AsOfLookup<T> withKeyFields(String... fields) {
     return set(next -> next.keyFields = NameList.parseEach(fields));
   }
 
-  /** The field with the time to look up. By default the only time field, else the event time. */
+  /**
+   * Names the field that holds the time to look up. The default is the element's only time field,
+   * or its event time if it has no such field.
+   */
   public AsOfLookup<T> withTimeField(String field) {
     return set(next -> next.timeField = NameList.parseOne(field));
   }
 
-  /** The columns of a match. By default all. */
+  /** Selects the columns of the matching row. By default it has all columns. */
   public AsOfLookup<T> withColumns(String... columns) {
     return set(next -> next.columns = NameList.parseEach(columns));
   }
 
-  /** The columns of a match and their types. Building the pipeline then needs no server. */
+  /**
+   * Selects the columns of the matching row and their types. With a schema, the pipeline can be
+   * built without a connection to the server.
+   */
   public AsOfLookup<T> withSchema(Schema schema) {
     return set(next -> next.schema = requireNonNull(schema));
   }
 
-  /** Only rows that meet this condition can match. See {@link QwpIO.Read#withFilter}. */
+  /**
+   * Lets only rows that meet this SQL condition match. Conditions from several calls must all hold.
+   * The server runs the text as it is, so never build it from untrusted input.
+   */
   public AsOfLookup<T> withFilter(String condition) {
-    return set(next -> next.filter = QwpIO.sql(condition));
+    return set(next -> next.filters = QwpIO.append(next.filters, List.of(QwpIO.sql(condition))));
   }
 
-  /** How much older than the element a match may be. By default any age will do. */
+  /** Sets how much older than the element a matching row may be. By default there is no limit. */
   public AsOfLookup<T> withTolerance(Duration tolerance) {
     return set(next -> next.tolerance = notNegative(tolerance));
   }
 
   /**
-   * How long an element waits for the table to pass its time, so that a replay finds the same row.
-   * The default is five seconds.
+   * Sets how long an element waits for the table to receive a row that is later than the element's
+   * time. Waiting makes a replay find the same match. The default is five seconds.
    */
   public AsOfLookup<T> withMaxWait(Duration maxWait) {
     return set(next -> next.maxWait = notNegative(maxWait));
   }
 
-  /** The name of the field that holds the matching row. The default is {@code match}. */
+  /** Names the output field that holds the matching row. The default is {@code match}. */
   public AsOfLookup<T> withOutputField(String field) {
     return set(next -> next.outputField = NameList.parseOne(field));
   }

@@ -14,10 +14,12 @@ import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
 
 /**
- * What the transforms of {@link QwpIO} have in common: the way to the server. They are immutable,
- * and each {@code with} method returns a new one.
+ * The connection and value settings that all transforms of {@link QwpIO} share. A transform is
+ * immutable, and each {@code with} method returns a new one.
  *
- * @param <SelfT> the transform's own class
+ * @param <InputT> the transform's input
+ * @param <OutputT> the transform's output
+ * @param <SelfT> the transform's own class, which the {@code with} methods return
  */
 public abstract class QwpTransform<InputT extends PInput, OutputT extends POutput, SelfT>
     extends PTransform<InputT, OutputT> {
@@ -31,8 +33,9 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
   }
 
   /**
-   * A QWP connect string such as {@code ws::addr=localhost:9000;}, or {@code ws://localhost:9000}.
-   * By default it is taken from the variable {@code QDB_CLIENT_CONF}.
+   * Sets the server, as a connect string such as {@code ws::addr=localhost:9000;} or a URL such as
+   * {@code ws://localhost:9000}. The default is the value of {@code QDB_CLIENT_CONF} in the process
+   * that builds the pipeline.
    */
   public SelfT withUrl(String url) {
     QwpConfig config = Settings.checked(QwpConfig.parse(url));
@@ -40,8 +43,9 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
   }
 
   /**
-   * Logs in with Basic authentication. A reference such as <code>${env:QWP_PASSWORD}</code> is
-   * resolved by each process that connects, and so keeps the secret out of the pipeline.
+   * Logs in with Basic authentication. Give the password as a reference such as <code>
+   * ${env:QWP_PASSWORD}</code> to keep it out of the stored pipeline. Each process then resolves
+   * the reference when it connects.
    */
   public SelfT withCredentials(String username, String password) {
     return change(
@@ -56,16 +60,16 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
   }
 
   /**
-   * Takes the nearest value where the exact one cannot be held, instead of failing. On a write that
-   * is NULL for NaN, for example; on a read, a timestamp cut to the precision of its field.
+   * Allows every kind of lossy conversion, where the default is to fail. For example, a write then
+   * stores NaN as NULL, and a read truncates a timestamp to the precision of its field.
    */
   public SelfT withLossyValues() {
     return withLossyValues("allow");
   }
 
   /**
-   * As {@link #withLossyValues()}, for only these kinds of change, such as {@code nan} and {@code
-   * rounding}. The only kind that a read makes is {@code time-precision}.
+   * Allows only the listed kinds of lossy conversion, such as {@code nan} and {@code rounding}. The
+   * list replaces an earlier one. The only kind that applies to a read is {@code time-precision}.
    */
   public SelfT withLossyValues(String... kinds) {
     Set<LossyKind> allowed = LossyKind.parse(String.join(",", kinds));
@@ -83,7 +87,7 @@ public abstract class QwpTransform<InputT extends PInput, OutputT extends POutpu
     return with(changed(settings, change));
   }
 
-  @SuppressWarnings("unchecked") // A copy has the class of its original.
+  @SuppressWarnings("unchecked") // A copy has the same class as its original.
   static <S extends Settings> S changed(S settings, Consumer<S> change) {
     S next = (S) settings.copy();
     change.accept(next);

@@ -4,7 +4,7 @@ import io.qwp.beam.internal.read.ReadCoders;
 import java.io.Serializable;
 import org.apache.beam.sdk.schemas.Schema;
 
-/** Holds a class name that is stored in Flink checkpoints of the first release. */
+/** Keeps a class name that is stored in Flink checkpoints of the first release. */
 final class RowChunk {
   private RowChunk() {}
 

@@ -3,7 +3,7 @@ package io.qwp.beam;
 import io.qwp.beam.internal.read.ReadCoders;
 import java.io.Serializable;
 
-/** Holds a class name that is stored in Flink checkpoints of the first release. */
+/** Keeps a class name that is stored in Flink checkpoints of the first release. */
 final class TailState {
   private TailState() {}
 

@@ -13,18 +13,30 @@ import org.apache.beam.sdk.values.PValue;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
 
-/** What a {@link QwpIO.Write} emits, in the windows of its input. */
+/**
+ * The outputs of a {@link QwpIO.Write}: row counts, and optionally the rows that could not be
+ * stored. Both are in the windows of the write's input.
+ */
 public final class WriteResult implements POutput {
-  /** The field of a failure that holds the row. It is null if the server rejected the row. */
+  /**
+   * The name of the failure field that holds the original row. The field is null if the server
+   * rejected the row, and not the connector's own checks.
+   */
   public static final String FAILED_ROW = Failures.FAILED_ROW;
 
-  /** The field of a failure that names the column and the value, or quotes the server. */
+  /**
+   * The name of the failure field that explains the failure. It names the column and the value, or
+   * quotes the server.
+   */
   public static final String ERROR_MESSAGE = Failures.ERROR_MESSAGE;
 
-  /** The field of a failure that names the table that the row was meant for. */
+  /** The name of the failure field that holds the name of the row's target table. */
   public static final String TABLE = Failures.TABLE;
 
-  /** The field of a failure that holds the row's values as a JSON object. It is never null. */
+  /**
+   * The name of the failure field that holds the row's values as a JSON object, with one key for
+   * each column. The field is never null.
+   */
   public static final String JSON = Failures.JSON;
 
   private final PCollectionTuple outputs;
@@ -36,18 +48,20 @@ public final class WriteResult implements POutput {
   }
 
   /**
-   * How many rows each bundle stored in each window. A count is emitted only after its rows are in
-   * their table, so this is the signal for {@link org.apache.beam.sdk.transforms.Wait#on}.
+   * Returns the number of rows that each bundle stored in each window. A count is emitted only
+   * after its rows are committed to their table, so pass this collection to {@link
+   * org.apache.beam.sdk.transforms.Wait#on} to run a step after the write.
    */
   public PCollection<Long> getRowCounts() {
     return outputs.get(WriteSteps.STORED);
   }
 
   /**
-   * The rows that could not be stored, with the fields {@value #FAILED_ROW}, {@value
+   * Returns the rows that could not be stored, with the fields {@value #FAILED_ROW}, {@value
    * #ERROR_MESSAGE}, {@value #TABLE} and {@value #JSON}.
    *
-   * @throws IllegalStateException if a bad row fails the pipeline, as it does by default
+   * @throws IllegalStateException if the write does not keep bad rows; see {@link
+   *     QwpIO.Write#withFailedRows}
    */
   public PCollection<Row> getFailedRows() {
     if (!keepsBadRows) {

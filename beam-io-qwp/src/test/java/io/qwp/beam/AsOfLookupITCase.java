@@ -89,7 +89,12 @@ class AsOfLookupITCase {
                 .apply(
                     WithTimestamps.of(row -> new org.joda.time.Instant(start + row.getInt64("id"))))
                 .apply(Window.into(FixedWindows.of(org.joda.time.Duration.millis(1))))
-                .apply(lookup.withColumns("bid").withFilter("sym = 'A'").withOutputField("quote")));
+                .apply(
+                    lookup
+                        .withColumns("bid")
+                        .withFilter("sym = 'A'")
+                        .withFilter("bid != 99")
+                        .withOutputField("quote")));
     run(pipeline);
 
     assertThat(joined.elements())

@@ -4,9 +4,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.beam.sdk.util.ReleaseInfo;
 
-/** Refuses a Beam that is too old while the pipeline is built, and not once it runs. */
+/**
+ * Rejects an unsupported Beam version while the pipeline is built, so that it does not fail later
+ * with a linkage error.
+ */
 public final class BeamVersion {
-  /** The first with a portable timestamp type that holds nanoseconds. */
+  /** The first Beam release with a portable timestamp type that holds nanoseconds. */
   private static final int OLDEST_MINOR = 70;
 
   private static final Pattern BEAM_2 = Pattern.compile("2\\.(\\d+)");

@@ -12,7 +12,10 @@ import java.util.TreeSet;
 import org.apache.beam.sdk.transforms.display.DisplayData;
 import org.jspecify.annotations.Nullable;
 
-/** What every transform is told. A transform changes only a fresh {@link #copy} of its settings. */
+/**
+ * The settings that all transforms have. A transform never modifies its own settings: each {@code
+ * with} method modifies a {@link #copy}.
+ */
 public abstract class Settings implements Serializable, Cloneable {
   /** The namespace of every metric. */
   public static final String METRICS = "io.qwp.beam.QwpIO";
@@ -21,7 +24,7 @@ public abstract class Settings implements Serializable, Cloneable {
 
   public @Nullable QwpConfig url;
 
-  /** Keys of the connect string that are given apart from it. */
+  /** Login settings that were given separately, and that override those in the connect string. */
   public Map<String, String> credentials = Map.of();
 
   public @Nullable String table;
@@ -37,8 +40,8 @@ public abstract class Settings implements Serializable, Cloneable {
   }
 
   /**
-   * Takes {@code QDB_CLIENT_CONF} if there is no URL. Call it while the pipeline is built, so that
-   * the workers get the address.
+   * Returns the connection settings, from {@code QDB_CLIENT_CONF} if no URL was given. Call it
+   * while the pipeline is built, so that the address is serialized and reaches the workers.
    */
   public QwpConfig connection() {
     if (url == null) {
@@ -60,7 +63,7 @@ public abstract class Settings implements Serializable, Cloneable {
     return config;
   }
 
-  /** A connect string prints without its secrets. */
+  /** Adds the settings to the display data. The connect string is shown without its secrets. */
   public void display(DisplayData.Builder display) {
     display
         .addIfNotNull(DisplayData.item("url", Objects.toString(url, null)))

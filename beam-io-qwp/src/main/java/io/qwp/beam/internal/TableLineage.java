@@ -4,7 +4,9 @@ import io.qwp.client.config.QwpConfig;
 import java.util.List;
 import org.apache.beam.sdk.metrics.Lineage;
 
-/** Names a table for lineage, as {@code questdb:`host:port`.table} of the first endpoint. */
+/**
+ * Reports a table to Beam's lineage as {@code questdb:`host:port`.table}, using the first endpoint.
+ */
 public final class TableLineage {
   private TableLineage() {}
 

@@ -1,4 +1,4 @@
-/** What reads and writes have in common. Not API. */
+/** Settings and helpers that reads, writes and lookups share. Not API. */
 @NullMarked
 package io.qwp.beam.internal;
 

@@ -12,7 +12,8 @@ import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 
 /**
- * A field of a configuration, and what it does to a transform. Its text form is all that it reads.
+ * One option of a transform: its field in the configuration schema, and the function that applies
+ * its value. Every value is converted to text before it is applied.
  */
 record Option<T>(Field field, BiFunction<T, String, T> setter) {
 

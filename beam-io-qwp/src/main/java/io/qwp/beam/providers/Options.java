@@ -175,9 +175,9 @@ final class Options<T extends QwpTransform<?, ?, T>> {
   }
 
   /**
-   * The values as text.
+   * Converts the options that are set to text.
    *
-   * @param isColumn tells whether a single letter can be the name of a column
+   * @param isColumn tests whether a name of one character is the name of a column
    */
   static Map<String, String> texts(Row configuration, Predicate<String> isColumn) {
     Map<String, String> values = new HashMap<>();
@@ -192,7 +192,10 @@ final class Options<T extends QwpTransform<?, ?, T>> {
     return values;
   }
 
-  /** Given a text for a list, Python sends a list of its characters. */
+  /**
+   * Joins a list with commas. When a user passes a string for a list option, Python sends the list
+   * of its characters, which are joined back into the string.
+   */
   private static String join(List<String> items, Predicate<String> isColumn) {
     boolean isText =
         items.size() > 1
@@ -201,7 +204,7 @@ final class Options<T extends QwpTransform<?, ?, T>> {
     return String.join(isText ? "" : ",", items);
   }
 
-  /** Passes over the values that are not its own. */
+  /** Builds the transform from these values, and ignores those that are not among its options. */
   T configure(Map<String, String> values) {
     T transform = blank;
     for (Option<T> option : options) {

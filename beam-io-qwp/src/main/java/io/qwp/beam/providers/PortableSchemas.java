@@ -21,7 +21,7 @@ import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** The schema of a read for another SDK, which knows fewer types than Java does. */
+/** Chooses the schema of a read for Python and YAML, which support fewer types than Java does. */
 final class PortableSchemas {
   private static final String SCHEMA = "schema";
   private static final String BEAM_SCHEMA = "beam_schema";
@@ -42,7 +42,7 @@ final class PortableSchemas {
 
   private PortableSchemas() {}
 
-  /** The schema that the options give, if they give one. */
+  /** Returns the schema that the user declared in the options, if any. */
   static Optional<Schema> declared(Row options) {
     byte[] message = valueOf(options, BEAM_SCHEMA, byte[].class);
     String columns = valueOf(options, SCHEMA, String.class);
@@ -71,8 +71,9 @@ final class PortableSchemas {
   }
 
   /**
-   * Python has no BYTE, and its older releases misread a negative INT32. Its own timestamp ends at
-   * microseconds, and under YAML at milliseconds, so only text holds every time everywhere.
+   * Replaces the types that Python cannot read exactly. Python has no BYTE, and its older releases
+   * misread a negative INT32. Its timestamp holds microseconds, and only milliseconds under YAML,
+   * so text is the only form that holds every time in both.
    */
   private static FieldType portable(FieldType type, boolean timestamps) {
     TimeType time = TimeType.of(type);

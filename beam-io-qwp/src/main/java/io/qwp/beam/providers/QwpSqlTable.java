@@ -16,7 +16,7 @@ import org.apache.beam.sdk.values.POutput;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
-/** A table of Beam SQL. A read fetches only the columns that the statement uses. */
+/** A QuestDB table in Beam SQL. A read fetches only the columns that the statement uses. */
 final class QwpSqlTable extends SchemaBaseBeamTable {
   private static final long serialVersionUID = 1L;
 
@@ -57,7 +57,10 @@ final class QwpSqlTable extends SchemaBaseBeamTable {
     return begin.apply(read.withColumns(fields.toArray(String[]::new)));
   }
 
-  /** An INSERT brings its values in the table's order, under any names. */
+  /**
+   * An INSERT delivers its values in the table's column order but under arbitrary names, so they
+   * are given the declared schema first.
+   */
   @Override
   public POutput buildIOWriter(PCollection<Row> input) {
     Schema declared = getSchema();

@@ -1,4 +1,7 @@
-/** The ways in for YAML, Python and Beam SQL, which all take the same options. */
+/**
+ * Makes the connector available to YAML, Python and Beam SQL, which all take the same options. Beam
+ * finds these providers through {@code ServiceLoader}.
+ */
 @NullMarked
 package io.qwp.beam.providers;
 

@@ -29,11 +29,15 @@ import org.apache.beam.sdk.PipelineResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compiles and runs the Java examples of the manual's page, in order. */
+/** Compiles and runs the Java examples of the manual's Beam pages, in order. */
 class ManualITCase {
   private static final Pattern IMPORT = Pattern.compile("(?m)^import .*;$");
 
-  private final ManualPage page = ManualPage.read("beam.md");
+  private final ManualPage page =
+      new ManualPage(
+          ManualPage.read("beam.md").text()
+              + ManualPage.read("beam-writing.md").text()
+              + ManualPage.read("beam-reading.md").text());
 
   ManualITCase() throws IOException {}
 
@@ -41,13 +45,17 @@ class ManualITCase {
   void everyExampleRuns(@TempDir Path directory) throws Exception {
     List<String> examples = page.examples("java");
     assertThat(examples).hasSizeGreaterThan(4);
-    // The first example makes the rows that the others use.
+    // The first example defines the collection that some of the others write.
     String trades = examples.get(0).substring(0, examples.get(0).indexOf("trades.apply("));
 
     try (QwpServer server = QwpServer.start()) {
       for (int i = 0; i < examples.size(); i++) {
         Class<?> example =
-            compile("Example" + i, (i == 0 ? "" : trades) + examples.get(i), directory);
+            compile(
+                "Example" + i,
+                (i > 0 && examples.get(i).contains("trades.apply(") ? trades : "")
+                    + examples.get(i),
+                directory);
         Pipeline pipeline = Pipelines.direct("--blockOnRun=false");
         example
             .getMethod("build", Pipeline.class, String.class)

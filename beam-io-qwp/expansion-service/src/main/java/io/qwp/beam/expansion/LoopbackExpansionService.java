@@ -12,13 +12,17 @@ import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.vendor.grpc.v1p69p0.io.grpc.netty.NettyServerBuilder;
 
 /**
- * Beam's expansion service, for this machine only. Beam's own main class listens on every
- * interface, although the service has no login, serves local files and runs the code it is sent.
+ * Starts Beam's expansion service on the loopback address only. Beam's own main class listens on
+ * every interface, which is unsafe because the service has no login, serves local files and runs
+ * the code that it is sent.
  */
 public final class LoopbackExpansionService {
   private LoopbackExpansionService() {}
 
-  /** Takes a port, and then the options of Beam's expansion service. */
+  /**
+   * Runs the service until the process ends. The first argument is the port, and the rest are
+   * options of Beam's expansion service.
+   */
   public static void main(String[] args) throws IOException, InterruptedException {
     if (args.length == 0 || !args[0].matches("\\d{1,5}")) {
       System.err.println("Usage: java -jar THIS.jar PORT [--alsoStartLoopbackWorker]");

@@ -1,4 +1,4 @@
-/** The program that Python and YAML pipelines start. */
+/** The expansion service that Python and YAML pipelines start. */
 @NullMarked
 package io.qwp.beam.expansion;
 

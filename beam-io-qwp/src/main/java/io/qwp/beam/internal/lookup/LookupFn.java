@@ -34,7 +34,10 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.ValueInSingleWindow;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to each element the row that was newest at its time. A bundle's elements share queries. */
+/**
+ * Adds to each element the row that was the newest at the element's time. Elements are buffered, so
+ * that one query serves many of them.
+ */
 public final class LookupFn<T> extends DoFn<T, Row> {
   private static final long serialVersionUID = 1L;
   private static final int MAX_WAITING = 4096;
@@ -106,7 +109,10 @@ public final class LookupFn<T> extends DoFn<T, Row> {
     }
   }
 
-  /** An output has the time of an earlier element of the bundle, which holds the watermark. */
+  /**
+   * An output can have the timestamp of an earlier element of the same bundle. That cannot make it
+   * late, because the element holds the watermark until the bundle finishes.
+   */
   @Override
   @SuppressWarnings("deprecation")
   public org.joda.time.Duration getAllowedTimestampSkew() {

@@ -25,18 +25,18 @@ public final class LookupSettings extends Settings {
 
   public List<String> keyColumns = List.of();
 
-  /** Empty if they are named as the columns are. */
+  /** Empty if the fields have the same names as the key columns. */
   public List<String> keyFields = List.of();
 
   public @Nullable String timeField;
   public List<String> columns = List.of();
   public @Nullable Schema schema;
-  public @Nullable String filter;
+  public List<String> filters = List.of();
   public @Nullable Duration tolerance;
   public Duration maxWait = AsOfSpec.DEFAULT_MAX_WAIT;
   public String outputField = "match";
 
-  /** The schema of a match. Unless the user gave one, it asks the server. */
+  /** Returns the schema of a matching row. It queries the server unless the user gave a schema. */
   Schema matchSchema() {
     QwpConfig connection = connection();
     if (table == null) {
@@ -51,11 +51,14 @@ public final class LookupSettings extends Settings {
     }
   }
 
-  /** Asks the server for the table, and selects the named columns, or all if there are none. */
+  /**
+   * Describes the table, and returns a filtered scan of the named columns, or of all columns if
+   * none are named.
+   */
   Scan scan(QwpQueryClient client, List<String> names) {
     Scan all = Scan.of(Relation.of(new Tables(client).require(requireNonNull(table)), null));
     Scan scan = names.isEmpty() ? all : all.select(names);
-    return filter == null ? scan : scan.where(Filter.ofSql(filter));
+    return scan.where(Filter.allOf(filters.stream().map(Filter::ofSql).toList()));
   }
 
   AsOfSpec toSpec(Scan scan) {
@@ -69,7 +72,7 @@ public final class LookupSettings extends Settings {
         .add(DisplayData.item("keyColumns", String.join(", ", keyColumns)))
         .add(DisplayData.item("maxWait", maxWait.toString()))
         .addIfNotNull(DisplayData.item("timeField", timeField))
-        .addIfNotNull(DisplayData.item("filter", filter))
+        .addIfNotDefault(DisplayData.item("filter", String.join(" AND ", filters)), "")
         .addIfNotNull(DisplayData.item("tolerance", Objects.toString(tolerance, null)));
   }
 }

@@ -13,16 +13,19 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the key and the time by which a row is looked up. */
+/** Extracts from an element the key and the time to look up. */
 final class Probes implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final List<Integer> keys;
 
-  /** -1 for the element's event time. */
+  /** The index of the time field, or -1 to use the element's event time. */
   private final int time;
 
-  /** Throws {@link IllegalArgumentException} for a field that is missing or holds no time. */
+  /**
+   * Throws {@link IllegalArgumentException} if a field is missing, or if the time field has another
+   * type.
+   */
   Probes(Schema schema, LookupSettings settings) {
     List<String> names = settings.keyFields.isEmpty() ? settings.keyColumns : settings.keyFields;
     if (names.size() != settings.keyColumns.size()) {
@@ -39,7 +42,7 @@ final class Probes implements Serializable {
     }
   }
 
-  /** Null if the key or the time is null, so that nothing can match. */
+  /** Returns null if a key field or the time is null, because such an element matches no row. */
   @Nullable Probe of(Row row, org.joda.time.Instant eventTime) {
     List<Object> key = new ArrayList<>();
     for (int field : keys) {

@@ -6,7 +6,10 @@ import io.qwp.client.table.scan.internal.position.TailPosition;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.KV;
 
-/** Joins the planned tail with all the ranges of its history, once they have been read. */
+/**
+ * Runs once all historical ranges of a continuous read are finished. It merges their final
+ * positions into the tail's position, so that the tail knows which rows have been delivered.
+ */
 final class AdoptHistoryFn extends ScanFn<KV<Integer, Iterable<TailState>>, TailState> {
   private static final long serialVersionUID = 1L;
 

@@ -6,11 +6,14 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.schemas.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A step of a continuous read, whose restriction is the position of a cursor. */
+/** A splittable {@code DoFn} of a continuous read. Its restriction is the position of a cursor. */
 abstract class CursorFn extends ScanFn<TailState, RowChunk> {
   private static final long serialVersionUID = 1L;
 
-  /** Outlives a checkpoint, with its running query and what it knows of time that has passed. */
+  /**
+   * Kept between calls, so that resuming after a checkpoint does not restart the running query or
+   * reset the cursor's timers.
+   */
   private transient @Nullable ScanCursor cursor;
 
   CursorFn(ReadSettings settings, Schema schema) {

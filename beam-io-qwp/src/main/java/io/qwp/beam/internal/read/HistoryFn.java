@@ -9,7 +9,10 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.values.TupleTag;
 
-/** Reads one range of a continuous read's history, and then tells the tail what it delivered. */
+/**
+ * Reads one historical range of a continuous read, and then emits its final position for {@link
+ * AdoptHistoryFn}.
+ */
 @DoFn.BoundedPerElement
 final class HistoryFn extends CursorFn {
   static final TupleTag<RowChunk> ROWS = new TupleTag<>("rows");
@@ -29,7 +32,7 @@ final class HistoryFn extends CursorFn {
       return;
     }
     ScanCursor cursor = resumeAt(position);
-    // Claiming nothing new finds a checkpoint before the cursor has moved past it.
+    // Claiming the current state again detects a checkpoint before the cursor moves past it.
     while (tracker.tryClaim(state)) {
       List<ScanStep> steps = cursor.poll();
       RowChunk chunk = session().read(steps, Long.MAX_VALUE);

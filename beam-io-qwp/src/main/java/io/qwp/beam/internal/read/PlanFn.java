@@ -8,7 +8,10 @@ import io.qwp.client.table.scan.internal.query.Scan;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.TupleTag;
 
-/** Cuts the stored rows into ranges, and says where a continuous read takes over from them. */
+/**
+ * Splits the stored rows into time ranges. For a continuous read it also emits the position from
+ * which the tail starts.
+ */
 final class PlanFn extends ScanFn<byte[], CountedRange> {
   static final TupleTag<CountedRange> RANGES = new TupleTag<>("ranges");
   static final TupleTag<TailState> HISTORY = new TupleTag<>("history");
@@ -16,7 +19,10 @@ final class PlanFn extends ScanFn<byte[], CountedRange> {
 
   private static final long serialVersionUID = 1L;
 
-  /** Beam does not tell how many workers there are. More of them get work by dynamic splitting. */
+  /**
+   * Beam does not say how many workers there are. Any further workers get their share through
+   * dynamic splitting.
+   */
   private static final int ASSUMED_READERS = 16;
 
   PlanFn(ReadSettings settings, Schema schema) {
@@ -26,7 +32,7 @@ final class PlanFn extends ScanFn<byte[], CountedRange> {
   @ProcessElement
   public void plan(ProcessContext context) {
     Scan scan = session().scan();
-    // Each range of a query may compute all of it again.
+    // A query gets one reader, because the server may have to run all of it for each range.
     int readers = scan.relation().kind() == Relation.Kind.STORED ? ASSUMED_READERS : 1;
     if (!settings.continuous) {
       new SplitPlanner(session().client(), scan, readers, settings.splits)

@@ -34,7 +34,7 @@ final class QueryFn<InputT, OutputT> extends ScanFn<InputT, OutputT> {
     this.fromRow = fromRow;
   }
 
-  /** The fields of an element that has a schema, and otherwise the element itself. */
+  /** Binds the fields of an element that has a schema, and otherwise the element itself. */
   static <T> SerializableFunction<T, List<?>> defaultParameters(PCollection<T> input) {
     ElementRows<T> rows = ElementRows.of(input);
     if (rows == null) {

@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import org.apache.beam.sdk.coders.AtomicCoder;
 
-/** Stores a range and the rows that it is thought to hold. */
+/** Encodes a time range and its estimated number of rows. */
 final class RangeCoder extends AtomicCoder<CountedRange> {
   private static final long serialVersionUID = 1L;
 

@@ -7,10 +7,11 @@ import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks a range of timestamps. The reader claims the span that its next rows come from. A claim
- * that reaches past the end is cut to it, so the reader must then look at the end and drop the rows
- * beyond it. The rows of one timestamp are never divided, as their order is not stable: claims may
- * overlap while the reader is among them.
+ * Tracks a range of timestamps. The reader claims the span that its next rows come from.
+ *
+ * <p>A claim that reaches past the end of the range is shortened, so the reader must check the end
+ * after each claim and drop the rows beyond it. The rows of one timestamp are never split, because
+ * their order is not stable. Consecutive claims overlap while the reader is inside such a group.
  */
 final class RangeTracker extends RestrictionTracker<CountedRange, TimeRange>
     implements RestrictionTracker.HasProgress {
@@ -44,7 +45,7 @@ final class RangeTracker extends RestrictionTracker<CountedRange, TimeRange>
         || (fractionOfRemainder > 0 && (next == Long.MIN_VALUE || end() == Long.MAX_VALUE))) {
       return null;
     }
-    // Doubles are too coarse to hold a timestamp, but will do for an offset.
+    // A double cannot hold a timestamp exactly, but it is precise enough for an offset.
     long offset = (long) (width(next, end()) * fractionOfRemainder);
     long at = next + (fractionOfRemainder > 0 ? Math.max(1, offset) : 0);
     if (at >= end() || at < next) {
@@ -77,7 +78,7 @@ final class RangeTracker extends RestrictionTracker<CountedRange, TimeRange>
     return Progress.from(done, rows - done);
   }
 
-  /** Takes the rows to be evenly spread. */
+  /** Estimates the fraction of the rows before this time, assuming that they are evenly spread. */
   private double shareBefore(long time) {
     long from = restriction.range().from();
     return time >= end() ? 1 : width(from, time) / width(from, end());

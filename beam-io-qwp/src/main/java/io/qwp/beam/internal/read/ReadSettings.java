@@ -27,7 +27,7 @@ public final class ReadSettings extends Settings {
   public @Nullable Schema schema;
   public boolean millisecondTimes;
 
-  /** The fields that later steps look at; empty for all. */
+  /** The fields that later steps access, from projection pushdown. Empty means all fields. */
   public List<String> usedFields = List.of();
 
   public List<String> filters = List.of();
@@ -38,7 +38,7 @@ public final class ReadSettings extends Settings {
   public boolean fromLatest;
   public TailSettings tail = TailSettings.DEFAULT;
 
-  /** Connects at its first query. */
+  /** Returns a client that connects when it runs its first query. */
   QwpQueryClient newClient() {
     return ScanClients.create(connection());
   }
@@ -58,7 +58,7 @@ public final class ReadSettings extends Settings {
         table, query, timestampColumn, filters, start, end, continuous, fromLatest, tail);
   }
 
-  /** The schema of the rows. Unless the user gave one, it asks the server. */
+  /** Returns the schema of the output rows. It queries the server unless the user gave a schema. */
   public Schema outputSchema() {
     return millisecondTimes ? SqlTimes.inMillis(exactSchema()) : exactSchema();
   }
@@ -73,8 +73,9 @@ public final class ReadSettings extends Settings {
   }
 
   /**
-   * The fields to fetch. A collection keeps its schema when a projection is pushed down, so the
-   * unused fields stay, as nulls, and those that cannot be null are still read.
+   * Returns the fields to fetch from the server. Projection pushdown cannot change a collection's
+   * schema, so unused fields remain and are set to null. Unused fields that are not nullable must
+   * still be fetched.
    */
   List<String> fetchedFields(Schema output) {
     return output.getFields().stream()

@@ -26,12 +26,18 @@ import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTagList;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a read: plan, spread the ranges over the workers, read chunks, emit their rows. */
+/**
+ * Builds the steps of a read. One step plans time ranges, the runner spreads those over its
+ * workers, each range is read in chunks, and a last step emits the rows of each chunk.
+ */
 public final class ReadSteps {
   private ReadSteps() {}
 
-  /** The coder of the elements, which knows their schema and how to make them from rows. */
-  @SuppressWarnings("unchecked") // T is Row where there is no class.
+  /**
+   * Returns the coder of the output elements, which also provides their schema and converts rows to
+   * them.
+   */
+  @SuppressWarnings("unchecked") // T is Row when no class is given.
   private static <T> SchemaCoder<T> outputCoder(
       Pipeline pipeline, ReadSettings settings, @Nullable Class<T> type) {
     settings.check();
@@ -124,8 +130,9 @@ public final class ReadSteps {
   }
 
   /**
-   * Waits for the whole history. The result keeps the earliest timestamp, or it would take the
-   * watermark to the end of time.
+   * Groups the tail with all of its historical ranges, which makes it wait until they are read. The
+   * group keeps the earliest timestamp, because the default would advance the watermark to the end
+   * of time.
    */
   private static PCollection<KV<Integer, Iterable<TailState>>> gather(
       PCollection<TailState> tail, PCollection<TailState> history) {

@@ -17,10 +17,11 @@ import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.Row;
 
 /**
- * Rows in time order, with their timestamps. Runners interrupt a splittable DoFn after so many
- * outputs, 100 on the direct runner, and each interruption costs a query. So it emits chunks.
+ * A batch of rows in time order, with their timestamps. Runners interrupt a splittable {@code DoFn}
+ * after a fixed number of outputs (100 on the direct runner), and each interruption costs a new
+ * query. Emitting chunks instead of rows makes interruptions rare.
  *
- * @param millis may be longer than {@code rows}
+ * @param millis the timestamp of each row; the array may be longer than {@code rows}
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record RowChunk(List<Row> rows, long[] millis) {
@@ -51,7 +52,7 @@ record RowChunk(List<Row> rows, long[] millis) {
     }
   }
 
-  /** Used only where a runner copies or stores a chunk. */
+  /** Encodes a chunk. A runner needs this only when it copies or stores one. */
   static final class ChunkCoder extends CustomCoder<RowChunk> {
     private static final long serialVersionUID = 1L;
 

@@ -17,7 +17,10 @@ import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the batches of a scan into rows of a schema, which outlive the batches. */
+/**
+ * Converts the batches of a scan to Beam rows. The rows are copies, so they stay valid after the
+ * batches are released.
+ */
 final class RowReader {
   private final Scan scan;
   private final RowAssembler assembler;
@@ -29,7 +32,7 @@ final class RowReader {
         new RowAssembler(schema, fetched, scan.columns(), scan.relation().toString(), lossy);
   }
 
-  /** Takes the rows whose timestamps are before {@code end}, and releases the steps. */
+  /** Converts the rows whose timestamps are before {@code end}, and releases the steps. */
   RowChunk read(List<ScanStep> steps, long end) {
     int capacity =
         steps.stream().flatMap(step -> step.runs().stream()).mapToInt(RowRun::size).sum();
@@ -57,7 +60,10 @@ final class RowReader {
     return new RowChunk(rows, millis);
   }
 
-  /** A row with no time gets Beam's earliest one. No time is beyond the global window. */
+  /**
+   * Converts a row's time to a Beam timestamp within the global window. A row without a time gets
+   * Beam's earliest timestamp.
+   */
   static long toMillis(@Nullable TimeColumn column, long time) {
     long earliest = BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis();
     if (column == null || time == Long.MIN_VALUE) {

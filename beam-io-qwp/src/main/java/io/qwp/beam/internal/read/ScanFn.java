@@ -5,7 +5,10 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.jspecify.annotations.Nullable;
 
-/** A DoFn that reads. It connects at its first element, and stays connected until teardown. */
+/**
+ * The base of the {@code DoFn}s that query the server. It connects at the first element, and stays
+ * connected until teardown.
+ */
 abstract class ScanFn<InputT, OutputT> extends DoFn<InputT, OutputT> {
   private static final long serialVersionUID = 1L;
 
@@ -23,7 +26,10 @@ abstract class ScanFn<InputT, OutputT> extends DoFn<InputT, OutputT> {
     return session(List.of());
   }
 
-  /** The first binds that it is given tell the server the types of the query's parameters. */
+  /**
+   * Returns the session, and opens it if necessary. The bind values of the first call tell the
+   * server the types of the query's parameters.
+   */
   final ScanSession session(List<Object> binds) {
     if (session == null) {
       session = new ScanSession(settings, schema, binds);
@@ -31,7 +37,7 @@ abstract class ScanFn<InputT, OutputT> extends DoFn<InputT, OutputT> {
     return session;
   }
 
-  /** A guess at the size of so many rows, by which a runner weighs its work. */
+  /** Estimates the size of this many rows. Runners use it to balance work. */
   final double bytesOf(double rows) {
     return rows * Long.BYTES * Math.max(1, schema.getFieldCount());
   }

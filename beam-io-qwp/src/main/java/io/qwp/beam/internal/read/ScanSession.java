@@ -77,7 +77,7 @@ final class ScanSession implements ScanListener, AutoCloseable {
     return ScanCursors.open(client, scan, tail, position, this);
   }
 
-  /** How many rows a tail last saw ahead of it. */
+  /** How many unread rows a continuous read found at its last poll. */
   long rowsAhead() {
     return rowsAhead;
   }
@@ -86,7 +86,7 @@ final class ScanSession implements ScanListener, AutoCloseable {
     return new RangeCursor(client, of, RangePosition.of(range), this);
   }
 
-  /** Takes the rows whose timestamps are before {@code end}, and releases the steps. */
+  /** Converts the rows whose timestamps are before {@code end}, and releases the steps. */
   RowChunk read(List<ScanStep> steps, long end) {
     RowChunk chunk = reader.read(steps, end);
     rowsRead.inc(chunk.rows().size());

@@ -14,12 +14,18 @@ import org.apache.beam.sdk.transforms.splittabledofn.ManualWatermarkEstimator;
 import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.WatermarkEstimators;
 
-/** Follows a table. Only rows that arrive late have a timestamp before its watermark. */
+/**
+ * Polls a table for new rows and advances the watermark. A row is behind the watermark only if it
+ * arrived later than the lateness allows.
+ */
 @DoFn.UnboundedPerElement
 final class TailFn extends CursorFn {
   private static final long serialVersionUID = 1L;
 
-  /** The runner stores the position whenever a call ends, so a large one makes a call last. */
+  /**
+   * The runner stores the position each time that a call returns. To bound that cost, a call lasts
+   * at least one millisecond for every so many bytes of position.
+   */
   private static final long STORED_BYTES_PER_MILLI = 10_000;
 
   TailFn(ReadSettings settings, Schema schema) {
@@ -53,7 +59,7 @@ final class TailFn extends CursorFn {
     ScanCursor cursor = resumeAt(position);
     TimeColumn time = session.scan().followedTime();
     long end = settings.timeRange(time).to();
-    // Claiming nothing new finds a checkpoint before the cursor has moved past it.
+    // Claiming the current state again detects a checkpoint before the cursor moves past it.
     while (tracker.tryClaim(state) && state.position() != null) {
       Duration delay = cursor.delay();
       if (!delay.isZero()
@@ -80,7 +86,7 @@ final class TailFn extends CursorFn {
     return ProcessContinuation.stop();
   }
 
-  /** How long a call should go on, rather than end and be resumed. */
+  /** The minimum time that a call should keep polling before it returns and asks to be resumed. */
   private static Duration shortestCall(Position position) {
     long bytes = position instanceof TailPosition tail ? tail.storedBytes() : 0;
     return Duration.ofMillis(bytes / STORED_BYTES_PER_MILLI);

@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The restriction of a continuous read.
  *
- * @param position null once the rest has been handed to another restriction, or there is no rest
- * @param rowsAhead the backlog when the reader last looked
+ * @param position where reading continues; null if the read has ended, or if a split has moved the
+ *     remaining work to another restriction
+ * @param rowsAhead the backlog at the last poll
  */
 record TailState(@Nullable Position position, long rowsAhead) {
   static final TailState DONE = new TailState(null, 0);
 
-  /** Stores the state. */
+  /** Encodes the state for checkpoints. */
   static final class StateCoder extends AtomicCoder<TailState> {
     private static final long serialVersionUID = 1L;
 

@@ -4,7 +4,10 @@ import org.apache.beam.sdk.transforms.splittabledofn.RestrictionTracker;
 import org.apache.beam.sdk.transforms.splittabledofn.SplitResult;
 import org.jspecify.annotations.Nullable;
 
-/** Tracks a continuous read, which can be suspended after any claim, but not divided. */
+/**
+ * Tracks a continuous read. The read can be checkpointed after any claim, but cannot be split
+ * between workers.
+ */
 final class TailTracker extends RestrictionTracker<TailState, TailState>
     implements RestrictionTracker.HasProgress {
   private final boolean endless;
@@ -15,7 +18,7 @@ final class TailTracker extends RestrictionTracker<TailState, TailState>
     this.endless = state.position() != null && state.position().isEndless();
   }
 
-  /** Claims all that lies before the given state. */
+  /** Claims all rows before the given position. */
   @Override
   public boolean tryClaim(TailState next) {
     if (state.position() == null) {

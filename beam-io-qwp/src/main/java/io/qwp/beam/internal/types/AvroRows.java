@@ -48,13 +48,13 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns Avro records into rows. Beam's own conversion makes plain numbers of most of Avro's times,
- * and forgets a decimal's digits.
+ * Converts Avro records to rows. Beam's own conversion is not used, because it turns most of Avro's
+ * time types into plain numbers and drops a decimal's precision and scale.
  */
 final class AvroRows<T> implements SerializableFunction<T, Row> {
   private static final long serialVersionUID = 1L;
 
-  /** Knows the classes that generated code has for logical types. */
+  /** Converts the classes that Avro's generated code uses for logical types. */
   private static final GenericData CONVERSIONS = new GenericData();
 
   static {
@@ -64,7 +64,7 @@ final class AvroRows<T> implements SerializableFunction<T, Row> {
   private final String avroSchema;
   private transient volatile @Nullable Mapping mapping;
 
-  /** A field's type, and the conversion of values that are not null. */
+  /** The Beam type of a field, and the function that converts its non-null values. */
   private record Mapping(FieldType type, UnaryOperator<Object> convert) {
     @Nullable Object toField(@Nullable Object value) {
       return value == null ? null : convert.apply(value);
@@ -101,7 +101,8 @@ final class AvroRows<T> implements SerializableFunction<T, Row> {
     } else if (SpecificRecord.class.isAssignableFrom(type)) {
       return new SpecificData(type.getClassLoader()).getSchema(type);
     } else if (coder instanceof SchemaCoder<?> beam) {
-      // Such a coder shows its Avro schema only in the records that it makes.
+      // This coder does not expose its Avro schema, so take it from a record that the coder
+      // makes.
       Row sample = (Row) sample(FieldType.row(beam.getSchema()));
       return ((GenericRecord) beam.getFromRowFunction().apply(sample)).getSchema();
     }
@@ -253,7 +254,10 @@ final class AvroRows<T> implements SerializableFunction<T, Row> {
     return Instant.EPOCH.plus(sinceEpoch, unit);
   }
 
-  /** A record holds a time as a number, or as whatever class its reader converted that to. */
+  /**
+   * Maps a time field. A record holds a time either as a number or as the class that its reader
+   * converted the number to.
+   */
   private static <V> Mapping ofTime(
       org.apache.avro.Schema schema, LogicalType<V, ?> type, LongFunction<V> fromNumber) {
     return new Mapping(

@@ -33,7 +33,10 @@ final class Documents {
     return (row, field, value) -> row.putDocument(field, requireNonNull(toJava(type, value)));
   }
 
-  /** Throws {@link IllegalArgumentException} if the text is not JSON of the type's shape. */
+  /**
+   * Parses JSON text as a value of the type. Throws {@link IllegalArgumentException} if the text is
+   * not JSON or has another structure.
+   */
   static Object parse(FieldType type, String text) {
     Object value;
     try {
@@ -89,7 +92,7 @@ final class Documents {
       case INT16 -> number(json).shortValueExact();
       case INT32 -> number(json).intValueExact();
       case INT64 -> number(json).longValueExact();
-      // NaN and infinity are stored by name.
+      // NaN and the infinities are stored as strings.
       case FLOAT -> Float.valueOf(json.toString());
       case DOUBLE -> Double.valueOf(json.toString());
       case DECIMAL -> number(json);
@@ -121,7 +124,7 @@ final class Documents {
     };
   }
 
-  /** A key that is not text is stored as its own JSON. */
+  /** Parses a map key. A key that is not a string is stored as its JSON text. */
   private static @Nullable Object keyFromJson(FieldType type, String key) {
     TypeName name = type.getTypeName();
     boolean isText =

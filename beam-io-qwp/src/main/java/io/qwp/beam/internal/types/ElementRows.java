@@ -8,12 +8,15 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** How the elements of a collection are seen as rows. */
+/** The schema of a collection's elements, and the function that converts an element to a row. */
 public record ElementRows<T>(Schema schema, SerializableFunction<T, Row> toRow) {
-  /** Avro is an optional dependency, so its classes are known by name until one is met. */
+  /**
+   * Avro is an optional dependency, so its classes are identified by name and loaded only when an
+   * Avro record is found.
+   */
   private static final String AVRO_RECORD = "org.apache.avro.generic.GenericRecord";
 
-  /** Null if the elements have no schema, and are neither Java records nor Avro records. */
+  /** Returns null if the elements have no schema and are neither Java records nor Avro records. */
   public static <T> @Nullable ElementRows<T> of(PCollection<T> elements) {
     Class<? super T> type = elements.getCoder().getEncodedTypeDescriptor().getRawType();
     if (isAvro(type)) {

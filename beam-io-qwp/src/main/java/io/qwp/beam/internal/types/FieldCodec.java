@@ -17,8 +17,8 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs the values of one field. It switches on the form, since a call through an interface would
- * cost as much as the value.
+ * Encodes and decodes the values of one field. It uses a switch instead of a class for each type,
+ * because a virtual call would cost as much as encoding the value.
  */
 record FieldCodec(
     Form form, @Nullable TimeType time, @Nullable Coder<Object> coder, @Nullable RowCodec nested) {

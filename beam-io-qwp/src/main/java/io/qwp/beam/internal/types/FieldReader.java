@@ -23,14 +23,15 @@ import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column's values as those of a Beam field. */
+/** Converts the values of a result column to the values of a Beam field. */
 public interface FieldReader {
 
   /** Reads a value that is not NULL. */
   Object read(ColumnView column, int row);
 
   /**
-   * The schema that holds every value of the scan. Text stands in where Beam has no portable type.
+   * Returns a schema that can hold every value of the scan. Columns that have no portable Beam type
+   * become strings.
    */
   static Schema schemaOf(Scan scan) {
     String designated =
@@ -54,7 +55,7 @@ public interface FieldReader {
     return reader;
   }
 
-  /** The field type that holds every value of a column. */
+  /** Returns the field type that can hold every value of a column type. */
   static FieldType typeOf(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> FieldType.BOOLEAN;
@@ -153,7 +154,10 @@ public interface FieldReader {
     };
   }
 
-  /** ISO 8601 with all the digits of the column's unit, so that the texts sort as the times do. */
+  /**
+   * Formats times as ISO 8601 with a fixed number of digits, so that the strings sort in time
+   * order.
+   */
   private static FieldReader timeTexts(int digits) {
     DateTimeFormatter format =
         new DateTimeFormatterBuilder().appendInstant(digits).toFormatter(Locale.ROOT);

@@ -14,18 +14,19 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a Beam field is written: the column that it gets in a new table, and the call for a value.
+ * How a Beam field is written: the type of its column in a new table, and the function that writes
+ * a value.
  */
 record FieldWriter(ColumnType newColumn, Putter putter) {
   /** For Beam's DECIMAL, which declares neither precision nor scale. */
   private static final ColumnType ANY_DECIMAL = ColumnType.decimal(38, 18);
 
-  /** Puts a value that is not null. */
+  /** Writes a non-null value. */
   interface Putter {
     void put(RowWriter row, int field, Object value);
   }
 
-  /** Null if QuestDB has no type for the field. */
+  /** Returns null if QuestDB has no column type for the field. */
   static @Nullable FieldWriter of(FieldType type) {
     TimeType time = TimeType.of(type);
     if (time != null) {

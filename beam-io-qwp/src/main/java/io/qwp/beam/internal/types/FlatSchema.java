@@ -9,15 +9,15 @@ import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.schemas.logicaltypes.SqlTypes;
 
-/** A Beam schema as the flat columns of a table. Thread-safe. */
+/** Maps a Beam schema, which may have nested rows, to the flat columns of a table. Thread-safe. */
 public final class FlatSchema {
   private final FlatFields fields;
   private final Node[] nodes;
 
-  /** A field: a column, or a nested row. */
+  /** A field of the schema, which is either a single column or a nested row. */
   sealed interface Node {}
 
-  /** A field with the flat field of this position. */
+  /** A field that is stored in one column. The position is its index among the flat fields. */
   record Leaf(int position, FieldCodec codec, FieldWriter.Putter putter) implements Node {}
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
@@ -28,7 +28,10 @@ public final class FlatSchema {
     this.nodes = nodes;
   }
 
-  /** Throws one {@link IllegalArgumentException} for all the fields that cannot be stored. */
+  /**
+   * Flattens a schema. Throws one {@link IllegalArgumentException} that lists every field that
+   * cannot be stored.
+   */
   public static FlatSchema of(Schema schema) {
     FlatFields.Builder builder = FlatFields.builder();
     Node[] nodes = add(schema, builder);
@@ -43,7 +46,10 @@ public final class FlatSchema {
     return nodes[field];
   }
 
-  /** Puts a row that a {@link RowCodec} has packed, with no objects for the common types. */
+  /**
+   * Writes a row that a {@link RowCodec} has encoded. Values of the common types are copied without
+   * creating objects.
+   */
   public void copy(ByteReader in, RowWriter out) {
     copy(nodes, in, out);
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class NestedLists {
   private NestedLists() {}
 
-  /** How deep the type nests collections around DOUBLE; 0 for any other type. */
+  /** Returns how many levels of collections enclose a DOUBLE, or 0 for any other type. */
   public static int dimensions(FieldType type) {
     int dimensions = 0;
     for (FieldType inner = type; inner.getTypeName() != TypeName.DOUBLE; dimensions++) {
@@ -41,7 +41,10 @@ public final class NestedLists {
     new ListWriter().put(listOf(nested), dimensions, field, row);
   }
 
-  /** QuestDB's NULL element is a NaN, and stays one where the elements cannot be null. */
+  /**
+   * Converts an array to nested lists. QuestDB stores a NULL element as NaN, which becomes null if
+   * {@code nullElements} is set and otherwise stays NaN.
+   */
   public static List<@Nullable Object> of(DoubleArray array, boolean nullElements) {
     return slice(array, 0, 0, array.values().length, nullElements);
   }
@@ -62,7 +65,7 @@ public final class NestedLists {
     return items;
   }
 
-  /** Beam's ARRAY is a list or another collection, and its ITERABLE need not even be that. */
+  /** Beam's ARRAY can be any collection, and its ITERABLE need not be a collection at all. */
   private static List<?> listOf(Object items) {
     if (items instanceof List<?> list && items instanceof RandomAccess) {
       return list;

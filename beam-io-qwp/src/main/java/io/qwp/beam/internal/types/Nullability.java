@@ -3,8 +3,8 @@ package io.qwp.beam.internal.types;
 import org.apache.beam.sdk.schemas.Schema.FieldType;
 
 /**
- * Stands in for {@code FieldType.getNullable()}, whose return type differs between the supported
- * releases of Beam, so that a call to it links against only some of them.
+ * Replaces {@code FieldType.getNullable()}. That method's return type differs between the supported
+ * Beam releases, so a compiled call to it would not link against all of them.
  */
 public final class Nullability {
   private Nullability() {}

@@ -6,8 +6,10 @@ import io.qwp.client.table.write.RowWriter;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Packs a string: twice its length, then its UTF-8. One with half a surrogate pair has an odd
- * header and travels as UTF-16, so that it meets the writer's value check.
+ * Encodes a string as a header and its UTF-8 bytes, where the header is twice the number of bytes.
+ *
+ * <p>A string with an unpaired surrogate has no UTF-8 form. It is encoded as UTF-16 with an odd
+ * header, so that it reaches the writer unchanged and is reported as a bad row there.
  */
 public final class PackedText {
   private PackedText() {}
@@ -15,7 +17,7 @@ public final class PackedText {
   public static void write(String text, ByteWriter out) {
     int start = out.size();
     try {
-      // Most text is ASCII, and then needs no pass to measure it.
+      // Assume ASCII, which is common and has as many bytes as characters.
       out.writeVarint(2L * text.length());
       int bytes = out.writeUtf8(text);
       if (bytes != text.length()) {

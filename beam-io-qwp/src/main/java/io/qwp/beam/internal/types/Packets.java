@@ -4,10 +4,11 @@ import io.qwp.client.internal.bytes.ByteReader;
 import io.qwp.client.internal.bytes.ByteWriter;
 
 /**
- * Frames the byte arrays in which rows travel between steps. A runner may keep them in its state.
+ * Writes and checks the version header of a packet, which is a byte array of rows that travels
+ * between steps. Runners may store packets in checkpoints, so older versions must stay readable.
  */
 public final class Packets {
-  /** Version 2 adds event times and nested rows, and changes nothing that version 1 can hold. */
+  /** Version 2 adds event times and nested rows. It encodes everything else as version 1 did. */
   private static final int VERSION = 2;
 
   private Packets() {}
@@ -16,7 +17,7 @@ public final class Packets {
     return restart(new ByteWriter());
   }
 
-  /** Starts a packet in the memory of an earlier one. */
+  /** Starts a packet that reuses the buffer of an earlier one. */
   public static ByteWriter restart(ByteWriter out) {
     out.clear();
     out.writeByte(VERSION);

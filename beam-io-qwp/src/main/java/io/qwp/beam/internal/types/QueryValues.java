@@ -5,11 +5,14 @@ import org.apache.beam.sdk.schemas.logicaltypes.EnumerationType;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** A row's values as the client takes them in a query. */
+/** Converts the values of a row to bind values for a query. */
 public final class QueryValues {
   private QueryValues() {}
 
-  /** Every time is an {@link java.time.Instant}, and an enumeration's value is its name. */
+  /**
+   * Returns a field's value, with any time as an {@link java.time.Instant} and an enumeration value
+   * as its name.
+   */
   public static @Nullable Object of(Row row, int field) {
     Object value = row.getValue(field);
     FieldType type = row.getSchema().getField(field).getType();

@@ -41,7 +41,7 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between Java records and rows. Beam infers no schema for a record. */
+/** Converts between Java records and rows, because Beam does not infer schemas for records. */
 public final class RecordRows<T> implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -69,7 +69,10 @@ public final class RecordRows<T> implements Serializable {
   private final Class<T> type;
   private transient volatile @Nullable Mapping mapping;
 
-  /** A field's type, and the conversions of values that are not null. */
+  /**
+   * The Beam type of a record component, and the functions that convert its non-null values in both
+   * directions.
+   */
   private record Mapping(FieldType type, UnaryOperator<Object> in, UnaryOperator<Object> out) {
     @Nullable Object toField(@Nullable Object value) {
       return value == null ? null : in.apply(value);
@@ -84,7 +87,10 @@ public final class RecordRows<T> implements Serializable {
     this.type = type;
   }
 
-  /** Throws {@link IllegalArgumentException} for a component that no field can hold. */
+  /**
+   * Returns a schema coder for the record. Throws {@link IllegalArgumentException} if a component
+   * has a type that no Beam field can hold.
+   */
   public static <T> SchemaCoder<T> coderOf(Class<T> type) {
     RecordRows<T> records = new RecordRows<>(type);
     return SchemaCoder.of(

@@ -18,14 +18,17 @@ import org.apache.beam.sdk.schemas.Schema.Field;
 import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows of a schema from the columns of a result, nested rows from those of their leaves. */
+/**
+ * Builds Beam rows from the columns of a query result. A nested row is rebuilt from the columns of
+ * its leaf fields.
+ */
 public final class RowAssembler {
   private final Schema schema;
   private final List<Column> columns;
   private final String source;
   private final boolean cutsTimes;
 
-  /** Null for a field that is not fetched. */
+  /** The reader of each field, or null if the field is not fetched. */
   private final @Nullable Value[] values;
 
   private interface Value {
@@ -33,11 +36,11 @@ public final class RowAssembler {
   }
 
   /**
-   * Throws {@link IllegalArgumentException} if a field cannot hold its column.
+   * Throws {@link IllegalArgumentException} if a field cannot hold the values of its column.
    *
    * @param fetched the fields to fill; the others stay null
-   * @param columns starts with the {@linkplain #columnsFor columns for them}
-   * @param source names what is read, for messages
+   * @param columns the result's columns, which start with those that {@link #columnsFor} names
+   * @param source the table or query, for error messages
    */
   public RowAssembler(
       Schema schema,
@@ -98,7 +101,10 @@ public final class RowAssembler {
     return Row.withSchema(schema).attachValues(fields);
   }
 
-  /** A plain field may have any name that a query gives, though no table could have it. */
+  /**
+   * A field that is not nested skips the name checks, because a query can return names that are
+   * illegal in a table.
+   */
   private static List<String> columnsFor(Field field) {
     return isNested(field)
         ? flatten(field).fields().columns().stream().map(Column::name).toList()

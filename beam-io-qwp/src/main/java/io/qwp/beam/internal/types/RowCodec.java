@@ -6,8 +6,8 @@ import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.values.Row;
 
 /**
- * Packs rows for the way between two steps of one transform. The common types bypass Beam's coders,
- * which cost more for a row than all the rest of a write or a read. Thread-safe.
+ * Encodes rows that pass between two steps of one transform. The common types bypass Beam's coders,
+ * which would cost more for each row than the rest of a write or a read. Thread-safe.
  */
 public final class RowCodec {
   private final Schema schema;

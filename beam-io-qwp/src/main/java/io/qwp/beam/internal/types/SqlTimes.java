@@ -9,14 +9,20 @@ import org.apache.beam.sdk.schemas.Schema.FieldType;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.PCollection;
 
-/** Beam SQL computes in milliseconds, and fails at the first finer time with no way out. */
+/**
+ * Helps reads that feed Beam SQL. Beam SQL computes in milliseconds, and its own error for a more
+ * precise time does not say what to do.
+ */
 public final class SqlTimes {
-  /** Beam SQL is an optional dependency, so its steps are known by their package. */
+  /** Beam SQL is an optional dependency, so its steps are identified by their package name. */
   private static final String SQL_PACKAGE = "org.apache.beam.sdk.extensions.sql.";
 
   private SqlTimes() {}
 
-  /** The schema with DATETIME in place of each finer time. */
+  /**
+   * Returns the schema with DATETIME in place of every time type that is more precise than a
+   * millisecond.
+   */
   public static Schema inMillis(Schema schema) {
     return schema.getFields().stream()
         .map(
@@ -28,7 +34,10 @@ public final class SqlTimes {
         .collect(Schema.toSchema());
   }
 
-  /** Throws {@link IllegalArgumentException} if Beam SQL uses a finer time of these rows. */
+  /**
+   * Throws {@link IllegalArgumentException} if a Beam SQL step accesses a field of these rows that
+   * is more precise than a millisecond.
+   */
   public static void check(PCollection<?> rows) {
     rows.getPipeline()
         .traverseTopologically(

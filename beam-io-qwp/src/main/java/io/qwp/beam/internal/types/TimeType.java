@@ -17,7 +17,8 @@ import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of Beam's many types for a point in time, seen as an {@link Instant}. Local times are UTC.
+ * Converts between one of Beam's many time types and {@link Instant}. Local dates and times are
+ * taken to be in UTC.
  */
 public record TimeType(
     Duration resolution,
@@ -49,7 +50,7 @@ public record TimeType(
           value -> ((LocalDateTime) value).toInstant(ZoneOffset.UTC),
           time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC));
 
-  /** Null for any other type. */
+  /** Returns null if the type is not a time. */
   public static @Nullable TimeType of(FieldType type) {
     LogicalType<?, ?> logical = type.getLogicalType();
     if (type.getTypeName() == TypeName.DATETIME) {
@@ -72,7 +73,7 @@ public record TimeType(
     return new TimeType(resolution, column, value -> (Instant) value, time -> time);
   }
 
-  /** The latest time, up to the given one, that the type can hold. */
+  /** Truncates a time to the precision of this type. */
   public Instant floor(Instant time) {
     long seconds = resolution.getSeconds();
     return seconds > 0

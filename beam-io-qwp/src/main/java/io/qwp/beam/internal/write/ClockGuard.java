@@ -14,8 +14,9 @@ import org.apache.beam.sdk.schemas.Schema.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses the worker's clock for rows that seem to have a time as text or as a number, as those
- * from CSV, JSON and YAML do. Only a worker can tell, since it depends on the element's event time.
+ * Fails a write that would use the worker's clock although the rows appear to have a time as text
+ * or as a number, as rows from CSV, JSON and YAML do. The check runs on the workers, because the
+ * clock is used only for elements that have no event time.
  */
 final class ClockGuard {
   private static final Pattern TIME_NAME =
@@ -32,7 +33,7 @@ final class ClockGuard {
     this.suspect = suspect;
   }
 
-  /** Null if there is nothing to guard against. */
+  /** Returns null if no field could be an overlooked time. */
   static @Nullable ClockGuard of(WritePlan plan) {
     return plan.schema().getFields().stream()
         .filter(field -> TIME_NAME.matcher(field.getName()).matches())
@@ -43,9 +44,9 @@ final class ClockGuard {
   }
 
   /**
-   * Call it for a row with no event time, before its table is created.
+   * Checks a row that has no event time. Call it before the row's table is created.
    *
-   * @param chosen the row's table, or null for the default one
+   * @param chosen the row's table, or null for the default table
    */
   void check(@Nullable String chosen) {
     String table = chosen != null ? chosen : settings.table;
@@ -61,7 +62,7 @@ final class ClockGuard {
     }
   }
 
-  /** The writer makes a bad row of any other name. */
+  /** An illegal table name is left to the writer, which reports the row as bad. */
   private static boolean isLegal(String table) {
     try {
       Names.checkTable(table);

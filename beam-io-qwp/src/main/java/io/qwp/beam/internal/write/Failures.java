@@ -12,7 +12,7 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptor;
 
-/** The rows that describe what a write could not store. */
+/** The schema of failed rows, and their conversion to Beam's {@code BadRecord}. */
 public final class Failures {
   public static final String FAILED_ROW = "failed_row";
   public static final String ERROR_MESSAGE = "error_message";

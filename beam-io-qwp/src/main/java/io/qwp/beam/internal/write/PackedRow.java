@@ -11,11 +11,11 @@ import org.apache.beam.sdk.values.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor over the rows of a packet. A row comes with all that is decided before the write, and so
- * is the same in each attempt: its id, the worker's clock, its event time and its table.
+ * A cursor over the rows of a packet. Besides its values, each row carries everything that must be
+ * the same when the write is retried: its id, the worker's clock, its event time and its table.
  */
 final class PackedRow {
-  /** Stands for no event time. */
+  /** The value that means that a row has no event time. */
   static final long NO_TIME = Long.MIN_VALUE;
 
   private static final int HAS_TABLE = 1;
@@ -29,7 +29,7 @@ final class PackedRow {
   private int offset;
   private int length;
 
-  /** Starts before the first row. */
+  /** Creates a cursor that is positioned before the first row. */
   PackedRow(byte[] packet) {
     this.packet = Packets.open(packet);
   }
@@ -85,7 +85,7 @@ final class PackedRow {
     return clockMicros;
   }
 
-  /** The time for a row whose fields give none. */
+  /** The designated timestamp to use if no field of the row provides one. */
   long rowMicros() {
     return rowMicros;
   }
@@ -97,7 +97,7 @@ final class PackedRow {
     return checksum.getValue() * (2L * Objects.hashCode(table) + 1);
   }
 
-  /** Null for the default table. */
+  /** The row's table, or null for the default table. */
   @Nullable String table() {
     return table;
   }

@@ -8,11 +8,11 @@ import io.qwp.client.table.write.RowWriter;
 import java.util.List;
 import org.apache.beam.sdk.schemas.Schema;
 
-/** Hands a packed row's fields to the client. */
+/** Passes the fields of a packed row to the client's row writer. */
 final class PackedRowSerializer implements RowSerializer<PackedRow> {
   private static final long serialVersionUID = 1L;
 
-  /** Each worker builds its own serializer, so none is ever sent. */
+  /** Transient because each worker builds its own serializer, so it is never serialized. */
   private final transient FlatSchema schema;
 
   PackedRowSerializer(Schema schema) {

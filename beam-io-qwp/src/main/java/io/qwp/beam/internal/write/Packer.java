@@ -29,8 +29,8 @@ final class Packer<T> implements Serializable {
   private static final long LATEST_MILLIS = GlobalWindow.INSTANCE.maxTimestamp().getMillis();
 
   /**
-   * The direct runner serializes and deserializes a {@code DoFn} for every bundle. That costs
-   * little for a byte array, and more than writing a small bundle for the plan's many objects.
+   * The direct runner serializes and deserializes a {@code DoFn} for every bundle. For the plan's
+   * many objects that would take longer than writing a small bundle, so the plan is kept as bytes.
    */
   private final byte[] serializedPlan;
 

@@ -4,7 +4,10 @@ import org.apache.beam.sdk.options.Default;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 
-/** Options of Flink and Dataflow. Beam matches options by name, so this needs neither runner. */
+/**
+ * The Flink and Dataflow options that a write reads. Beam matches options by name, so this
+ * interface needs neither runner on the class path.
+ */
 public interface RunnerOptions extends PipelineOptions {
   @Default.Long(-1)
   Long getCheckpointingInterval();

@@ -4,23 +4,29 @@ import java.util.Set;
 import org.apache.beam.sdk.options.PipelineOptions;
 
 /**
- * How the ids and times of an unbounded write stay the same when a runner writes rows again. Only
- * then does the table's deduplication find them.
+ * How an unbounded write keeps each row's id and time unchanged when the runner writes the row
+ * again. The table's deduplication recognizes a repeated row only if both are unchanged.
  */
 enum StableStamps {
   NOT_NEEDED,
-  /** The runner never goes back behind a shuffle. */
+  /** By a shuffle, on runners that store shuffled data durably and never recompute it. */
   BY_SHUFFLE,
-  /** By {@code @RequiresStableInput}: rows are written once a checkpoint holds them. */
+  /** By {@code @RequiresStableInput}, which delays rows until a checkpoint holds them. */
   BY_CHECKPOINT;
 
   private static final Set<String> DURABLE_SHUFFLE =
       Set.of("DirectRunner", "DataflowRunner", "TestDataflowRunner");
 
-  /** These only pass the pipeline on, to a runner that rejects it if it lacks stable input. */
+  /**
+   * These runners only forward the pipeline. The runner that receives it rejects it if it does not
+   * support stable input.
+   */
   private static final Set<String> PORTABLE = Set.of("NotRunnableRunner", "PortableRunner");
 
-  /** Throws {@link IllegalArgumentException} if the runner would store rows twice. */
+  /**
+   * Chooses the method for the runner. Throws {@link IllegalArgumentException} if the runner could
+   * store rows twice.
+   */
   static StableStamps of(WritePlan plan, PipelineOptions options) {
     String runner = options.getRunner().getSimpleName();
     boolean checkpoints = options.as(RunnerOptions.class).getCheckpointingInterval() > 0;
@@ -47,7 +53,10 @@ enum StableStamps {
         "If it supports @RequiresStableInput, say so with withRequiresStableInput()");
   }
 
-  /** Workers check this again, since another SDK builds the write without the runner's options. */
+  /**
+   * Rejects Flink's stable-input drain. Workers repeat this check, because a write that is built
+   * for another SDK does not see the runner's options.
+   */
   static void checkDrain(WritePlan plan, PipelineOptions options) {
     if (plan.dependsOnStamps() && options.as(RunnerOptions.class).getEnableStableInputDrain()) {
       throw refusal(

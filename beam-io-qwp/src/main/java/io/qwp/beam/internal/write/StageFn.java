@@ -17,7 +17,7 @@ import org.apache.beam.sdk.values.KV;
  * those of all small bundles together, which saves a commit for each of them.
  */
 abstract class StageFn<T> extends DoFn<T, KV<String, byte[]>> {
-  /** Small, because all receipts go to one worker. */
+  /** The size below which a bundle is small. It is low because all receipts go to one worker. */
   static final int SMALL_BUNDLE_BYTES = 4 << 10;
 
   private static final long serialVersionUID = 1L;

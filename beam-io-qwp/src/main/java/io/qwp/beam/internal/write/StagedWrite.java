@@ -24,8 +24,8 @@ import org.apache.beam.sdk.values.WindowingStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded write that is exact on every runner. Bundles write to staging tables, and one last step
- * moves the rows of the attempts that the runner kept. Only the receipts are shuffled.
+ * A bounded write that stores each row once on every runner. Bundles write to staging tables, and a
+ * last step moves the rows of the attempts that the runner kept. Only the receipts are shuffled.
  */
 final class StagedWrite<T> extends PTransform<PCollection<T>, PCollectionTuple> {
   private static final long serialVersionUID = 1L;
@@ -34,13 +34,19 @@ final class StagedWrite<T> extends PTransform<PCollection<T>, PCollectionTuple> 
   private final Packer<T> packer;
   private final Run run = new Run();
 
-  /** Tells one run of the pipeline from another. It is fixed before any step can be repeated. */
+  /**
+   * Identifies one run of the pipeline. The identity is chosen before any step runs, so all
+   * attempts of a step agree on it.
+   */
   static final class Run implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private StagingArea area = StagingArea.create();
 
-    /** Dataflow launches a template many times, and gives its workers the id of each job. */
+    /**
+     * Returns the run's staging area. A Dataflow template is built once and launched many times, so
+     * the job id is mixed in where there is one.
+     */
     StagingArea area(PipelineOptions options) {
       String job = options.as(RunnerOptions.class).getJobId();
       return job == null ? area : area.forLaunch(job);
@@ -52,7 +58,10 @@ final class StagedWrite<T> extends PTransform<PCollection<T>, PCollectionTuple> 
     this.packer = packer;
   }
 
-  /** Beam calls this each time that the pipeline is run, before it copies the steps to workers. */
+  /**
+   * Starts a new run. Beam calls this each time that the pipeline is run, before it sends the steps
+   * to the workers.
+   */
   @Override
   public void validate(@Nullable PipelineOptions options) {
     run.area = StagingArea.create();
@@ -76,9 +85,8 @@ final class StagedWrite<T> extends PTransform<PCollection<T>, PCollectionTuple> 
         staged.get(tag).setCoder(KvCoder.of(StringUtf8Coder.of(), ByteArrayCoder.of()));
     PCollection<Long> stored =
         (global ? receipts : receipts.apply(Window.into(new GlobalWindows())))
-            // One pane with all receipts, whatever the input's trigger. Its earliest timestamp
-            // holds
-            // the watermark for the counts, which keep the timestamps of their bundles.
+            // Collect all receipts in one pane, whatever the input's trigger. The pane's earliest
+            // timestamp holds the watermark for the counts, which keep their own timestamps.
             .setWindowingStrategyInternal(
                 WindowingStrategy.globalDefault().withTimestampCombiner(TimestampCombiner.EARLIEST))
             .apply(GroupByKey.create())

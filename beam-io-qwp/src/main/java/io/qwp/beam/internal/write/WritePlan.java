@@ -10,10 +10,13 @@ import io.qwp.client.table.write.internal.spec.WriteSpec;
 import java.io.Serializable;
 import org.apache.beam.sdk.schemas.Schema;
 
-/** A write's settings with what is known of its input, and what follows for its guarantee. */
+/**
+ * The settings of a write together with the schema and boundedness of its input. These decide how
+ * the write achieves its delivery guarantee.
+ */
 record WritePlan(WriteSettings settings, Schema schema, boolean bounded) implements Serializable {
 
-  /** Throws {@link IllegalArgumentException} for settings that do not suit the rows. */
+  /** Throws {@link IllegalArgumentException} if the settings do not fit the schema. */
   void check() {
     toSpec(bad -> {}).checkTimestamp();
   }
@@ -31,12 +34,18 @@ record WritePlan(WriteSettings settings, Schema schema, boolean bounded) impleme
     return bounded && settings.exactlyOnce && (!hasOwnIdentity() || hasDeadLetters());
   }
 
-  /** Whether a row or a dead letter is stored once only if it keeps its id and its time. */
+  /**
+   * Whether deduplication relies on a repeated row or dead letter having the same generated id and
+   * time.
+   */
   boolean dependsOnStamps() {
     return settings.exactlyOnce && (!hasOwnIdentity() || hasDeadLetters() || needsFixedClock());
   }
 
-  /** Rows that bring an id and no time are the same rows only at the same time. */
+  /**
+   * Whether the rows bring their own ids but may get their time from the clock. The table
+   * deduplicates on both, so every attempt must use the same clock value.
+   */
   boolean needsFixedClock() {
     return settings.primaryKey.isEmpty()
         && hasOwnIds()
@@ -44,15 +53,18 @@ record WritePlan(WriteSettings settings, Schema schema, boolean bounded) impleme
   }
 
   /**
-   * Whether a checkpoint of the first release can hold rows of this write that are not yet written.
-   * A step without stable input would drop them at a restore.
+   * Whether a checkpoint of the first release can hold unwritten rows of this write. If so, the
+   * write must keep requiring stable input, or a restore would drop those rows.
    */
   boolean mayHaveCheckpointedRows() {
     return settings.exactlyOnce
         && (settings.primaryKey.isEmpty() || !settings.lossyValues.isEmpty());
   }
 
-  /** Whether the rows get their event time or the clock, unless an existing table names a field. */
+  /**
+   * Whether no field provides the designated timestamp, so that rows get their event time or the
+   * clock. An existing table can still select a field by its name.
+   */
   boolean hasNoTimeField() {
     return toSpec(bad -> {}).shape().time().source() == TimeChoice.Source.CLOCK;
   }

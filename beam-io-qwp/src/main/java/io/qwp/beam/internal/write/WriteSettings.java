@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class WriteSettings extends Settings {
   private static final long serialVersionUID = 1L;
 
-  /** Each as Java names it, and as Python, YAML and SQL do. */
+  /**
+   * The names of the settings in error messages: the Java method, then the option in Python, YAML
+   * and SQL.
+   */
   private static final Map<Setting, String> NAMES =
       Map.of(
           Setting.TIMESTAMP_COLUMN, "withTimestampColumn() (timestamp_column)",

@@ -17,15 +17,18 @@ import org.apache.beam.sdk.values.TupleTagList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a write. A runner may compute any step twice, so rows without an identity of their own
- * need help to be stored once: a {@link StagedWrite} if they are bounded, and {@link StableStamps}
- * if they are not. Flink finds a step's state by its name, so the names must not change.
+ * Builds the steps of a write. A runner may compute any step twice. Rows that have no key of their
+ * own are therefore written through a {@link StagedWrite} if they are bounded, and with {@link
+ * StableStamps} if they are not.
+ *
+ * <p>Flink finds the state of a step by the step's name, so do not rename the steps of an unbounded
+ * write.
  */
 public final class WriteSteps {
   /** How many rows each bundle stored in each window. */
   public static final TupleTag<Long> STORED = new TupleTag<>("stored");
 
-  /** See {@link Failures}. */
+  /** The rows that could not be stored, with the schema in {@link Failures}. */
   public static final TupleTag<Row> FAILED = new TupleTag<>("failed");
 
   private WriteSteps() {}

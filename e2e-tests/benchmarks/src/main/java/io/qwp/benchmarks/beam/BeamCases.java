@@ -22,7 +22,8 @@ import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.Row;
 
 /**
- * One pipeline on the direct runner, on one thread and with its checks off. All of run() counts.
+ * Benchmarks of one pipeline on the direct runner, on one thread and with the runner's checks
+ * turned off. The whole of {@code run()} is timed.
  */
 public final class BeamCases {
   private static final List<Shape> SHAPES =
@@ -66,7 +67,7 @@ public final class BeamCases {
 
   private BeamCases() {}
 
-  /** The defaults: exactly-once, through a staging table. */
+  /** Writes with the default settings, which are exactly-once through a staging table. */
   private static void qwpWrite(Trial trial, Input input) {
     String[] symbols = trial.shape().createdSymbols().toArray(String[]::new);
     write(
@@ -97,7 +98,10 @@ public final class BeamCases {
     read(trial, QwpIO.read().withUrl(trial.server().qwp()).from(trial.table()));
   }
 
-  /** JdbcIO would cut a timestamp to milliseconds, and by itself takes no column for nullable. */
+  /**
+   * The query casts the timestamp to a number, because JdbcIO would truncate it to milliseconds.
+   * The schema is given, because JdbcIO would infer that no column is nullable.
+   */
   private static void jdbcRead(Trial trial) {
     Shape shape = trial.shape();
     String query =
@@ -125,7 +129,7 @@ public final class BeamCases {
     for (int field = 0; field < row.getFieldCount(); field++) {
       Object value = row.getValue(field);
       if (value == null) {
-        // A NULL with no type would have the statement prepared again.
+        // An untyped NULL would make the driver prepare the statement again.
         statement.setNull(field + 1, Types.DOUBLE);
       } else {
         statement.setObject(

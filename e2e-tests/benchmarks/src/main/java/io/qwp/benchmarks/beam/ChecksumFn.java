@@ -11,7 +11,7 @@ import org.apache.beam.sdk.values.Row;
 final class ChecksumFn extends DoFn<Row, Void> {
   private static final long serialVersionUID = 1L;
 
-  /** The runner copies functions, but runs them in this JVM. */
+  /** Static, because the runner copies the function but runs every copy in this JVM. */
   private static final AtomicLong TOTAL = new AtomicLong();
 
   private final Shape shape;

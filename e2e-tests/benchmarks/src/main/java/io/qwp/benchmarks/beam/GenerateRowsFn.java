@@ -35,13 +35,16 @@ final class GenerateRowsFn extends DoFn<Long, Row> {
     this.blockRows = blockRows;
   }
 
-  /** Bundles are large enough to fill a JDBC batch. */
+  /** Generates rows in bundles that are large enough to fill a JDBC batch. */
   static PCollection<Row> inLargeBundles(Pipeline pipeline, Trial trial) {
     GenerateRowsFn fn = new GenerateRowsFn(trial, 1000);
     return fn.blocks(pipeline).apply(ParDo.of(fn)).setRowSchema(fn.schema);
   }
 
-  /** Ten rows to a bundle, since the direct runner gives each key a bundle of its own. */
+  /**
+   * Generates ten rows in each bundle, using the fact that the direct runner gives each key its own
+   * bundle.
+   */
   static PCollection<Row> inTinyBundles(Pipeline pipeline, Trial trial) {
     GenerateRowsFn fn = new GenerateRowsFn(trial, 10);
     return fn.blocks(pipeline)

@@ -1,4 +1,4 @@
-/** Beam pipelines over QwpIO and JdbcIO. */
+/** Benchmarks of QwpIO against JdbcIO. */
 @NullMarked
 package io.qwp.benchmarks.beam;
 
