@@ -184,7 +184,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.5.0</version>
+          <version>3.4.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -435,6 +435,14 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <sourcepath>${project.build.directory}/api-sources</sourcepath>
+              <!-- The module's own jar supplies the classes that the copy leaves out. -->
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

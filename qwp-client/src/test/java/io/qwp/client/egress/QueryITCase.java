@@ -3,6 +3,7 @@ package io.qwp.client.egress;
 import static io.qwp.client.egress.ScriptedQueries.assertFails;
 import static io.qwp.client.egress.ScriptedQueries.values;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.Allocations;
@@ -42,6 +43,25 @@ class QueryITCase {
           .singleElement()
           .extracting(row -> row.getString(0))
           .isEqualTo("none");
+    }
+  }
+
+  @Test
+  void aPlaceholderWithNoValueIsRefusedAndNotReadAsNull() {
+    try (QwpQueryClient client = QwpQueryClient.fromConfig(server.url())) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(
+              () ->
+                  client
+                      .query("SELECT x FROM long_sequence(3) WHERE x = $1 OR x = $2", 1L)
+                      .toList())
+          .withMessageContaining("uses $2, but has 1");
+
+      String noneOfTheseCount =
+          "SELECT 'it''s $2' AS \"$3\", /* $4 /* $5 */ $6 */ $1 AS a$7 -- $8\n FROM long_sequence(1)";
+      assertThat(client.query(noneOfTheseCount, "x").toList())
+          .singleElement()
+          .hasToString("{$3=it's $2, a$7=x}");
     }
   }
 
