@@ -1,30 +1,11 @@
 package io.qwp.flink.source;
 
 import io.qwp.flink.source.internal.SplitSource;
-import io.qwp.flink.common.QwpLineage;
-import io.qwp.flink.source.enumerator.EnumeratorState;
-import io.qwp.flink.source.enumerator.EnumeratorStateSerializer;
-import io.qwp.flink.source.enumerator.QwpEnumerator;
 import io.qwp.flink.source.mapper.BatchMapper;
-import io.qwp.flink.source.reader.QwpSourceReader;
-import io.qwp.flink.source.split.QwpSplit;
-import io.qwp.flink.source.split.QwpSplitSerializer;
+import io.qwp.flink.source.mapper.StoredForm;
 import io.qwp.flink.source.split.ReadSpec;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.api.connector.source.SplitEnumerator;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.streaming.api.lineage.LineageVertex;
-import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.Row;
 
 /**
  * Reads a QuestDB table, view or query in parallel, each row exactly once, and can go on to follow
@@ -43,7 +24,10 @@ public final class QwpSource<T> extends SplitSource<T> {
   private static final long serialVersionUID = 1L;
 
   QwpSource(ReadSpec spec, BatchMapper<T> mapper, TypeInformation<T> type) {
-    super(spec, mapper, type);
+    super(
+        spec.isUpsert() ? spec : spec.withScan(StoredForm.hideTombstones(spec.scan())),
+        mapper,
+        type);
   }
 
   /** Returns a builder. The method that ends it chooses the type of the records. */

@@ -84,6 +84,14 @@ public record StoredForm(
             declaredColumns, expanded, timeColumn, unit, zone, marked, false, historyKey);
   }
 
+  /** Leaves out a marked table's tombstones, unless the scan reads the column that shows them. */
+  public static Scan hideTombstones(Scan scan) {
+    return TombstoneMarker.tombstoneColumnIn(scan.relation().columns())
+        .filter(column -> Column.find(scan.columns(), column).isEmpty())
+        .map(column -> without(scan, column, true))
+        .orElse(scan);
+  }
+
   /** A read that follows upserts must emit deletes, as a key that it has emitted may go later. */
   public StoredForm emittingDeletes(boolean emits) {
     return new StoredForm(

@@ -7,7 +7,9 @@ import static org.apache.flink.types.RowKind.UPDATE_BEFORE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.flink.source.QwpSource;
 import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.types.Row;
@@ -157,6 +159,14 @@ class ChangelogsITCase extends SqlJobs {
             select(
                 "SELECT t.id FROM (SELECT *, PROCTIME() p FROM (VALUES 1, 2) v(id)) o JOIN t FOR SYSTEM_TIME AS OF o.p ON t.id = o.id"))
         .containsExactly(Row.of(1));
+    QwpSource<Row> ids =
+        QwpSource.builder().setUrl(server.url()).setTable(table).setColumns("id").buildRows();
+    assertThat(
+            environment
+                .fromSource(ids, WatermarkStrategy.noWatermarks(), "ids")
+                .executeAndCollect(2))
+        .map(row -> row.getField("id"))
+        .containsExactly(1);
     declare("id INT, gone BOOLEAN");
     assertThat(select("SELECT id FROM t WHERE gone")).containsExactly(Row.of(2));
     tables.getCatalog("c").orElseThrow().close();
