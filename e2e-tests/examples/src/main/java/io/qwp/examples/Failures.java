@@ -2,11 +2,11 @@ package io.qwp.examples;
 
 import java.util.StringJoiner;
 
-/** Words a failure for a terminal. */
+/** Formats a failure for the terminal. */
 public final class Failures {
   private Failures() {}
 
-  /** One entry for each cause, outermost first, without stack traces. */
+  /** Lists each cause, outermost first, without stack traces. */
   public static String causeChain(Throwable failure) {
     StringJoiner chain = new StringJoiner("\nCaused by: ");
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -29,7 +29,9 @@ public final class LocalFlink implements AutoCloseable {
     directory = Files.createTempDirectory("qwp-flink");
   }
 
-  /** Settings that give each job a cluster of its own, parallelism 1 and no restarts. */
+  /**
+   * Returns settings under which each job gets its own cluster, with parallelism 1 and no restarts.
+   */
   public Configuration configuration() {
     return new Configuration()
         .set(DeploymentOptions.TARGET, "local")
@@ -53,7 +55,9 @@ public final class LocalFlink implements AutoCloseable {
         .set(RestOptions.PORT, startCluster(new Configuration()).getRestAddress().get().getPort());
   }
 
-  /** As {@link #startSession}, for a caller that submits its jobs directly. */
+  /**
+   * Starts the same cluster as {@link #startSession}, for a caller that submits its jobs directly.
+   */
   public MiniCluster startCluster(Configuration extra) throws Exception {
     Configuration settings =
         configuration()

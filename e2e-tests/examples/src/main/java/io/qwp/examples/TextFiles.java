@@ -11,7 +11,11 @@ public final class TextFiles {
 
   private TextFiles() {}
 
-  /** Throws {@link IllegalArgumentException} with a message for the user. */
+  /**
+   * Reads a text file.
+   *
+   * @throws IllegalArgumentException with a message for the user, if that fails
+   */
   public static String read(Path file) throws IOException {
     if (!Files.exists(file) || Files.isDirectory(file)) {
       throw new IllegalArgumentException("There is no file " + file.toAbsolutePath());

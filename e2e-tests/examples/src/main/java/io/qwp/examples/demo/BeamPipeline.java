@@ -63,7 +63,10 @@ final class BeamPipeline implements DemoPipeline {
     pipeline.run().waitUntilFinish();
   }
 
-  /** The rows from the failure on wait for the earlier ones, so that it comes after a commit. */
+  /**
+   * Runs the write. The row that fails and all later ones wait for the earlier rows, so that the
+   * failure comes after a commit.
+   */
   private static void runWrite(List<Trade> trades, String url, String table) {
     QwpIO.Write<Object> write =
         QwpIO.write().withUrl(url).to(table).withSymbolColumns("symbol", "side");

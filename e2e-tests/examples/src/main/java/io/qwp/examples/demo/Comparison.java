@@ -3,14 +3,14 @@ package io.qwp.examples.demo;
 import java.util.Arrays;
 
 /**
- * How the rows that came back differ from those that went in.
+ * How the rows that were read back differ from those that were written.
  *
- * @param duplicates further copies of rows that went in
- * @param altered rows that never went in
+ * @param duplicates extra copies of rows that were written
+ * @param altered rows that were never written
  */
 record Comparison(long missing, long duplicates, long altered) {
 
-  /** Sorts both arrays of fingerprints. */
+  /** Compares two arrays of fingerprints, which it sorts in place. */
   static Comparison of(long[] written, long[] read) {
     Arrays.sort(written);
     Arrays.sort(read);

@@ -37,7 +37,7 @@ public final class Demo {
     }
   }
 
-  /** QuestDB announces its shutdown on both streams, which would bury the verdict. */
+  /** Exits without QuestDB's shutdown messages, which would bury the result. */
   private static void exit(int status) {
     System.out.close();
     System.err.close();

@@ -6,10 +6,10 @@ import java.util.List;
 interface DemoPipeline {
   String name();
 
-  /** How many trades to make up when the user brings none. */
+  /** How many trades to generate if the user gives no file. */
   int generatedRows();
 
-  /** Takes every trade from {@link Ledger#next}, which fails once. */
+  /** Writes every trade, taking each from {@link Ledger#next}, which fails once. */
   void write(List<Trade> trades, String url, String table) throws Exception;
 
   /** Hands every row of the table to {@link Ledger#readBack}. */

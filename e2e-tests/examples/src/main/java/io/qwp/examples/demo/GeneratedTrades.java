@@ -5,7 +5,9 @@ import java.time.Instant;
 import java.util.AbstractList;
 import java.util.List;
 
-/** Trades computed from their index. Pairs share a timestamp, as real ones do. */
+/**
+ * Trades that are computed from their index. Each pair shares a timestamp, as real trades often do.
+ */
 final class GeneratedTrades extends AbstractList<Trade> implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final List<String> SYMBOLS =

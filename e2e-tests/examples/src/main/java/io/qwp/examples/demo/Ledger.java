@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * What a pipeline tells the demo. It is static because pipelines copy their functions; they run in
- * this JVM.
+ * Records what a pipeline wrote and read. The state is static because pipelines copy their
+ * functions, which all run in this JVM.
  */
 final class Ledger {
   private static volatile int position;
@@ -35,7 +35,7 @@ final class Ledger {
   }
 
   /**
-   * Gives the pipeline a trade to write, but fails the first time that it is two thirds through.
+   * Returns the next trade to write. The first call that is two thirds of the way through throws.
    */
   static Trade next(List<Trade> trades, int index) {
     startClock();
@@ -61,7 +61,7 @@ final class Ledger {
     return position;
   }
 
-  /** Leaves out the start-up of the cluster. */
+  /** Returns the time since the first row, which leaves out the start-up of the cluster. */
   static double secondsSinceFirstRow() {
     return (System.nanoTime() - firstRowNanos) / 1e9;
   }

@@ -14,7 +14,9 @@ record Trade(
     Instant timestamp)
     implements Serializable {
 
-  /** 64 bits that stand for all five values, so that millions of rows can be compared. */
+  /**
+   * Returns a 64-bit hash of all five values, so that millions of rows can be compared in memory.
+   */
   long fingerprint() {
     long hash = mix(Objects.hashCode(symbol), Objects.hashCode(side));
     hash = mix(hash, price == null ? -1 : Double.doubleToLongBits(price));

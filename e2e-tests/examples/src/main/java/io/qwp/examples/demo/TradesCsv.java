@@ -32,7 +32,11 @@ final class TradesCsv {
     this.row = row;
   }
 
-  /** Throws {@link IllegalArgumentException} that names the line, the value and the way out. */
+  /**
+   * Parses the CSV text.
+   *
+   * @throws IllegalArgumentException naming the line and the value that are wrong
+   */
   static List<Trade> parse(String text) throws IOException {
     Matcher headerLine = HEADER.matcher(text);
     Matcher separator = SEPARATOR.matcher(headerLine.find() ? headerLine.group() : "");

@@ -18,11 +18,11 @@ import org.apache.flink.table.gateway.service.context.SessionContext;
 import org.apache.flink.util.concurrent.Executors;
 
 /**
- * Runs a script with the executor behind Flink's SQL client. The client itself would not do: it
- * exits with 0 after a failed statement.
+ * Runs a script with the executor behind Flink's SQL client. The client itself is not used, because
+ * it exits with status 0 after a failed statement.
  */
 public final class SqlRunner {
-  /** Fits a UUID. */
+  /** Wide enough for a UUID. */
   private static final int MAX_COLUMN_WIDTH = 36;
 
   private SqlRunner() {}
@@ -72,12 +72,12 @@ public final class SqlRunner {
 
     @Override
     public void print(String statement) {
-      // A statement may hold a password.
+      // Statements are not echoed, because they may contain a password.
     }
 
     @Override
     public void print(Throwable failure) {
-      // The executor throws it as well, and the caller reports that.
+      // The executor also throws the failure, and the caller reports it.
     }
   }
 }

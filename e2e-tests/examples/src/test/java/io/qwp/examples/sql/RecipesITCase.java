@@ -10,12 +10,32 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Runs the recipes that need only QuestDB. {@code ./dev recipes} runs the others. */
+/**
+ * Runs the first job and the recipes that need only QuestDB. {@code ./dev recipes} runs the others.
+ */
 class RecipesITCase {
   /** Each recipe is a session of its own, so those that share one drop their tables. */
   private static String script(String heading) throws IOException {
     return String.join("", ManualPage.read("recipes.md").section(heading).examples("sql"))
         + "RESET; DROP TABLE trades;\n";
+  }
+
+  @Test
+  void theFirstJobDoesWhatItsPageSays() throws Exception {
+    ManualPage page = ManualPage.read("getting-started.md");
+    String script =
+        page.section("Write and read a table").examples("sql").get(0)
+            + page.section("Keep a summary up to date").examples("sql").get(0);
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    try (QwpServer server = QwpServer.start()) {
+      SqlRunner.run(script.replace("localhost:9000", server.address()), output);
+
+      assertThat(server.count("trades")).isEqualTo(3);
+      assertThat(server.rows("highs", "SELECT sym, high FROM highs"))
+          .hasSize(2)
+          .allMatch(row -> page.text().contains("| %s | %s |".formatted(row.get(0), row.get(1))));
+    }
+    assertThat(output.toString(UTF_8)).contains("2615.25", "2620.75", "42000.5");
   }
 
   @Test
