@@ -49,7 +49,8 @@ record CommandLine(int port, @Nullable Path directory, ServerSettings settings) 
       """;
 
   /**
-   * Reads {@code --flag value} and {@code --flag=value}; a fault is an IllegalArgumentException.
+   * Parses {@code --flag value} and {@code --flag=value}. A bad argument throws
+   * IllegalArgumentException.
    */
   static CommandLine parse(String... args) {
     int port = 9000;

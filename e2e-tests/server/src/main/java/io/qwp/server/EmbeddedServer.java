@@ -71,7 +71,10 @@ public final class EmbeddedServer implements AutoCloseable {
     return listener.port();
   }
 
-  /** Returns the port of the engine's own HTTP server, which has no TLS, login or limit of ours. */
+  /**
+   * Returns the port of the engine's own HTTP server, to which the front end's TLS, login and
+   * limits do not apply.
+   */
   public int engineHttpPort() {
     return node.engine().httpPort();
   }
@@ -92,7 +95,7 @@ public final class EmbeddedServer implements AutoCloseable {
     return SelfSignedTls.certificate(directory);
   }
 
-  /** Returns what the server has seen. */
+  /** Returns the server's counters. */
   public ServerStats stats() {
     return node.counters();
   }

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * An earlier copy of a server's files, with which it comes back as if it had lost its last writes.
+ * A snapshot of a server's files. Restoring it simulates a server that has lost its latest writes.
  */
 public record DirectoryCopy(Path original, Path copy) {
   /** Copies the directory, which nothing may change meanwhile. */

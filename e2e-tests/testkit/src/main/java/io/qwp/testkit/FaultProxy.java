@@ -18,9 +18,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 
 /**
- * A TCP proxy on loopback that breaks connections on request. A switch applies to open and future
- * connections alike. A method that returns a future arms a fault that happens once; the future
- * completes when it has. Frames are visible only without TLS. Thread-safe.
+ * A TCP proxy on loopback that injects network faults. A fault that is switched on applies to both
+ * open and future connections. A method that returns a future arms a one-time fault, and the future
+ * completes when that has happened. Frames can be matched only without TLS. Thread-safe.
  */
 public final class FaultProxy implements AutoCloseable {
   private final InetSocketAddress target;
@@ -111,12 +111,15 @@ public final class FaultProxy implements AutoCloseable {
     return dropReplyTo(ProxiedFrame::isCommit);
   }
 
-  /** Resets a connection in place of the reply that settles the first matching ingress frame. */
+  /**
+   * Forwards the first matching ingress frame, and resets the connection instead of forwarding its
+   * reply.
+   */
   public CompletableFuture<Void> dropReplyTo(Predicate<ProxiedFrame> matches) {
     return faults.arm(matches, Action.DROP_REPLY);
   }
 
-  /** Cuts a connection in place of forwarding the first frame that matches. */
+  /** Closes the connection instead of forwarding the first matching frame. */
   public CompletableFuture<Void> cutBefore(Predicate<ProxiedFrame> matches) {
     return faults.arm(matches, Action.CUT_BEFORE);
   }

@@ -26,7 +26,9 @@ final class Faults {
       CompletableFuture<Void> sprung,
       Future<?> release) {}
 
-  /** How many bytes of a reply still pass, and what completes when the cut has followed. */
+  /**
+   * A pending cut: how many more reply bytes are forwarded, and the future to complete afterwards.
+   */
   record ReplyCut(int bytes, CompletableFuture<Void> done) {}
 
   volatile boolean refusing;
@@ -88,7 +90,7 @@ final class Faults {
     notifyAll();
   }
 
-  /** Makes waiting relays look at their conditions again. */
+  /** Wakes the waiting relay threads, so that they check their conditions again. */
   synchronized void wake() {
     notifyAll();
   }

@@ -8,7 +8,9 @@ import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.util.Locale;
 
-/** Just enough HTTP to ask a server what it can do, and to see an upgrade go by. */
+/**
+ * A minimal HTTP implementation, to ask a server for its features and to relay a WebSocket upgrade.
+ */
 final class Handshake {
   private static final int TIMEOUT_MILLIS = 30_000;
 

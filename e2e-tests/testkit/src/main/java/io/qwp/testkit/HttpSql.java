@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SQL through QuestDB's {@code /exec}: a witness that shares nothing with QWP. A statement that the
- * server refuses throws {@link IllegalStateException}.
+ * Runs SQL through QuestDB's HTTP endpoint {@code /exec}, so that tests can check results without
+ * any QWP code. A statement that the server refuses throws {@link IllegalStateException}.
  */
 public interface HttpSql {
   /** Returns the {@code host:port} that answers {@code /exec}. */

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's end of one {@link ScriptedServer} connection. The socket is read only inside the
- * receiving methods, so a peer that calls none pushes back. One thread may receive while others
- * send. A connection that has ended throws {@link UncheckedIOException}.
+ * receive methods, so not calling them creates back pressure. One thread may receive while others
+ * send. Once the connection has ended, calls throw {@link UncheckedIOException}.
  */
 public final class Peer {
   public static final int BINARY = 0x2;
@@ -69,7 +69,10 @@ public final class Peer {
     return this;
   }
 
-  /** The next binary message. Pings before it are answered; a close is answered and thrown. */
+  /**
+   * Returns the next binary message. Pings are answered on the way. A close frame is answered, and
+   * then throws.
+   */
   public byte[] receive() {
     while (true) {
       Frame frame = receiveFrame();

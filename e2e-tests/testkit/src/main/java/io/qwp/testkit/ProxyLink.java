@@ -245,7 +245,7 @@ final class ProxyLink {
 
   private synchronized void close(boolean abruptly) {
     if (holdsFrame) {
-      // The frame is beyond the reach of what happens to the client.
+      // The frame is already on its way to the server, whatever happens to the client.
       return;
     }
     for (Socket socket : new Socket[] {client, server}) {

@@ -125,7 +125,9 @@ public final class QwpServer implements HttpSql, AutoCloseable {
     return embedded().certificate();
   }
 
-  /** For an embedded server this is the engine's own port, which no setting gets in the way of. */
+  /**
+   * For an embedded server, this is the engine's own port, which bypasses TLS, login and limits.
+   */
   @Override
   public String httpAddress() {
     return embedded == null ? address() : host + ':' + embedded.running().engineHttpPort();

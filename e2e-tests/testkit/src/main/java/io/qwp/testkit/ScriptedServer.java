@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  * else waits for {@link #accept()}. A script's failed assertion is thrown by {@link #close()}.
  */
 public final class ScriptedServer implements AutoCloseable {
-  /** What to do with each connection. A connection that ends under it ends it quietly. */
+  /**
+   * The code to run for each connection. If the connection ends, the script ends without an error.
+   */
   public interface Script {
     void run(Peer peer) throws Exception;
   }

@@ -68,7 +68,7 @@ public final class ServerProcess implements AutoCloseable {
     return "ws::addr=" + address() + ';';
   }
 
-  /** Returns the {@code /exec} witness. */
+  /** Returns a way to run SQL through {@code /exec}. */
   public HttpSql sql() {
     return this::address;
   }

@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
 import java.time.Duration;
 import org.awaitility.Awaitility;
 
-/** The least ingress client that can show what a fixture does. */
+/** A minimal ingress client for testing the fixtures. */
 final class Client implements AutoCloseable {
   static final int DEFERRED = 0x01;
   static final int COMMITTING = 0x00;

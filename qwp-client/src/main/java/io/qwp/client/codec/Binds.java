@@ -38,7 +38,6 @@ public final class Binds {
    * Wraps {@code count} bind values that are already in wire format. They are not validated before
    * the server reads them.
    */
-  @Internal
   public static Binds encoded(byte[] payload, int count) {
     if (count < 0 || count > MAX_COUNT) {
       throw new IllegalArgumentException("a query has 0 to 2048 binds, but got " + count);

@@ -15,8 +15,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One egress connection. A result streams until it ends, runs out of credit or fills the socket.
- * Only a CREDIT wakes a result that waits for credit, even if it was cancelled or is out of time.
+ * Serves one query connection. A result streams until it ends, runs out of credit or fills the
+ * socket. A result that is waiting for credit is woken only by a CREDIT message, even if it has
+ * been cancelled or has timed out.
  */
 final class EgressEndpoint implements Endpoint {
   private static final int QUERY_REQUEST = 0x10;
@@ -114,7 +115,7 @@ final class EgressEndpoint implements Endpoint {
     }
   }
 
-  /** A CANCEL or CREDIT that is malformed, or is for another request, is dropped. */
+  /** A CANCEL or CREDIT is ignored if it is malformed or names another request. */
   private void steer(int kind, WireReader in) {
     try {
       if (stream == null || in.i64() != stream.requestId()) {

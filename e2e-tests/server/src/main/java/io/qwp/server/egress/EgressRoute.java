@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** Negotiates an egress connection. A URL parameter wins over its header. */
+/** Negotiates a query connection. A URL parameter overrides the header of the same meaning. */
 public final class EgressRoute implements Route {
   private static final int MAX_BATCH_ROWS = 16_384;
   private static final int MAX_ZSTD_LEVEL = 9;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a plain ascending scan column by column, straight from the table's mapped files. */
 final class PageFrameSource implements RowSource {
-  /** Few enough rows that long strings cannot run far past the byte limit. */
+  /** Small enough that a step with long strings cannot exceed the byte limit by much. */
   private static final int ROWS_PER_STEP = 512;
 
   private final PageFrameCursor cursor;

@@ -25,7 +25,7 @@ final class Plans implements AutoCloseable {
     }
   }
 
-  /** Hands a plan over to the caller. */
+  /** Removes a compiled query from the cache and returns it. The caller then owns it. */
   @Nullable RecordCursorFactory take(Key key) {
     return idle.remove(key);
   }

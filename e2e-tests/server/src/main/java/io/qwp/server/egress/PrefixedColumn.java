@@ -14,7 +14,7 @@ final class PrefixedColumn extends FixedColumn {
 
   @Override
   void writeValues(ByteBuf out, int from, int to, ResultDictionary dictionary) {
-    // A precision is a varint, but never more than 60.
+    // The precision is a varint, but it is at most 60 and so fits one byte.
     super.writeValues(out.writeByte(prefix), from, to, dictionary);
   }
 }

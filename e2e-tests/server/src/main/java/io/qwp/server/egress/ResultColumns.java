@@ -218,7 +218,10 @@ final class ResultColumns {
     return put(out, low, Long.BYTES) && put(out, high, Long.BYTES);
   }
 
-  /** Writes the low bytes of a value. Returns true, so that it can end a null check. */
+  /**
+   * Writes the low bytes of a value. It always returns true, so that it can be chained after a null
+   * check.
+   */
   private static boolean put(MemoryCARWImpl out, long value, int bytes) {
     out.putLong(value);
     if (bytes < Long.BYTES) {

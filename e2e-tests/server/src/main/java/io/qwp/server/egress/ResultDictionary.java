@@ -8,16 +8,24 @@ import io.questdb.std.IntList;
 import io.qwp.server.wire.WireWriter;
 import java.util.Arrays;
 
-/** The symbols of one egress connection: those the client knows, then those of the next batch. */
+/**
+ * The symbol dictionary of one query connection: the entries that the client already has, followed
+ * by those for the next batch.
+ */
 final class ResultDictionary {
   private static final int SOFT_MAX_BYTES = 8 * 1024 * 1024;
 
-  /** The entries' UTF-8, end to end, since an object for each would keep the collector busy. */
+  /**
+   * The entries' UTF-8, back to back. One object per entry would cause too much garbage collection.
+   */
   private final ByteBuf entries = Unpooled.buffer();
 
   private final IntList ends = new IntList();
 
-  /** Open addressing. A slot has an entry's hash above its id plus 1; 0 is free. */
+  /**
+   * An open-addressing hash table. A slot has the entry's hash in its high half and its id plus 1
+   * in its low half; 0 marks a free slot.
+   */
   private long[] slots = new long[256];
 
   private int sent;
@@ -52,7 +60,7 @@ final class ResultDictionary {
     }
   }
 
-  /** Notes that the delta last written has gone out. */
+  /** Records that the last delta has been sent. */
   void markSent() {
     sent = ends.size();
   }
@@ -67,7 +75,7 @@ final class ResultDictionary {
     }
   }
 
-  /** Returns a number that changes whenever ids handed out earlier may have become wrong. */
+  /** Returns a counter that changes whenever previously assigned ids may have become invalid. */
   int withdrawals() {
     return withdrawals;
   }

@@ -48,7 +48,10 @@ final class ResultStream implements AutoCloseable {
     return !metered || balance > 0;
   }
 
-  /** Reads on, and returns whether a batch is due. An empty result still has its first. */
+  /**
+   * Reads more rows, and returns whether a batch is ready to send. An empty result still has one
+   * batch, for its schema.
+   */
   boolean prepareBatch() {
     if (source.rows().count() == 0 && !exhausted) {
       exhausted = !source.fill(rowsPerBatch, encoder.maxBytes());
@@ -62,7 +65,8 @@ final class ResultStream implements AutoCloseable {
     ByteBuf batch = encoder.encode(requestId, batches, source.rows(), dictionary);
     int taken = staged - source.rows().count();
     if (taken < staged) {
-      // Rows this wide would be encoded twice in every batch.
+      // Rows are too wide for a full batch. Remember how many fit, or every batch would be
+      // encoded twice.
       rowsPerBatch = taken;
     } else if (batch.readableBytes() < encoder.maxBytes() / 2 && taken == rowsPerBatch) {
       rowsPerBatch = Math.min(encoder.maxRows(), rowsPerBatch + rowsPerBatch / 8 + 1);

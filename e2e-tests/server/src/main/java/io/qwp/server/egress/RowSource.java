@@ -6,7 +6,10 @@ import io.questdb.griffin.SqlExecutionContext;
 
 /** An open cursor, and the columns in which its rows wait to be sent. */
 interface RowSource extends AutoCloseable {
-  /** Opens a compiled query, and closes it if that fails. Otherwise it outlives the source. */
+  /**
+   * Opens a cursor on a compiled query. If that fails, the query is closed; otherwise the caller
+   * keeps it.
+   */
   static RowSource open(RecordCursorFactory factory, SqlExecutionContext context)
       throws SqlException {
     try {

@@ -80,7 +80,7 @@ final class SqlSession implements AutoCloseable {
     return binds;
   }
 
-  /** Starts the statement's clock, and runs it with the present binds. */
+  /** Starts the statement's timeout, and runs it with the current bind values. */
   Outcome run(String sql) throws SqlException {
     boolean writable = node.role().isWritable() && !node.settings().readOnly();
     context.with(
@@ -103,7 +103,10 @@ final class SqlSession implements AutoCloseable {
     }
   }
 
-  /** Throws if the running statement is out of time, was cancelled in SQL or has lost its peer. */
+  /**
+   * Throws if the running statement has timed out, was cancelled through SQL, or its client has
+   * disconnected.
+   */
   void checkAlive() {
     breaker.statefulThrowExceptionIfTrippedNoThrottle();
   }
@@ -183,7 +186,9 @@ final class SqlSession implements AutoCloseable {
         : Status.INTERNAL_ERROR;
   }
 
-  /** The engine's circuit breaker, watching a Netty connection in place of a descriptor. */
+  /**
+   * The engine's circuit breaker, adapted to watch a Netty connection instead of a file descriptor.
+   */
   private static final class Breaker extends NetworkSqlExecutionCircuitBreaker {
     private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 

@@ -28,7 +28,8 @@ public final class CriticalLogWriter extends SynchronizedJob implements LogWrite
   @Override
   protected boolean runSerially() {
     sequence.consumeAll(ring, CriticalLogWriter::print);
-    // Reporting work would make the logging thread spin for seconds.
+    // Returning true would tell the logging thread that there was work, and make it spin for
+    // seconds.
     return false;
   }
 

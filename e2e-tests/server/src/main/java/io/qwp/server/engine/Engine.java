@@ -67,7 +67,10 @@ public final class Engine implements AutoCloseable {
     return main.getHttpServerPort();
   }
 
-  /** Unpacks the web console unless it is there. That is slow, so it waits for a first visitor. */
+  /**
+   * Unpacks the web console if that has not been done. It is slow, so it is deferred to the first
+   * request.
+   */
   public synchronized void unpackConsole() throws IOException {
     bootstrap.extractSite();
   }
@@ -77,7 +80,7 @@ public final class Engine implements AutoCloseable {
     main.close();
   }
 
-  /** Spells the settings as environment variables, which override the directory's server.conf. */
+  /** Converts the settings to environment variables, which override the directory's server.conf. */
   private static Map<String, String> environment(ServerSettings settings) throws IOException {
     Properties properties = new Properties();
     try (InputStream defaults =

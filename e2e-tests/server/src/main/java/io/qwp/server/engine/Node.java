@@ -3,7 +3,7 @@ package io.qwp.server.engine;
 import io.qwp.server.settings.Role;
 import io.qwp.server.settings.ServerSettings;
 
-/** What the connections of one server share. Thread-safe. */
+/** The state that all connections of one server share. Thread-safe. */
 public final class Node {
   private final ServerSettings settings;
   private final Engine engine;

@@ -3,7 +3,10 @@ package io.qwp.server.engine;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Stands in for Enterprise's uploads to an object store, which go in windows. Thread-safe. */
+/**
+ * Simulates QuestDB Enterprise's uploads to an object store, which happen once per time window.
+ * Thread-safe.
+ */
 public final class Uploads {
   private final long start = System.nanoTime();
   private final long windowNanos;
@@ -13,7 +16,10 @@ public final class Uploads {
     windowNanos = Math.max(1, window.toNanos());
   }
 
-  /** Numbers the present window. What is committed in it is uploaded once the number has grown. */
+  /**
+   * Returns the number of the current window. A commit counts as uploaded once the number is higher
+   * than it was at the commit.
+   */
   public long window() {
     return (System.nanoTime() - start) / windowNanos + endedEarly.get();
   }

@@ -7,7 +7,10 @@ import io.qwp.server.wire.WireType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The table block last read. It is valid until the next, and while its message is in memory. */
+/**
+ * The table block that was read last. It is valid until the next block is read, and only while its
+ * message is in memory.
+ */
 final class Block {
   private static final int MAX_NAME_BYTES = 127;
   private static final int MAX_ROWS = 1_000_000;

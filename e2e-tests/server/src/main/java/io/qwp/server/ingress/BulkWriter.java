@@ -9,9 +9,14 @@ import io.questdb.cairo.vm.MemoryPMARImpl;
 import io.questdb.std.FilesFacade;
 import io.questdb.std.MemoryTag;
 
-/** Appends runs of finished values to column files, and lends the memory to finish them in. */
+/**
+ * Appends runs of encoded values to column files, and provides scratch memory to encode them in.
+ */
 final class BulkWriter implements AutoCloseable {
-  /** From here on a system call is cheaper than the page faults of the file's mapping. */
+  /**
+   * From this size on, a write system call is cheaper than the page faults of writing through the
+   * file's mapping.
+   */
   private static final int MIN_WRITE_BYTES = 4 * 1024;
 
   private static final int STAGING_PAGE_BYTES = 64 * 1024;
@@ -24,7 +29,10 @@ final class BulkWriter implements AutoCloseable {
   private final MemoryCARWImpl scratch = newMemory();
   private final FilesFacade files;
 
-  /** A syncing engine syncs only the pages that it has mapped. */
+  /**
+   * When the engine syncs commits, it syncs only mapped pages, so all writes must go through the
+   * mapping.
+   */
   private final boolean mustMap;
 
   BulkWriter(CairoConfiguration configuration) {

@@ -9,7 +9,7 @@ import java.util.UUID;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Which wire types each column type accepts, and how their values get there. */
+/** Defines which wire types each column type accepts, and how their values are converted. */
 final class Coercions {
   /** Appends the values {@code from..to-1} of a wire column. */
   interface Appender {
@@ -167,7 +167,7 @@ final class Coercions {
     };
   }
 
-  /** For types that reserve no value. */
+  /** For wire types that have no sentinel value for NULL. */
   private Appender staged(IntConsumer stage) {
     return (from, to) -> target.putStaged(from, to, stage);
   }

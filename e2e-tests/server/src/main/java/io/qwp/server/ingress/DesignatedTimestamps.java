@@ -7,7 +7,10 @@ import io.qwp.server.wire.Memory;
 import io.qwp.server.wire.WireType;
 import org.jspecify.annotations.Nullable;
 
-/** Appends a block's designated timestamps, which is the step that turns its values into rows. */
+/**
+ * Appends a block's designated timestamps. This is the step that completes the block's rows in the
+ * WAL.
+ */
 final class DesignatedTimestamps {
   /** The WAL stores each timestamp with its row number. */
   private static final long ENTRY_BYTES = 2L * Long.BYTES;

@@ -10,11 +10,11 @@ import io.qwp.server.wire.WireReader;
 import java.util.SplittableRandom;
 
 /**
- * The transaction and acknowledgement rules of one ingress connection.
+ * Implements transactions and acknowledgements for one ingress connection.
  *
- * <p>The open rows belong either to deferred frames, or to a run of self-committing frames that
- * wait to share one commit and one OK, never to both. Such a run ends with the socket read at the
- * latest.
+ * <p>The uncommitted rows come either from deferred frames or from a group of non-deferred frames
+ * that will share one commit and one OK, but never from both. Such a group is committed at the
+ * latest when the current socket read has been handled.
  */
 final class IngressEndpoint implements Endpoint {
   private static final int NORMAL_CLOSURE = 1000;
@@ -132,7 +132,8 @@ final class IngressEndpoint implements Endpoint {
     if (isRollback) {
       node.counters().rollbackFrames.incrementAndGet();
     }
-    // A failed block is undone, but the blocks before it could not be told from the run's rows.
+    // If a later block of this frame failed, its earlier blocks could not be separated from
+    // the group's rows.
     if (header.has(Header.DEFER_COMMIT) || isPoll || header.tableCount() > 1) {
       sendOwed();
       if (rejected) {
@@ -179,7 +180,10 @@ final class IngressEndpoint implements Endpoint {
     }
   }
 
-  /** A deferred frame is answered only if the row cap has committed all that it stands for. */
+  /**
+   * A deferred frame is acknowledged only if the row cap has forced all rows up to it to be
+   * committed.
+   */
   private void defer(boolean hadRows) {
     deferring = true;
     deferredWithoutRows |= !hadRows;

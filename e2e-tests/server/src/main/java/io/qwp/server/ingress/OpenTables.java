@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that one connection writes to, and so its transaction. Used by one thread. */
+/**
+ * The tables that one connection has written to, which together form its transaction. Used by one
+ * thread.
+ */
 final class OpenTables implements AutoCloseable {
   private static final int MAX_TABLES = 10_000;
 
@@ -41,7 +44,7 @@ final class OpenTables implements AutoCloseable {
     return Status.INTERNAL_ERROR.because(failure.toString());
   }
 
-  /** Appends a block, and commits its table unasked if that has reached the row cap. */
+  /** Appends a block, and commits its table if that has reached the cap on uncommitted rows. */
   void append(Block block) {
     TableAppender table = appenderFor(block);
     table.append(block);
@@ -50,7 +53,9 @@ final class OpenTables implements AutoCloseable {
     }
   }
 
-  /** Commits table after table. A dropped one is skipped and reported at the end. */
+  /**
+   * Commits each table in turn. A table that has been dropped is skipped, and reported at the end.
+   */
   void commit() {
     Rejection dropped = null;
     for (TableAppender table : List.copyOf(tables.values())) {
@@ -110,7 +115,10 @@ final class OpenTables implements AutoCloseable {
     return table;
   }
 
-  /** Settles the rows of a table that has lost its name, and says whether it takes more. */
+  /**
+   * Handles the uncommitted rows of a table that was renamed or dropped, and returns whether its
+   * writer can still be used.
+   */
   private boolean keepsRenamed(TableAppender table, @Nullable TableToken successor) {
     if (table.heldRows() == 0) {
       return false;

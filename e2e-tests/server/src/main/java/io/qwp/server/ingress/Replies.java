@@ -13,7 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Encodes one ingress connection's replies, and tracks what is owed a durable acknowledgement. */
+/**
+ * Encodes the replies of one ingress connection, and tracks which commits still need a durable
+ * acknowledgement.
+ */
 final class Replies {
   private final WebSocket socket;
   private final List<Status> durableTiers;
@@ -26,7 +29,9 @@ final class Replies {
   /** The window in which the transactions that await an upload were committed. */
   private long window;
 
-  /** The tiers are the statuses of the durable acknowledgements that were granted, if any. */
+  /**
+   * Each tier is the status byte of one kind of durable acknowledgement that the handshake granted.
+   */
   Replies(WebSocket socket, List<Status> durableTiers, Uploads uploads) {
     this.uploads = uploads;
     this.socket = socket;
@@ -61,7 +66,7 @@ final class Replies {
     socket.send(writeEntries(start(Status.OK).writeLongLE(sequence), entries));
   }
 
-  /** Reports as durable what earlier OKs listed. */
+  /** Sends durable acknowledgements for the transactions that earlier OKs listed. */
   void durableProgress() {
     report(Status.LOCAL_DURABLE_ACK, awaitingLocal);
     if (uploads.window() > window) {
@@ -82,7 +87,10 @@ final class Replies {
     socket.send(reply);
   }
 
-  /** With durable acknowledgements, a name's numbers keep rising when its table is re-created. */
+  /**
+   * With durable acknowledgements, the transaction numbers for a table name must keep rising, even
+   * if the table is dropped and created again.
+   */
   private long rising(TableToken table, long seqTxn) {
     if (!hasDurableAcks()) {
       return seqTxn;

@@ -4,7 +4,7 @@ import io.questdb.std.IntList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers which key a WAL column gave to each id of a dictionary. */
+/** Caches the mapping from a dictionary's ids to a WAL column's symbol keys. */
 final class SymbolKeys {
   static final int UNKNOWN = -1;
 
@@ -12,7 +12,10 @@ final class SymbolKeys {
   private @Nullable SymbolDictionary dictionary;
   private int[] keys = new int[0];
 
-  /** Returns the keys by id. Another dictionary than last time starts with none known. */
+  /**
+   * Returns the keys, indexed by id. The cache is cleared if the dictionary differs from the last
+   * one.
+   */
   int[] of(SymbolDictionary current) {
     if (current != dictionary) {
       clear();

@@ -15,7 +15,7 @@ import io.qwp.server.wire.Memory;
 import io.qwp.server.wire.Status;
 import java.math.BigDecimal;
 
-/** Values as text and text as values, in the engine's own spellings. */
+/** Formats and parses values as the engine does. */
 final class TextValues {
   private static final int BITS_PER_GEOHASH_CHAR = 5;
 

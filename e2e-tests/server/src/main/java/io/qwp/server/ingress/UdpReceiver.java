@@ -74,7 +74,10 @@ public final class UdpReceiver implements AutoCloseable {
     private final OpenTables tables;
     private final Block block = new Block();
 
-    /** Stays empty: a dictionary delta is not skipped, but misread as a block. */
+    /**
+     * Always empty. A datagram's dictionary delta is not recognized, and is misread as a table
+     * block.
+     */
     private final SymbolDictionary noSymbols = new SymbolDictionary();
 
     Datagrams(Node node) {
@@ -113,7 +116,7 @@ public final class UdpReceiver implements AutoCloseable {
       tables.close();
     }
 
-    /** A table that cannot be created costs only its own block. */
+    /** If a table cannot be created, only its own block is lost. */
     private void appendBlock() {
       try {
         tables.append(block);

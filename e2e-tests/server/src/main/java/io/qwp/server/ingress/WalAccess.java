@@ -8,8 +8,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * The private fields of {@link WalWriter} that appending by columns needs. QuestDB 10 has methods
- * for this; 9.3.4 offers only rows. All that depends on the engine's exact version is here.
+ * Gives access to the private fields of {@link WalWriter} that are needed to append whole columns.
+ * QuestDB 10 has methods for that, but 9.3.4 only appends rows. All code that depends on the
+ * engine's exact version is here.
  */
 final class WalAccess {
   private static final VarHandle COLUMNS = field("columns", ObjList.class);

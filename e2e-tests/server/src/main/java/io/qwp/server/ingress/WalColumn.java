@@ -224,7 +224,7 @@ final class WalColumn {
     WalAccess.forgetRowValue(writer, index);
   }
 
-  /** The engine tells a symbol's key only by appending it. */
+  /** The only way to learn a symbol's key from the engine is to append the symbol. */
   private int keyOf(String symbol) {
     putSymbol(symbol);
     // Step back first: at the end of a page, the append address is in one that is not mapped.

@@ -13,8 +13,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /**
- * One column of a block: a checked view of the received message, reused from block to block. Null
- * rows have no value, so accessors count values, not rows.
+ * One column of a block, as a validated view of the received message. It is reused for each block.
+ * NULL rows have no value, so the accessors take the index of a value, not of a row.
  */
 final class WireColumn {
   private String name = "";
@@ -159,7 +159,7 @@ final class WireColumn {
     return decoded[index] + 1;
   }
 
-  /** Returns the address behind an array's last element. */
+  /** Returns the address just after an array's last element. */
   long arrayEnd(int index) {
     return decoded[index + 1];
   }

@@ -13,8 +13,8 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Lends each connection an event loop of its own. The engine can then be called from the loop, with
- * no hand-over between threads, and a slow call stalls nobody else. Thread-safe.
+ * Gives each connection its own event loop. The engine can then be called directly from the loop,
+ * and a slow call blocks no other connection. Thread-safe.
  */
 public final class ConnectionThreads implements AutoCloseable {
   private final ThreadFactory threads = new DefaultThreadFactory("qwp-server", true);

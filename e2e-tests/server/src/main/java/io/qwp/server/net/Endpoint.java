@@ -1,6 +1,9 @@
 package io.qwp.server.net;
 
-/** One side of QWP on one WebSocket. All calls come from the connection's own thread. */
+/**
+ * Handles either ingress or queries on one WebSocket. All calls come from the connection's own
+ * thread.
+ */
 public interface Endpoint {
   /** Called once, before the 101 is flushed. */
   void onOpen();
@@ -14,7 +17,7 @@ public interface Endpoint {
   /** Returns the code that answers a client's CLOSE; 1005 stands for none. */
   int closeCodeFor(int received);
 
-  /** Sends what is owed. Called after each socket read and ahead of a PONG or CLOSE. */
+  /** Sends pending replies. Called after each socket read, and before a PONG or CLOSE. */
   default void sendOwed() {}
 
   /** Called when a frame of any kind arrives, before it is handled. */

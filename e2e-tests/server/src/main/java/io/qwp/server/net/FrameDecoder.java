@@ -16,7 +16,7 @@ final class FrameDecoder {
   static final int PING = 0x9;
   static final int PONG = 0xA;
 
-  /** Not opcodes: what a frame that cannot be read is reported as. */
+  /** Pseudo-opcodes, which report a frame that cannot be read. */
   static final int MALFORMED = -1;
 
   static final int TOO_LARGE = -2;

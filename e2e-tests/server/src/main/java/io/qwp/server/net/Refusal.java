@@ -9,7 +9,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import java.util.Map;
 
-/** An HTTP error, after which the connection is closed. */
+/** An HTTP error response, after which the connection is closed. */
 public final class Refusal extends Exception {
   private static final long serialVersionUID = 1L;
 

@@ -20,7 +20,10 @@ import java.util.List;
 public final class SelfSignedTls {
   private static final String ALIAS = "server";
 
-  /** The key store format demands one. It guards nothing: the key is only good for loopback. */
+  /**
+   * The key store format requires a password. It protects nothing, as the certificate is valid only
+   * for loopback.
+   */
   private static final String STORE_PASSWORD = "loopback";
 
   private SelfSignedTls() {}

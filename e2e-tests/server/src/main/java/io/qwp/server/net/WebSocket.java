@@ -48,8 +48,8 @@ public final class WebSocket {
   }
 
   /**
-   * Looks for the end of the stream while the thread is busy in a query. Bytes found on the way
-   * wait in the receive buffer.
+   * Checks whether the client has disconnected while this thread is busy with a query. Any bytes
+   * that it reads stay in the receive buffer.
    */
   public boolean peerHasGone() {
     if (channel.isActive()) {

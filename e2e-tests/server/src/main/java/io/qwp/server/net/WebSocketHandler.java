@@ -9,8 +9,8 @@ import io.qwp.server.net.FrameDecoder.Frame;
 import io.qwp.server.wire.Memory;
 
 /**
- * Hands frames to an {@link Endpoint}. As in QuestDB, one thread both serves and reads a
- * connection, so nothing is read while the endpoint works or while a reply cannot be sent.
+ * Passes frames to an {@link Endpoint}. As in QuestDB, one thread both reads and serves a
+ * connection, so nothing is read while the endpoint is working or a reply cannot be sent.
  */
 final class WebSocketHandler extends SimpleChannelInboundHandler<ByteBuf> {
   private static final int PROTOCOL_ERROR = 1002;

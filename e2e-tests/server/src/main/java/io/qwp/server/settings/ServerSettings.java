@@ -11,8 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What kind of QWP server to be. The defaults are those of a released open-source QuestDB 10.
- * {@link Builder} describes each setting.
+ * The settings of a test server. The defaults match a released open-source QuestDB 10. {@link
+ * Builder} describes each setting.
  */
 public record ServerSettings(
     long maxUncommittedRows,
@@ -137,7 +137,7 @@ public record ServerSettings(
       return this;
     }
 
-    /** Sets the rows of one table at which a connection's open transaction is committed unasked. */
+    /** Sets how many uncommitted rows of one table make the server commit on its own. */
     public Builder maxUncommittedRows(long value) {
       maxUncommittedRows = value;
       return this;

@@ -1,4 +1,4 @@
-/** What kind of server to be. */
+/** The settings and profiles of the test server. */
 @NullMarked
 package io.qwp.server.settings;
 

@@ -85,7 +85,8 @@ public final class Gorilla {
       } else {
         return false;
       }
-      // The longest code has 36 bits, so it always fits behind fewer than 24.
+      // The longest code has 36 bits, so it fits in the buffer if fewer than 24 bits are
+      // pending.
       if (pendingBits >= 24) {
         Memory.putLong(at, pending);
         at += pendingBits >>> 3;

@@ -7,9 +7,9 @@ import io.questdb.std.Unsafe;
 import io.questdb.std.str.Utf8s;
 
 /**
- * Native memory by address, which is how the engine takes and gives columns. Nothing is checked
- * here: addresses come from {@link WireReader#take}, {@link #reserve} or the engine. Like the
- * engine, this assumes a little-endian machine.
+ * Unchecked access to native memory, which is how the engine exchanges columns. Addresses must come
+ * from {@link WireReader#take}, {@link #reserve} or the engine. Like the engine, this assumes a
+ * little-endian machine.
  */
 public final class Memory {
   private Memory() {}

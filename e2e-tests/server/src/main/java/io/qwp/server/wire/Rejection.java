@@ -20,7 +20,10 @@ public final class Rejection extends RuntimeException {
     return status;
   }
 
-  /** Writes the text behind a u16 length. It is cut at a byte count, even within a character. */
+  /**
+   * Writes the message with a u16 length prefix. A long message is cut at a byte count, even within
+   * a character.
+   */
   public void writeText(ByteBuf out) {
     byte[] text = String.valueOf(getMessage()).getBytes(UTF_8);
     int length = Math.min(text.length, MAX_TEXT_BYTES);

@@ -18,7 +18,7 @@ public final class WireReader {
     return limit - position;
   }
 
-  /** Ignores all but the next bytes. */
+  /** Limits the reader to the next {@code bytes} bytes. */
   public void confine(long bytes) {
     require(bytes);
     limit = position + bytes;
@@ -113,7 +113,7 @@ public final class WireReader {
     return bits;
   }
 
-  /** Reads UTF-8 text behind a varint length. */
+  /** Reads UTF-8 text with a varint length prefix. */
   public String string(int maxBytes, String what) {
     return text(varint(maxBytes, what), what);
   }

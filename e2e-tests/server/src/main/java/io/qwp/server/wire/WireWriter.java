@@ -10,7 +10,7 @@ public final class WireWriter {
 
   private WireWriter() {}
 
-  /** Writes a varint into reserved memory and returns the address behind it. */
+  /** Writes a varint into reserved memory, and returns the address after it. */
   public static long varint(long address, long value) {
     long at = address;
     long rest = value;
@@ -26,14 +26,14 @@ public final class WireWriter {
     Memory.advanceTo(out, varint(Memory.reserve(out, MAX_VARINT_BYTES), value));
   }
 
-  /** Writes UTF-8 behind a varint length. */
+  /** Writes UTF-8 with a varint length prefix. */
   public static void string(ByteBuf out, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     varint(out, bytes.length);
     out.writeBytes(bytes);
   }
 
-  /** Writes UTF-8 behind a u16 length. */
+  /** Writes UTF-8 with a u16 length prefix. */
   public static void string16(ByteBuf out, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     out.writeShortLE(bytes.length).writeBytes(bytes);

@@ -101,7 +101,7 @@ class ConfiguredEgressITCase {
     }
   }
 
-  /** Tries until a query reaches its pause in time, which a first or unlucky one may not. */
+  /** Retries until a query pauses before its timeout, which a cold or slow run may not. */
   private static Result startAndPause(Reader reader) {
     return await()
         .pollInSameThread()

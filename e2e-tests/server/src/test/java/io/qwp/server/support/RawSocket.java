@@ -102,7 +102,7 @@ public class RawSocket implements AutoCloseable {
     return frame.payload();
   }
 
-  /** Shows that all frames so far have been handled, and that no reply is waiting. */
+  /** Asserts that all frames so far have been handled, and that no reply is pending. */
   public void assertSilent() throws IOException {
     write(frame(PING, new byte[] {7}));
     assertThat(read()).isEqualTo(new Frame(PONG, ByteBuffer.wrap(new byte[] {7})));

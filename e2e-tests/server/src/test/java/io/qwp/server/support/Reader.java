@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 
 /** An egress connection. */
 public final class Reader extends RawSocket {
-  /** Works for hours without a row, in a join, where the engine checks for interruptions. */
+  /**
+   * A join that runs for hours without producing a row, and in which the engine checks for
+   * cancellation.
+   */
   public static final String NEVER_YIELDS =
       "SELECT sum(a.x + b.x) FROM long_sequence(10000000) a CROSS JOIN long_sequence(10000000) b";
 

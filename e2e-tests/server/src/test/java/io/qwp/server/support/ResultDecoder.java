@@ -13,7 +13,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A slow, plain decoder of one egress connection. The vectors check it; it checks the server. */
+/**
+ * A simple decoder for one query connection. It is tested against the vectors, and then used to
+ * test the server.
+ */
 public final class ResultDecoder {
   private final List<String> dictionary = new ArrayList<>();
   private ByteBuffer in;

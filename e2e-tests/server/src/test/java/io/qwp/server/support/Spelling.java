@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 
-/** One spelling for each value, whether it comes from a vector file or from the wire. */
+/**
+ * Formats each value in one canonical way, whether it comes from a vector file or from the wire.
+ */
 public final class Spelling {
   public static final String NULL = "NULL";
 
