@@ -25,9 +25,16 @@ final class Database implements AutoCloseable {
   private final QwpQueryClient client;
   private final Tables tables;
   private final Duration timeout;
+  private final Duration maxOutage;
   private boolean halfway;
 
   Database(QwpConfig connection, Duration timeout) {
+    this(connection, timeout, timeout);
+  }
+
+  /** Takes separate limits for one query and for the retries of one step. */
+  Database(QwpConfig connection, Duration timeout, Duration maxOutage) {
+    this.maxOutage = maxOutage;
     QwpConfig primary =
         connection.toBuilder()
             .set(Keys.TARGET, Target.PRIMARY)
@@ -98,7 +105,7 @@ final class Database implements AutoCloseable {
 
   /** Repeats work that is safe to repeat, until the timeout has passed since its first failure. */
   <R> R retry(String what, Supplier<R> work) {
-    Backoff backoff = new Backoff(20, 2000, 0, timeout.toMillis());
+    Backoff backoff = new Backoff(20, 2000, 0, maxOutage.toMillis());
     while (true) {
       try {
         return work.get();
@@ -112,7 +119,7 @@ final class Database implements AutoCloseable {
             continue;
           }
           throw new QwpException(
-              "Could not %s within %d ms: %s".formatted(what, timeout.toMillis(), e.getMessage()),
+              "Could not %s within %d ms: %s".formatted(what, maxOutage.toMillis(), e.getMessage()),
               e);
         }
         LOG.info("Trying again to {} after: {}", what, e.getMessage());

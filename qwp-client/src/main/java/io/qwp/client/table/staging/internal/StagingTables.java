@@ -41,11 +41,11 @@ public final class StagingTables implements AutoCloseable {
    * @param timeout how long a call waits through an outage; it does not limit a running move
    */
   public StagingTables(QwpConfig connection, Duration timeout) {
-    this(connection, timeout, COMMIT_GRACE);
+    this(new Database(connection, timeout), COMMIT_GRACE);
   }
 
-  StagingTables(QwpConfig connection, Duration timeout, Duration grace) {
-    this.database = new Database(connection, timeout);
+  StagingTables(Database database, Duration grace) {
+    this.database = database;
     this.grace = grace;
   }
 
@@ -56,10 +56,11 @@ public final class StagingTables implements AutoCloseable {
         () -> {
           TableSchema table = database.tables().require(target);
           // A query that reads the emptied target would make the loss permanent.
-          for (String staging : Leftovers.unfinishedOverwrites(database, area, target)) {
+          List<String> unfinished = Leftovers.unfinishedOverwrites(database, area, target);
+          if (!unfinished.isEmpty()) {
             throw new QwpException(
                 "An earlier overwrite of table '%s' is still in its last step, or was interrupted there. %s"
-                    .formatted(target, howToFinish(staging, target)));
+                    .formatted(target, howToFinish(unfinished.get(0), target)));
           }
           create(area, table, table.dedupKeys());
         });
@@ -251,8 +252,8 @@ public final class StagingTables implements AutoCloseable {
   }
 
   private static String howToFinish(String staging, String target) {
-    return ("The new rows are kept in table '%s'. If '%s' lacks them, copy them there with INSERT"
-            + " INTO ... SELECT in QuestDB. Then run %s")
+    return ("The new rows are kept in table '%s'. If '%s' has neither its old rows nor these,"
+            + " copy them there with INSERT INTO ... SELECT in QuestDB. Then run %s")
         .formatted(staging, target, Ddl.dropTable(staging));
   }
 

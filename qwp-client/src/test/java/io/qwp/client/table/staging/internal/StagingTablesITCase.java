@@ -3,6 +3,7 @@ package io.qwp.client.table.staging.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.config.QwpConfig;
 import io.qwp.testkit.FaultProxy;
@@ -18,7 +19,6 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -218,7 +218,9 @@ class StagingTablesITCase {
     stage(1, 10);
     try (FaultProxy proxy = FaultProxy.to(server);
         StagingTables tables =
-            new StagingTables(QwpConfig.parse(proxy.url()), Duration.ofSeconds(1), NO_GRACE)) {
+            new StagingTables(
+                new Database(QwpConfig.parse(proxy.url()), TIMEOUT, Duration.ofMillis(1)),
+                NO_GRACE)) {
       Predicate<ProxiedFrame> secondStep =
           renames ? has("RENAME TABLE \"" + staging) : after("TRUNCATE", "INSERT ATOMIC");
       CompletableFuture<Void> cut = goDownBefore(proxy, secondStep);
@@ -229,9 +231,8 @@ class StagingTablesITCase {
                   : () -> tables.overwrite(area, target));
 
       assertThat(cut).succeedsWithin(TIMEOUT);
-      assertThat(lastStep)
-          .failsWithin(Duration.ofMillis(1500))
-          .withThrowableOfType(TimeoutException.class);
+      int beforeOutage = proxy.connections();
+      await().until(() -> lastStep.isDone() || proxy.connections() > beforeOutage + 10);
       proxy.heal();
       assertThat(lastStep).succeedsWithin(TIMEOUT);
     }
@@ -329,7 +330,8 @@ class StagingTablesITCase {
   }
 
   private static void with(String url, Duration grace, Consumer<StagingTables> work) {
-    try (StagingTables tables = new StagingTables(QwpConfig.parse(url), TIMEOUT, grace)) {
+    try (StagingTables tables =
+        new StagingTables(new Database(QwpConfig.parse(url), TIMEOUT), grace)) {
       work.accept(tables);
     }
   }
