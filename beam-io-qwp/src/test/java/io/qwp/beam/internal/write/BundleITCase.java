@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Plays the runner, to put bundles through orders that no runner gives on demand. */
+/** Calls the steps by hand, to produce retries and overlaps that no runner produces on demand. */
 @SuppressWarnings("deprecation")
 class BundleITCase {
   private static final Schema WORDS = Schema.builder().addStringField("word").build();

@@ -18,7 +18,10 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A connection to the primary, on which no statement is ever sent again behind the caller. */
+/**
+ * A query connection to the primary, with failover turned off so that the client never resends a
+ * statement on its own. Callers decide what is safe to repeat, through {@link #retry}.
+ */
 final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
@@ -76,7 +79,10 @@ final class Database implements AutoCloseable {
     return tables.describe(table).isPresent();
   }
 
-  /** False if the table has no WAL and a running statement uses it. */
+  /**
+   * Drops a table if it exists. Returns false if a running statement locks it, which can happen
+   * only to a table without a WAL.
+   */
   boolean tryDrop(String table) {
     try {
       execute("DROP TABLE IF EXISTS " + Sql.identifier(table));
@@ -103,7 +109,10 @@ final class Database implements AutoCloseable {
     return halfway;
   }
 
-  /** Repeats work that is safe to repeat, until the timeout has passed since its first failure. */
+  /**
+   * Runs idempotent work, and retries transient failures until the timeout has passed since the
+   * first one.
+   */
   <R> R retry(String what, Supplier<R> work) {
     Backoff backoff = new Backoff(20, 2000, 0, maxOutage.toMillis());
     while (true) {

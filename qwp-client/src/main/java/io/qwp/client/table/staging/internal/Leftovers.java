@@ -13,19 +13,24 @@ import org.slf4j.LoggerFactory;
 
 /** Finds and drops the staging tables of jobs that have ended. */
 final class Leftovers {
-  /** A table that nobody has written for this long is taken to belong to a job that failed. */
+  /**
+   * A staging table that has not been written for this long is assumed to belong to a failed job.
+   */
   static final Duration MAX_IDLE = Duration.ofDays(7);
 
   private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
 
   private Leftovers() {}
 
-  /** A ticket that a statement still uses stays, for the owner of that statement to drop. */
+  /**
+   * Drops the area's tables. A ticket table that a running statement locks is left for the process
+   * that runs the statement.
+   */
   static void dropAll(Database database, StagingArea area) {
     startingWith(database, area.prefix()).forEach(database::tryDrop);
   }
 
-  /** Drops the tables of areas that were planned, and last written, before the given time. */
+  /** Drops the tables of every area that was created, and last written, before the given time. */
   static void dropIdleSince(Database database, Instant time) {
     String recent = StagingArea.prefixOf(LocalDate.ofInstant(time, ZoneOffset.UTC));
     for (String table : startingWith(database, StagingArea.PREFIX)) {
@@ -37,7 +42,7 @@ final class Leftovers {
           LOG.warn("Dropped table '{}', which a job that failed had left.", table);
         }
       } catch (QueryException e) {
-        // It may be another user's, and is no reason to fail this job.
+        // The table may belong to another user, and that is no reason to fail this job.
         LOG.warn("Could not drop table '{}', which a job had left: {}", table, e.getMessage());
       }
     }

@@ -15,24 +15,30 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Moves one staging table into its target once, however many processes try to.
+ * Copies one staging table into its target exactly once, even if several processes try at the same
+ * time.
  *
- * <p>An attempt records that it begins, then reads the ledger, and goes on only if it is alone. Of
- * two that begin together, at least one sees the other. An attempt that has begun and not ended is
- * settled by whoever finds it: drop its {@link Ticket}, then look for its witness in the target.
+ * <p>An attempt first records in the {@link MoveLedger} that it has begun. It then reads the
+ * ledger, and continues only if no other attempt is active. If two attempts begin together, at
+ * least one of them sees the other.
  *
- * <p>The server releases a ticket just before it commits, so a missing witness is believed only
- * after a grace period. Should a commit take even longer, the double is found and reported.
+ * <p>Any process that finds an unfinished attempt resolves it. It drops the attempt's {@link
+ * Ticket}, so that the attempt's statement can no longer start, and then looks in the target for
+ * the attempt's witness row.
+ *
+ * <p>The server unlocks a ticket just before it commits, so a missing witness counts as a failed
+ * attempt only after a grace period. If a commit takes even longer, the duplicate rows are detected
+ * and reported.
  */
 final class Move {
   private static final Logger LOG = LoggerFactory.getLogger(Move.class);
   private static final int MAX_FAILED_INSERTS = 4;
 
   /**
-   * What to move.
+   * Describes a move.
    *
-   * @param idBlocks null for all rows
-   * @param content is equal for any two attempts that bring the same rows
+   * @param idBlocks the blocks of row ids to move, or null for all rows
+   * @param content a fingerprint that is equal for any two attempts with the same rows
    * @param overwrite whether the rows replace those of the target
    */
   record Request(
@@ -61,7 +67,9 @@ final class Move {
     this.grace = grace;
   }
 
-  /** Whether some attempt has moved the rows. Throws if it moved other rows than these. */
+  /**
+   * Returns whether an attempt has completed the move. Throws if that attempt moved different rows.
+   */
   boolean isDone() {
     return isDone(ledger.read(request.staging()));
   }
@@ -97,16 +105,19 @@ final class Move {
     return done != null;
   }
 
-  /** False if it gave way to another attempt, or the server did not confirm the move. */
+  /**
+   * Makes one attempt. Returns false if it yielded to another attempt, or if the server did not
+   * confirm the move.
+   */
   private boolean attempt() {
     MoveStatement statement = MoveStatement.prepare(database, request.staging(), request.target());
     Ticket ticket = new Ticket(request.area().newScratchTable(), request.idBlocks());
     ticket.create(database);
     Witness witness = null;
     if (request.overwrite()) {
-      // An overwrite is simply repeated, and its witness could be among the rows that it replaces.
-      // The ticket is empty, so this moves nothing: it only shows that the server will take the
-      // rows.
+      // An overwrite has no witness, because that row could be among those that it replaces. It
+      // is simply repeated. The ticket is still empty, so this insert moves no rows and only
+      // checks that the server accepts the statement.
       database.execute(statement.insert(ticket));
     } else {
       ticket.fill(database);
@@ -134,7 +145,8 @@ final class Move {
       truncateTarget(ticket);
       ticket.fill(database);
     }
-    // The limit only finds a dead connection, so a move that outlasts it gets longer next time.
+    // The timeout is only meant to detect a dead connection, so it doubles after each failure
+    // in case the move needs longer.
     database.execute(
         statement.insert(ticket),
         database.timeout().multipliedBy(1L << Math.min(failedInserts, MAX_FAILED_INSERTS)));
@@ -155,7 +167,7 @@ final class Move {
 
   private void onFailedInsert(Attempt own, QueryException failure) {
     if (failure.reason() == QueryException.Reason.REJECTED) {
-      // The statement has ended, so no commit can follow.
+      // The server has ended the statement, so it cannot commit later.
       record(own, isWitnessed(own) ? State.DONE : State.ABANDONED);
       if (!database.exists(own.ticket())) {
         return;

@@ -15,13 +15,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table that records each attempt to move a staging table. It outlives the staging table, since
- * a runner may compute a whole write again after the rows were moved.
+ * The table that records every attempt to move a staging table. The records outlive the staging
+ * table, because a runner may compute a whole write again after its rows were moved.
  */
 final class MoveLedger {
   static final String TABLE = "_qwp_moves";
 
-  /** The content of every overwrite. */
+  /** The content fingerprint that every overwrite uses. */
   static final String ALL_ROWS = "all rows";
 
   private static final TableDefinition DEFINITION =
@@ -39,17 +39,23 @@ final class MoveLedger {
           List.of(),
           new TableLayout(PartitionBy.WEEK, Ttl.parse("4 weeks"), 0, List.of()));
 
-  /** Where two records of one attempt differ, the later constant holds. */
+  /**
+   * The state of an attempt. If an attempt has several records, the state that is declared last
+   * here wins.
+   */
   enum State {
     BEGUN,
     ABANDONED,
     DONE
   }
 
-  /** One of the rows that an attempt moves. The move is atomic, so it stands for all of them. */
+  /**
+   * Identifies one of the rows that an attempt moves. The move is atomic, so finding this row in
+   * the target proves that all rows are there.
+   */
   record Witness(long time, long id) {}
 
-  /** One attempt, which is named by its ticket. */
+  /** One attempt, identified by the name of its ticket table. */
   record Attempt(String ticket, State state, String content, @Nullable Witness witness) {}
 
   private final Database database;
@@ -77,7 +83,10 @@ final class MoveLedger {
                 witness == null ? "NULL, NULL" : witness.time() + ", " + witness.id()));
   }
 
-  /** Each attempt in its present state, with all that was recorded before this call. */
+  /**
+   * Returns the current state of every attempt for this staging table, including everything that
+   * was recorded before this call.
+   */
   List<Attempt> read(String staging) {
     database.tables().awaitApplied(TABLE, database.timeout());
     Map<String, Attempt> attempts = new HashMap<>();

@@ -17,10 +17,16 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL that copies one staging table into its target, and that finds out whether it did. */
+/**
+ * Builds the SQL that copies a staging table into its target, and the queries that check whether
+ * the copy was committed.
+ */
 record MoveStatement(TableSchema staging, TableSchema target) {
 
-  /** Checks that the target still suits the rows, and adds the columns that came with them. */
+  /**
+   * Checks that the target's columns still match the staging table, and adds the columns that the
+   * write has added to the staging table.
+   */
   static MoveStatement prepare(Database database, String stagingName, String targetName) {
     Tables tables = database.tables();
     tables.awaitApplied(stagingName, database.timeout());
@@ -37,7 +43,10 @@ record MoveStatement(TableSchema staging, TableSchema target) {
         missing.isEmpty() ? target : tables.addColumns(targetName, missing, TableLayout.DEFAULT));
   }
 
-  /** A staging table starts with its target's columns. Those after the row id came with rows. */
+  /**
+   * A staging table is created with its target's columns, followed by the row id. Any columns after
+   * that were added by the write.
+   */
   private static List<Column> missingColumns(TableSchema staging, TableSchema target) {
     List<Column> missing = new ArrayList<>();
     boolean cameWithRows = false;
@@ -46,7 +55,7 @@ record MoveStatement(TableSchema staging, TableSchema target) {
       if (Sql.sameName(column.name(), ROW_ID)) {
         cameWithRows = true;
         if (type == null && target.dedupKeys().isEmpty() && !staging.dedupKeys().isEmpty()) {
-          // Only the ids can show that a plain table has the rows.
+          // A table without dedup keys needs row ids, or a move in doubt could not be looked up.
           missing.add(column);
         }
       } else if (type == null && cameWithRows) {
@@ -62,7 +71,8 @@ record MoveStatement(TableSchema staging, TableSchema target) {
   }
 
   /**
-   * One WAL transaction. The server applies neither its query timeout nor a lost connection to it.
+   * Returns the statement that copies the rows in one WAL transaction. The server does not stop it
+   * for a query timeout or a lost connection.
    */
   String insert(Ticket ticket) {
     List<String> columns =
@@ -70,7 +80,8 @@ record MoveStatement(TableSchema staging, TableSchema target) {
             .map(Column::name)
             .filter(name -> target.column(name).isPresent())
             .toList();
-    // Of rows with one key the last one stays, and a writer's ids rise in the order of its rows.
+    // Deduplication keeps the last row of each key. A writer's ids increase, so sorting by id
+    // preserves the order in which it wrote its rows.
     boolean keysRepeat =
         !target.dedupKeys().isEmpty()
             && !Sql.containsName(target.dedupKeys(), ROW_ID)
@@ -85,7 +96,10 @@ record MoveStatement(TableSchema staging, TableSchema target) {
             order);
   }
 
-  /** The newest row, which a TTL removes last. Null if the target cannot show it. */
+  /**
+   * Picks the newest row as the witness, because a TTL removes it last. Returns null if there are
+   * no rows, or if the target has no row ids.
+   */
   @Nullable Witness findWitness(Database database, Ticket ticket) {
     if (target.column(ROW_ID).isEmpty()) {
       return null;
@@ -99,7 +113,10 @@ record MoveStatement(TableSchema staging, TableSchema target) {
         : new Witness(newest.get(0).getLong(0), newest.get(0).getLong(1));
   }
 
-  /** How often the target holds the row, once all that was committed is applied. */
+  /**
+   * Counts the witness row in the target, after waiting for all committed transactions to be
+   * applied.
+   */
   static long copiesOf(Witness witness, Database database, String targetName) {
     database.tables().awaitApplied(targetName, database.timeout());
     Column time = database.tables().require(targetName).timestamp().orElseThrow();

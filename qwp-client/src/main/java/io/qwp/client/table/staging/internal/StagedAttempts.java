@@ -17,11 +17,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Sends one writer's rows to staging tables, and gives a receipt for each attempt. The ids of a
- * receipt's rows come from blocks that no other receipt names. Not thread-safe.
+ * Redirects one writer's rows to staging tables, and issues a receipt for each attempt of a bundle.
+ * Each receipt has its own blocks of row ids, so its rows can be told apart from those of other
+ * attempts. Not thread-safe.
  *
- * <p>Rows with a primary key or with ids of their own need no staging, and only their dead letters
- * are staged.
+ * <p>Rows that have a primary key or their own ids need no staging. For those, only the dead
+ * letters are staged.
  */
 public final class StagedAttempts {
   private final WriteSpec<?> spec;
@@ -29,7 +30,7 @@ public final class StagedAttempts {
   private final Map<String, String> targetOfStaging = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Long> idBlocks = new ArrayList<>();
 
-  /** Positive, and far from the end of the range. */
+  /** Starts at a random positive value that leaves plenty of room before overflow. */
   private long nextId = new SecureRandom().nextLong() >>> 2;
 
   private long idsLeftInBlock;
@@ -40,7 +41,10 @@ public final class StagedAttempts {
     this.area = area;
   }
 
-  /** Creates the staging table for a target that has passed the writer's checks. */
+  /**
+   * Creates the staging table for a target that has passed the writer's checks, and returns the
+   * table to write to.
+   */
   public TargetTable redirect(WriteSpec<?> rows, TargetTable target) {
     if (rows.repeatsRows() && rows.equals(spec)) {
       return target;
@@ -66,15 +70,15 @@ public final class StagedAttempts {
         ROW_ID);
   }
 
-  /** The name of a staging table's target; any other name is returned as it is. */
+  /** Returns the target of a staging table. Any other table name is returned unchanged. */
   public String targetOf(String table) {
     return targetOfStaging.getOrDefault(table, table);
   }
 
   /**
-   * The id for the next row.
+   * Returns the id for the next row.
    *
-   * @param rowHash is the same whenever the row is computed again
+   * @param rowHash a hash of the row's values, which must be the same if the row is computed again
    */
   public long nextId(long rowHash) {
     if (idsLeftInBlock == 0) {
@@ -89,8 +93,8 @@ public final class StagedAttempts {
   }
 
   /**
-   * A receipt for the rows since the last one, which must all be committed. If their numbers are
-   * given in parts, the first receipt has the ids of all.
+   * Returns a receipt for the rows since the previous receipt, all of which must be committed. If
+   * the caller splits their counts over several receipts, the first one carries all the ids.
    */
   public StagedRows takeReceipt(long goodRows, long badRows) {
     long deadLetters = spec.badRows() == BadRowPolicy.DEAD_LETTER ? badRows : 0;

@@ -11,13 +11,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * A receipt for rows in staging tables. Those tables also hold the rows of attempts that failed or
- * were computed twice, and only rows with a receipt are moved.
+ * A receipt for rows in staging tables. Those tables also hold the rows of failed and duplicate
+ * attempts, so only rows that have a receipt are moved.
  *
  * @param targets the tables that the rows are meant for
- * @param idBlocks the rows are those whose {@code _qwp_id}, divided by {@link #IDS_PER_BLOCK}, is
- *     one of these
- * @param content a sum of the rows' hashes, which is the same whenever they are computed again
+ * @param idBlocks selects the rows whose {@code _qwp_id}, divided by {@link #IDS_PER_BLOCK}, is in
+ *     this list
+ * @param content the sum of the rows' hashes, which is the same if they are computed again
  */
 public record StagedRows(
     StagingArea area, Set<String> targets, List<Long> idBlocks, long rows, long content) {
@@ -25,7 +25,7 @@ public record StagedRows(
 
   private static final int VERSION = 1;
 
-  /** One receipt for each area among the given ones. */
+  /** Combines receipts into one for each staging area. */
   public static List<StagedRows> merge(Collection<StagedRows> receipts) {
     return receipts.stream().collect(Collectors.groupingBy(StagedRows::area)).values().stream()
         .map(StagedRows::sum)

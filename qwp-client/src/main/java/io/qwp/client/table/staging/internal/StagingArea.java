@@ -11,11 +11,11 @@ import java.util.HexFormat;
 import java.util.UUID;
 
 /**
- * The names of one job's staging tables, such as {@code
- * _qwp_stage_20270102_9f3c0a7be1d24c55_trades}. An area's rows reach each target at most once, so
- * every run of a job needs an area of its own.
+ * The namespace of one job's staging tables, which have names such as {@code
+ * _qwp_stage_20270102_9f3c0a7be1d24c55_trades}. An area is moved into each target at most once, so
+ * every run of a job needs its own area.
  *
- * @param day when the job was planned, in UTC
+ * @param day the date on which the job was planned, in UTC
  */
 public record StagingArea(LocalDate day, long id) implements Serializable {
   static final String PREFIX = "_qwp_stage_";
@@ -30,12 +30,14 @@ public record StagingArea(LocalDate day, long id) implements Serializable {
     return table.startsWith(PREFIX);
   }
 
-  /** The area for one launch of a job that is planned once and launched many times. */
+  /** Derives the area for one launch of a job that is planned once and launched many times. */
   public StagingArea forLaunch(String launch) {
     return new StagingArea(day, id ^ hash(launch));
   }
 
-  /** The staging table for a target, which is named in any letter case. */
+  /**
+   * Returns the name of the staging table for a target. The target's letter case does not matter.
+   */
   public String tableFor(String target) {
     String folded = Names.fold(target);
     String readable = folded.replaceAll("[^a-z0-9_]", "");
@@ -46,17 +48,20 @@ public record StagingArea(LocalDate day, long id) implements Serializable {
     return prefix() + "_" + start + "_" + hex(hash(folded));
   }
 
-  /** A name that no table has had before. */
+  /** Returns a new, unique table name in this area. */
   String newScratchTable() {
     return prefix() + "x" + hex(hash(UUID.randomUUID().toString()));
   }
 
-  /** What the names of all its tables start with. */
+  /** Returns the prefix of all table names in this area. */
   String prefix() {
     return prefixOf(day) + "_" + hex(id);
   }
 
-  /** Sorts before the tables of areas from that day on, and after those of earlier ones. */
+  /**
+   * Returns a string that sorts after the tables of all earlier areas, and before those of areas
+   * from this day on.
+   */
   static String prefixOf(LocalDate day) {
     return PREFIX + day.format(DateTimeFormatter.BASIC_ISO_DATE);
   }

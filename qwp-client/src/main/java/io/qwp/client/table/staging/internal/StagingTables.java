@@ -23,11 +23,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Creates staging tables, and takes the last step of a job that wrote to them. Every method waits
- * through an outage, and may be called again, even by several processes at once. Not thread-safe.
+ * Creates staging tables, and runs the final step of a job that wrote to them. Every method retries
+ * during an outage and is idempotent, even if several processes call it at once. An instance is not
+ * thread-safe.
  */
 public final class StagingTables implements AutoCloseable {
-  /** How long the server is given to commit a statement that has read its last row. */
+  /**
+   * How long the server may take to commit a statement after it has read the statement's last row.
+   */
   private static final Duration COMMIT_GRACE = Duration.ofSeconds(30);
 
   private static final Logger LOG = LoggerFactory.getLogger(StagingTables.class);
@@ -36,9 +39,10 @@ public final class StagingTables implements AutoCloseable {
   private final Duration grace;
 
   /**
-   * Connects at the first call.
+   * Creates an instance that connects when it is first used.
    *
-   * @param timeout how long a call waits through an outage; it does not limit a running move
+   * @param timeout how long a call keeps retrying during an outage; it does not limit a running
+   *     move
    */
   public StagingTables(QwpConfig connection, Duration timeout) {
     this(new Database(connection, timeout), COMMIT_GRACE);
@@ -67,7 +71,10 @@ public final class StagingTables implements AutoCloseable {
     dropLeftovers();
   }
 
-  /** As {@link #createLike}, for rows of many attempts, each of which has ids of its own. */
+  /**
+   * Like {@link #createLike}, but the table deduplicates on row ids, so that it can hold the rows
+   * of several attempts side by side.
+   */
   TableSchema createForAttempts(StagingArea area, String target) {
     return database.retry(
         "create a staging table for '" + target + "'",
@@ -121,9 +128,10 @@ public final class StagingTables implements AutoCloseable {
   }
 
   /**
-   * Gives the staging table the name of its target. It does nothing if that table is gone.
+   * Renames the staging table to its target's name. Does nothing if the staging table no longer
+   * exists.
    *
-   * @param replace whether a table that has the name is dropped, or makes this call fail
+   * @param replace whether an existing table with that name is dropped; otherwise this call fails
    */
   public void publish(StagingArea area, String target, boolean replace) {
     String staging = area.tableFor(target);
@@ -163,7 +171,8 @@ public final class StagingTables implements AutoCloseable {
       throw new QwpException(
           "Cannot stage rows for '%s': it is not a WAL table.".formatted(target.name()));
     }
-    // A user who may not create the ledger learns that before the job has done its work.
+    // Create the ledger now, so that a missing permission fails the job before it does its
+    // work.
     new MoveLedger(database).create();
     List<Column> columns = new ArrayList<>(target.columns());
     columns.removeIf(column -> Sql.sameName(column.name(), ROW_ID));
@@ -241,7 +250,10 @@ public final class StagingTables implements AutoCloseable {
     }
   }
 
-  /** The target is settled by now, so a failure here must not fail the job. */
+  /**
+   * Drops the staging tables. The target's outcome is final by now, so a failure here must not fail
+   * the job.
+   */
   private void tidyUp(StagingArea area) {
     try {
       discard(area);

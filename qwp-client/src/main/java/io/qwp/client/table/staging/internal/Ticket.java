@@ -7,11 +7,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small table without a WAL that every statement of one attempt names. The server refuses to drop
- * it while such a statement runs, and once it is dropped none can start, however late it arrives.
- * It also lists the blocks of row ids to move.
+ * A small table that fences one attempt to move rows. It has no WAL, and every statement of the
+ * attempt refers to it.
  *
- * @param idBlocks null selects every row
+ * <p>The server refuses to drop the table while such a statement runs. Once the table is dropped,
+ * no such statement can start, however late it arrives. The table also lists the blocks of row ids
+ * to move.
+ *
+ * @param idBlocks the blocks to move, or null for every row
  */
 record Ticket(String name, @Nullable List<Long> idBlocks) {
   private static final int BLOCKS_PER_INSERT = 2000;
@@ -31,7 +34,7 @@ record Ticket(String name, @Nullable List<Long> idBlocks) {
     }
   }
 
-  /** A FROM clause for the selected rows of a staging table, under the alias {@code s}. */
+  /** Returns a FROM clause for the selected rows of a staging table, with the alias {@code s}. */
   String rowsOf(String staging) {
     if (idBlocks == null) {
       return "%s s CROSS JOIN %s".formatted(Sql.identifier(staging), Sql.identifier(name));

@@ -1,5 +1,6 @@
 /**
- * Bounded writes that go to a table of their own first, and reach their target in one last step.
+ * Bounded writes that first go to a staging table, and reach their target in one final step. Not
+ * API.
  */
 @NullMarked
 package io.qwp.client.table.staging.internal;
