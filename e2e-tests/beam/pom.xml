@@ -43,6 +43,18 @@
   <profiles>
     <profile>
       <id>spark</id>
+      <!-- Spark's own Jackson, as on a cluster. Its Scala module refuses the newer one that Beam brings. -->
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>com.fasterxml.jackson</groupId>
+            <artifactId>jackson-bom</artifactId>
+            <version>2.15.2</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
       <dependencies>
         <dependency>
           <groupId>org.apache.beam</groupId>
