@@ -53,8 +53,8 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
 /**
- * The bytes that each path allocates for a row of trades, on all of the client's threads. Flink's
- * paths run without Flink, whose own operators would drown them out.
+ * Measures the bytes that each path allocates for a row of trades, on all of the client's threads.
+ * Flink's paths run without Flink, whose own allocations would hide ours.
  */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)

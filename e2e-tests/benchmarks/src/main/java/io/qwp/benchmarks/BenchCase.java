@@ -3,8 +3,8 @@ package io.qwp.benchmarks;
 import java.util.List;
 
 /**
- * A job, the shapes that it is measured in, the rows of a run in two of them, and who does it. The
- * first peer is the fastest for trades.
+ * One benchmark: its shapes, the rows in a run of the two headline shapes, our implementation and
+ * the peers. The first peer is the fastest for trades.
  */
 public record BenchCase(
     String name,
@@ -46,7 +46,7 @@ public record BenchCase(
         name, kind, List.of(Shape.TRADES), rows, 0, Contender.ours(ours), List.of(peer));
   }
 
-  /** The same job by another way of ours, for trades and against their fastest peer. */
+  /** Another of our implementations of the same job, for trades and against the fastest peer. */
   public BenchCase variant(String suffix, Contender.Job job) {
     return ofTrades(name + "-" + suffix, kind, tradesRows, job, peers.get(0));
   }

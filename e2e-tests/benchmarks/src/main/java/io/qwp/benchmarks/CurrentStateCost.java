@@ -15,8 +15,8 @@ import java.util.Locale;
 import java.util.Random;
 
 /**
- * What a commit of a few changes costs as a table grows: with one row for each key, which QuestDB
- * rewrites, and as a history, to which it appends.
+ * Measures the cost of committing a few changes as a table grows: for a current-state table, which
+ * QuestDB rewrites, and for a history, to which it appends.
  */
 final class CurrentStateCost {
   private static final int CHANGES = 1000;

@@ -13,7 +13,7 @@ final class Race {
   private static final int GROWTH = 4;
   private static final Duration WARM_UP = Duration.ofSeconds(5);
 
-  /** A peer this many times slower than the best one cannot turn out the fastest. */
+  /** A peer that is this many times slower than the best one is not measured further. */
   private static final double HOPELESS_WHEN_WARMING = 2;
 
   private static final double HOPELESS_WHEN_TIMED = 1.3;

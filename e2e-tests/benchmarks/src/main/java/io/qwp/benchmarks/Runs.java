@@ -112,7 +112,7 @@ final class Runs implements AutoCloseable {
       }
       Thread.sleep(10);
     }
-    // Upserts can be pending behind a full count.
+    // With upserts, the count can be complete while updates are still being applied.
     server.sql().awaitApplied(table);
   }
 

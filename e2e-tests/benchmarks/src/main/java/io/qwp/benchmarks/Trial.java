@@ -109,7 +109,10 @@ public final class Trial {
     started = now();
   }
 
-  /** As {@link #start}, once the compiler has worked off what planning and start-up left it. */
+  /**
+   * Like {@link #start}, but first waits until the JIT compiler is idle after planning and
+   * start-up.
+   */
   public synchronized void startWhenIdle() throws InterruptedException {
     if (started != null) {
       return;

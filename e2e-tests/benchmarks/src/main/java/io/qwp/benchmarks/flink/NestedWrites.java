@@ -45,7 +45,7 @@ final class NestedWrites {
           trial -> qwp(trial, Form.MAPS),
           new Contender("ILP/TCP sink", NestedWrites::ilp));
 
-  /** To be cheap to make, all of a row but its timestamp repeats. */
+  /** Only the timestamp differs between repetitions of a row, which keeps the generator cheap. */
   private static final int DISTINCT_ROWS = 4000;
 
   private static final int TIMESTAMP = 0;
@@ -86,7 +86,7 @@ final class NestedWrites {
     write(trial, form, sink.build());
   }
 
-  /** The server adds a column for each key. The peer is spared making a column's name each time. */
+  /** The server adds a column for each key. Column names are precomputed, in the peer's favour. */
   private static void ilp(Trial trial) throws Exception {
     createTable(trial);
     String table = trial.table();

@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.util.Random;
 
 /**
- * The process that gets killed. It writes seeded transactions and announces each step on its output
- * as {@code <step> <transaction> <rows> <bad row>}, so that the run knows what it was promised.
+ * The process that gets killed. It writes seeded transactions and prints each step as {@code <step>
+ * <transaction> <rows> <bad row>}, so that the run knows which rows were accepted.
  */
 final class ChaosProducer {
   static final int TRANSACTIONS = 60;
@@ -40,7 +40,7 @@ final class ChaosProducer {
         if (e.reason() != SenderException.Reason.TRANSACTION_ABORTED) {
           throw e;
         }
-        // The server lacks rollback, so the last one ended the sender.
+        // The server lacks rollback, so the last rollback closed the sender.
         sender = reopen(sender, args[0]);
         Batches.write(sender, args[1], transaction, rows, badRow);
       }

@@ -37,7 +37,7 @@ public final class ClientChaos {
 
     // The run causes hundreds of the failures that the client logs.
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.qwp.client", "off");
-    // The embedded engine has its own things to say on the standard output.
+    // The embedded engine logs to the standard output.
     PrintStream out = System.out;
     System.setOut(System.err);
     Path directory = Files.createTempDirectory("qwp-client-chaos");

@@ -89,7 +89,7 @@ final class PoolRun {
         failure = e;
       }
       leases.add(new Lease(batch, rows, badRow, failure));
-      // Leases cost nothing during an outage, and would all end within the first.
+      // Without a pause, all leases would finish within the first outage.
       LockSupport.parkNanos(MILLISECONDS.toNanos(random.nextInt(10)));
     }
   }

@@ -31,7 +31,7 @@ record Chaos(long seed, int faults, String guarantee, int s3Port) {
         s3Port == 0 ? CheckpointStore.local(directory) : CheckpointStore.s3(s3Port);
     try (Testbed bed = new Testbed(directory, jars, store, 2, serverFlags, sinkOptions)) {
       bed.start();
-      // Dealt like cards, so that a short run has many kinds and a long one has all equally.
+      // Faults are drawn without replacement, so that a long run has every kind equally often.
       List<Fault> deck = new ArrayList<>(new Faults(bed, random).all());
       for (int done = 0; done < faults; done++) {
         if (done % deck.size() == 0) {
@@ -41,7 +41,7 @@ record Chaos(long seed, int faults, String guarantee, int s3Port) {
         System.err.printf(
             "%tT fault %d: %s%n", LocalTime.now(ZoneId.systemDefault()), done + 1, fault.name());
         fault.action().run();
-        // Otherwise the next fault meets the recovery from this one.
+        // Without this wait, the next fault hits the jobs while they are still recovering.
         if (random.nextInt(4) > 0) {
           bed.awaitProgress();
         }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A JobManager, TaskManagers and Flink's SQL client, each in a JVM of its own. */
 final class FlinkCluster implements AutoCloseable {
-  /** What a cluster runs on, and what it has in the way of a {@code lib/} folder or user jars. */
+  /** A cluster's class path, and the jars in its {@code lib/} folder or submitted as user jars. */
   record Jars(String classPath, List<Path> userJars) {
     static Jars withLibJar(String flink, Path connector) {
       return new Jars(flink + File.pathSeparator + connector, List.of());

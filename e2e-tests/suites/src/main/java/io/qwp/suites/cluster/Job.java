@@ -69,8 +69,8 @@ final class Job {
   }
 
   /**
-   * Makes checkpoints fail after every task has taken its snapshot: the JobManager finds the name
-   * of their metadata file taken.
+   * Makes checkpoints fail after every task has taken its snapshot, by creating their metadata file
+   * before the JobManager does.
    */
   void abortCheckpoints(int count) {
     Wait.until(

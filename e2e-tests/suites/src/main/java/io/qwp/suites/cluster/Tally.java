@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What QuestDB holds, set against what it should hold.
+ * Compares what QuestDB holds with what it should hold.
  *
  * @param rows the rows that it should hold
  * @param duplicated rows beyond the first of their id
