@@ -1,10 +1,13 @@
 package io.qwp.server.net;
 
 import io.netty.channel.EventLoop;
+import io.netty.channel.SelectStrategy;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.IntSupplier;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.questdb.std.str.Path;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,6 +20,8 @@ import java.util.concurrent.TimeUnit;
  * and a slow call blocks no other connection. Thread-safe.
  */
 public final class ConnectionThreads implements AutoCloseable {
+  private static final long POLL_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
+
   private final ThreadFactory threads = new DefaultThreadFactory("qwp-server", true);
   private final List<EventLoop> all = new ArrayList<>();
   private final Deque<EventLoop> idle = new ArrayDeque<>();
@@ -26,7 +31,12 @@ public final class ConnectionThreads implements AutoCloseable {
       return idle.pop();
     }
     ThreadFactory cleaning = task -> threads.newThread(() -> runAndClean(task));
-    EventLoop loop = new SingleThreadIoEventLoop(null, cleaning, NioIoHandler.newFactory());
+    EventLoop loop =
+        new SingleThreadIoEventLoop(
+            null,
+            cleaning,
+            NioIoHandler.newFactory(
+                SelectorProvider.provider(), () -> ConnectionThreads::pollBeforeSleeping));
     all.add(loop);
     return loop;
   }
@@ -46,6 +56,22 @@ public final class ConnectionThreads implements AutoCloseable {
         .map(loop -> loop.shutdownGracefully(0, 1, TimeUnit.MINUTES))
         .toList()
         .forEach(stopped -> stopped.awaitUninterruptibly());
+  }
+
+  /**
+   * QuestDB's network workers keep polling for a while after a request, so a client's next request
+   * does not have to wake a thread. These loops do the same, though for a much shorter time.
+   */
+  private static int pollBeforeSleeping(IntSupplier poll, boolean hasTasks) throws Exception {
+    long start = System.nanoTime();
+    do {
+      int ready = poll.get();
+      if (ready > 0 || hasTasks) {
+        return ready;
+      }
+      Thread.yield();
+    } while (System.nanoTime() - start < POLL_NANOS);
+    return SelectStrategy.SELECT;
   }
 
   private static void runAndClean(Runnable task) {

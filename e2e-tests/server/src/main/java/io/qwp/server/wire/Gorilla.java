@@ -85,14 +85,11 @@ public final class Gorilla {
       } else {
         return false;
       }
-      // The longest code has 36 bits, so it fits in the buffer if fewer than 24 bits are
-      // pending.
-      if (pendingBits >= 24) {
-        Memory.putLong(at, pending);
-        at += pendingBits >>> 3;
-        pending >>>= pendingBits & ~7;
-        pendingBits &= 7;
-      }
+      // Storing after every code is quicker than a branch that jitter makes unpredictable.
+      Memory.putLong(at, pending);
+      at += pendingBits >>> 3;
+      pending >>>= pendingBits & ~7;
+      pendingBits &= 7;
     }
     Memory.putLong(at, pending);
     Memory.advanceTo(out, at + ((pendingBits + 7) >>> 3));
@@ -101,10 +98,9 @@ public final class Gorilla {
 
   private static int onesFor(long change) {
     int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(change ^ (change >> 63));
-    int ones = 1;
-    while (FIELD_BITS[ones] < bits) {
-      ones++;
-    }
-    return ones;
+    return 1
+        + ((FIELD_BITS[1] - bits) >>> 31)
+        + ((FIELD_BITS[2] - bits) >>> 31)
+        + ((FIELD_BITS[3] - bits) >>> 31);
   }
 }
