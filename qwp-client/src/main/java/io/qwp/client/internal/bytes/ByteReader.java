@@ -104,6 +104,9 @@ public final class ByteReader {
 
   /** Reads varints that may not exceed {@code max}, and stores them as 32-bit numbers. */
   public void readSymbolIds(byte[] target, int count, int max) {
+    if (readOneByteIds(target, count, max)) {
+      return;
+    }
     int at = position;
     for (int i = 0; i < count; i++) {
       int id = Integer.MAX_VALUE;
@@ -125,6 +128,22 @@ public final class ByteReader {
       LittleEndian.putInt(target, i * Integer.BYTES, id);
     }
     position = at;
+  }
+
+  /** Reads the ids if all have one byte, as in most columns. This loop has no branches. */
+  private boolean readOneByteIds(byte[] target, int count, int max) {
+    int at = position;
+    if (count == 0 || count > remaining() || array[at] < 0) {
+      return false;
+    }
+    int invalid = 0;
+    for (int i = 0; i < count; i++) {
+      int id = array[at + i];
+      invalid |= id | (max - id);
+      LittleEndian.putInt(target, i * Integer.BYTES, id);
+    }
+    position += invalid < 0 ? 0 : count;
+    return invalid >= 0;
   }
 
   /** Copies bytes that follow a varint length. */

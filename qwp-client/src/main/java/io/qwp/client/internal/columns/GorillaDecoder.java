@@ -13,6 +13,20 @@ public final class GorillaDecoder {
 
   static final int[] FIELD_BITS = {0, 7, 9, 12, 32};
 
+  private static final int CODES_PER_WINDOW = 3;
+
+  // Indexed by a code's first four bits. Tables avoid branches, which jitter makes unpredictable.
+  private static final byte[] LENGTH_BY_PREFIX = new byte[16];
+  private static final byte[] SHIFT_BY_PREFIX = new byte[16];
+
+  static {
+    for (int prefix = 0; prefix < 16; prefix++) {
+      int ones = Integer.numberOfTrailingZeros(~prefix);
+      LENGTH_BY_PREFIX[prefix] = (byte) (PREFIX_BITS[ones] + FIELD_BITS[ones]);
+      SHIFT_BY_PREFIX[prefix] = (byte) (Long.SIZE - FIELD_BITS[ones]);
+    }
+  }
+
   private GorillaDecoder() {}
 
   public static byte[] decode(ByteReader in, int count, Scratch scratch) {
@@ -34,25 +48,35 @@ public final class GorillaDecoder {
     long value = LittleEndian.getLong(values, Long.BYTES);
     long delta = value - LittleEndian.getLong(values, 0);
     long used = 0;
-    long window = 0;
-    int available = 0;
-    for (int i = PLAIN_VALUES; i < count; i++) {
-      if (available < 36) {
-        int skew = (int) used & 7;
-        window = LittleEndian.getLongPadded(stream, start + (int) (used >>> 3)) >>> skew;
-        available = Long.SIZE - skew;
+    int i = PLAIN_VALUES;
+    while (i < count) {
+      long window = LittleEndian.getLongPadded(stream, start + (int) (used >>> 3)) >>> (used & 7);
+      if ((int) window == 0 && i + Integer.SIZE <= count) {
+        // Evenly spaced timestamps take one zero bit each.
+        for (int end = i + Integer.SIZE; i < end; i++) {
+          value += delta;
+          LittleEndian.putLong(values, i * Long.BYTES, value);
+        }
+        used += Integer.SIZE;
+        continue;
       }
-      int length = 1;
-      if ((window & 1) != 0) {
-        int ones = Long.numberOfTrailingZeros(~window | 0x10);
-        length = PREFIX_BITS[ones] + FIELD_BITS[ones];
-        delta += (window << (Long.SIZE - length)) >> (Long.SIZE - FIELD_BITS[ones]);
+      // A window has at least 57 bits. That is enough for three short codes, or for one long one.
+      boolean threeFit = i + CODES_PER_WINDOW <= count;
+      for (int code = 0; code < CODES_PER_WINDOW; code++) {
+        int prefix = (int) window & 0xF;
+        if (code > 0 && (prefix == 0xF || !threeFit)) {
+          break;
+        }
+        int length = LENGTH_BY_PREFIX[prefix];
+        delta += ((window << -length) >> SHIFT_BY_PREFIX[prefix]) & -(window & 1);
+        window >>>= length;
+        used += length;
+        value += delta;
+        LittleEndian.putLong(values, i++ * Long.BYTES, value);
+        if (prefix == 0xF) {
+          break;
+        }
       }
-      window >>>= length;
-      available -= length;
-      used += length;
-      value += delta;
-      LittleEndian.putLong(values, i * Long.BYTES, value);
     }
     return used;
   }
