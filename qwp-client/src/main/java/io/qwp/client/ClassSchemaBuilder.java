@@ -161,7 +161,8 @@ public final class ClassSchemaBuilder<T> {
             }
           });
     } else if (serverTime) {
-      // The caller has said that every field is an ordinary column, even one called "timestamp".
+      // The caller chose server time, so every field is an ordinary column, even one called
+      // "timestamp".
       builder.endWith((row, out) -> out.sender().session().endRow());
     }
     return builder.build();

@@ -11,7 +11,7 @@ import java.util.List;
  * compiles them as if they had been written out by hand.
  */
 final class CompiledSteps<T> {
-  /** More would pass the compiler's limit for inlining into one method. */
+  /** More steps would exceed the JIT compiler's inlining limit for one method. */
   private static final int STEPS_PER_HANDLE = 24;
 
   private static final MethodHandle WRITE = findWrite();

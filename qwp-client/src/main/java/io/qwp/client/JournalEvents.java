@@ -23,7 +23,10 @@ final class JournalEvents implements JournalListener, AutoCloseable {
         new Mailbox<>("orphan", config.get(Keys.CONNECTION_LISTENER_INBOX_CAPACITY), onOrphan);
   }
 
-  /** Until this is called, losses reach the listener at once, so that a build can act on them. */
+  /**
+   * Makes later data losses go through the listener's queue. Until now they were reported on the
+   * building thread, before the sender was returned.
+   */
   void recoveryEnded() {
     recovering = false;
   }

@@ -23,7 +23,7 @@ final class OpenRow {
     buffers = new ColumnBuffer[columns];
   }
 
-  /** For the setters that have no counterpart here. */
+  /** The sender, for the column types that have no method here. */
   SessionSender sender() {
     return sender;
   }

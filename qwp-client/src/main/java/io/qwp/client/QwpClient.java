@@ -67,7 +67,10 @@ public final class QwpClient implements AutoCloseable {
     return builder(config, config);
   }
 
-  /** Starts from a string for each side, which may name other servers and other credentials. */
+  /**
+   * Starts from separate connect strings for senders and query clients, which may name different
+   * servers and credentials.
+   */
   public static QwpClientBuilder builder(QwpConfig forSenders, QwpConfig forQueries) {
     return new QwpClientBuilder(forSenders.toBuilder(), forQueries.toBuilder());
   }
@@ -108,9 +111,9 @@ public final class QwpClient implements AutoCloseable {
   }
 
   /**
-   * Returns, once, the rows that were given up on after their leases had ended: those that were
-   * queued during an outage and then refused, for example. The error listener hears of them too.
-   * The newest million are kept. With {@code sf_dir} such rows are on the disk instead.
+   * Returns and forgets the rows that failed after their leases had ended, such as rows that were
+   * queued during an outage and then rejected. They are also reported to the error listener. The
+   * newest million are kept. With {@code sf_dir}, such rows are on the disk instead.
    */
   public List<UndeliveredRow> takeUndeliveredRows() {
     return late.take();

@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * QwpSenderBuilder}; every sender of the pool calls them, so they must be thread-safe.
  */
 public final class QwpClientBuilder {
-  /** Which cluster, and as whom. Both sides of one string must agree on that. */
+  /**
+   * The keys that identify the cluster and the user. Senders and query clients from one connect
+   * string must share them.
+   */
   private static final Set<ConfigKey<?>> CLUSTER_KEYS =
       Set.of(
           Keys.ADDR,
@@ -50,7 +53,7 @@ public final class QwpClientBuilder {
     this.queryConfig = queryConfig;
   }
 
-  /** Sets one of {@link Keys} for both sides. */
+  /** Sets one of {@link Keys} for both senders and query clients. */
   public <T> QwpClientBuilder set(ConfigKey<T> key, T value) {
     senderConfig.set(key, value);
     queryConfig.set(key, value);
@@ -69,12 +72,14 @@ public final class QwpClientBuilder {
     return this;
   }
 
-  /** Sets what a string cannot hold: an SSL context, a proxy, rotating credentials. */
+  /**
+   * Sets the connection settings that are objects: an SSL context, a proxy or rotating credentials.
+   */
   public QwpClientBuilder hooks(ConnectHooks hooks) {
     return hooks(hooks, hooks);
   }
 
-  /** Sets the hooks of two sides that are configured apart. */
+  /** Sets separate hooks for the senders and the query clients. */
   public QwpClientBuilder hooks(ConnectHooks forSenders, ConnectHooks forQueries) {
     senderHooks = forSenders;
     queryHooks = forQueries;
@@ -114,13 +119,16 @@ public final class QwpClientBuilder {
     return this;
   }
 
-  /** Hears what becomes of the journals that no sender holds. */
+  /** Sets a listener for the background delivery of journals that no sender holds. */
   public QwpClientBuilder onOrphan(Consumer<OrphanEvent> listener) {
     listeners.onOrphan = listener;
     return this;
   }
 
-  /** Checks every setting and contacts nobody; {@link QwpClient#connect()} or a borrower does. */
+  /**
+   * Validates the settings, without connecting. {@link QwpClient#connect()} or the first borrower
+   * connects.
+   */
   public QwpClient build() {
     QwpConfig ingress = senderConfig.build();
     QwpConfig egress = queryConfig.build();

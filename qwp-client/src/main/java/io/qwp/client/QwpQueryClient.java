@@ -87,10 +87,10 @@ public interface QwpQueryClient extends AutoCloseable {
    */
   ServerInfo serverInfo();
 
-  /** Whether a connection is open now. It does no I/O. */
+  /** Whether a connection is open now. It never blocks. */
   boolean isConnected();
 
-  /** A snapshot, which any thread may take. It does no I/O. */
+  /** Returns a snapshot of the client's metrics. Any thread may call it, and it never blocks. */
   QueryMetrics metrics();
 
   /**

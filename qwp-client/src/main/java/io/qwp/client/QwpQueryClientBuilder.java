@@ -25,15 +25,17 @@ public final class QwpQueryClientBuilder {
     return this;
   }
 
-  /** Sets what a string cannot hold: an SSL context, a proxy, rotating credentials. */
+  /**
+   * Sets the connection settings that are objects: an SSL context, a proxy or rotating credentials.
+   */
   public QwpQueryClientBuilder hooks(ConnectHooks hooks) {
     this.hooks = hooks;
     return this;
   }
 
   /**
-   * Hears of connects, disconnects, failed attempts and failovers, on a thread of its own. A
-   * connection that ends while idle is reported by the next query.
+   * Sets a listener for connects, disconnects, failed attempts and failovers, which runs on a
+   * thread of its own. If a connection ends while idle, the next query reports it.
    */
   public QwpQueryClientBuilder onConnection(Consumer<ConnectionEvent> listener) {
     onConnection = listener;
@@ -47,7 +49,7 @@ public final class QwpQueryClientBuilder {
     return new SessionQueryClient(session);
   }
 
-  /** Contacts nobody: the first query connects. */
+  /** Builds the client without connecting. The first query connects. */
   public QwpQueryClient buildUnconnected() {
     return new SessionQueryClient(newSession());
   }

@@ -58,7 +58,7 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
   /** Starts a row. Set its columns, then end it with {@code at} or {@code atNow}. */
   QwpSender table(CharSequence name);
 
-  /** Stages a row that was handed back or set aside, with its own types and time. */
+  /** Stages an undelivered or rejected row again, with its original column types and timestamp. */
   default void resend(UndeliveredRow row) {
     table(row.table());
     row.types().forEach((name, type) -> column(name, type, row.values().get(name)));
@@ -116,7 +116,9 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
    */
   void waitForAcknowledged(long sequence, Duration timeout);
 
-  /** Waits likewise for everything that has been committed. It does not flush. */
+  /**
+   * Waits until the server has acknowledged everything that has been committed. It does not flush.
+   */
   void drain(Duration timeout);
 
   /** The last frame in the replay queue or the journal, or -1. */
@@ -132,8 +134,9 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
   SenderMetrics metrics();
 
   /**
-   * The rows that this sender took and gave up on, oldest first. It is complete once the sender is
-   * closed, and is the list that the failure's {@link QwpException#undeliveredRows()} returns.
+   * The rows that this sender accepted but could not deliver, oldest first. The list is complete
+   * once the sender is closed. The failure's {@link QwpException#undeliveredRows()} returns the
+   * same list.
    */
   List<UndeliveredRow> undeliveredRows();
 

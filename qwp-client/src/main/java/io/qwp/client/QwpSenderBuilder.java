@@ -34,27 +34,31 @@ public final class QwpSenderBuilder {
     return this;
   }
 
-  /** Sets what a string cannot hold: an SSL context, a proxy, rotating credentials. */
+  /**
+   * Sets the connection settings that are objects: an SSL context, a proxy or rotating credentials.
+   */
   public QwpSenderBuilder hooks(ConnectHooks hooks) {
     this.hooks = hooks;
     return this;
   }
 
-  /** Hears each move of the published and acknowledged watermarks. */
+  /**
+   * Sets a listener that is called whenever the published or the acknowledged sequence advances.
+   */
   public QwpSenderBuilder onProgress(Consumer<ProgressEvent> listener) {
     factory.onProgress = listener;
     return this;
   }
 
-  /** Hears of connects, disconnects, failed attempts and failovers. */
+  /** Sets a listener for connects, disconnects, failed attempts and failovers. */
   public QwpSenderBuilder onConnection(Consumer<ConnectionEvent> listener) {
     factory.onConnection = listener;
     return this;
   }
 
   /**
-   * Hears of rejections, terminal failures and lost rows. What a journal's recovery gives up is
-   * reported on the building thread, before the sender is returned.
+   * Sets a listener for rejections, terminal failures and lost rows. Losses found while recovering
+   * a journal are reported on the building thread, before the sender is returned.
    */
   public QwpSenderBuilder onError(Consumer<ErrorEvent> listener) {
     factory.onError = listener;
@@ -74,7 +78,10 @@ public final class QwpSenderBuilder {
     return this;
   }
 
-  /** Hears what the drainers of {@code drain_orphans} do. */
+  /**
+   * Sets a listener for the background delivery of other senders' journals, which {@code
+   * drain_orphans} turns on.
+   */
   public QwpSenderBuilder onOrphan(Consumer<OrphanEvent> listener) {
     factory.onOrphan = listener;
     return this;
@@ -86,7 +93,7 @@ public final class QwpSenderBuilder {
     return new SessionSender(session, session::close);
   }
 
-  /** Builds as {@link #build()} does a sender that takes encoded frames in place of rows. */
+  /** As {@link #build()}, but the sender takes encoded frames instead of rows. */
   @Internal
   public FrameSender buildFrameSender() {
     return new FrameSender(openConnected());

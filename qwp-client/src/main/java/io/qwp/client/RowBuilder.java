@@ -193,7 +193,10 @@ public interface RowBuilder {
    */
   void at(Instant timestamp);
 
-  /** Ends the row, and lets the server's clock time it. A replay then gives it another time. */
+  /**
+   * Ends the row without a timestamp, so that the server uses its own clock. If the row is
+   * replayed, it gets a new timestamp.
+   */
   void atNow();
 
   /** Discards the unfinished row, if there is one. */

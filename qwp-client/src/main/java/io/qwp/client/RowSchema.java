@@ -58,7 +58,7 @@ public final class RowSchema<T> {
     return new ClassSchemaBuilder<>(type);
   }
 
-  /** The schema of a class whose builder is told nothing. It is made once for each class. */
+  /** Returns the default schema of a record or POJO class. It is built once for each class. */
   @SuppressWarnings("unchecked")
   static <T> RowSchema<T> of(Class<T> type) {
     return (RowSchema<T>) BY_CLASS.get(type);

@@ -34,7 +34,7 @@ final class SenderFactory {
   @Nullable Consumer<OrphanEvent> onOrphan;
   @Nullable Consumer<UndeliveredRow> onRejectedRow;
 
-  /** In a pool, takes the failures of rows whose lease has ended. */
+  /** In a pool, receives the failures of rows whose lease has ended. */
   @Nullable Consumer<QwpException> onLateFailure;
 
   SenderSession open(QwpConfig config, ConnectHooks hooks) {
@@ -77,7 +77,10 @@ final class SenderFactory {
     return new SenderSession(config, rows, new UdpBackend(config, rows, notifier));
   }
 
-  /** For a pool, which goes on opening senders while its builder may be changed. */
+  /**
+   * Returns a copy for a pool, which keeps opening senders after the user may have changed the
+   * builder.
+   */
   SenderFactory copy() {
     SenderFactory copy = new SenderFactory();
     copy.onProgress = onProgress;
@@ -96,7 +99,7 @@ final class SenderFactory {
     return events;
   }
 
-  /** Starts the drainers, and returns what stops them. */
+  /** Starts the orphan drainers, and returns an action that stops them. */
   private static Runnable drainOrphans(
       QwpConfig config, Connector connector, JournalEvents events) {
     OrphanDrainer drainer = OrphanDrainer.forSender(config, connector, events);

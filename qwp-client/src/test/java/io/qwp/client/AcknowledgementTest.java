@@ -6,9 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.error.AckTimeoutException;
 import io.qwp.client.error.ConnectFailedException;
+import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.error.SenderException.Reason;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.Replies;
+import io.qwp.client.internal.concurrent.Daemons;
+import io.qwp.client.transport.Threads;
 import io.qwp.testkit.Peer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +21,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +73,58 @@ class AcknowledgementTest extends SenderTestBase {
     }
 
     assertThat(server.ids()).containsExactly(0L, 1L);
+  }
+
+  @Test
+  void aWaitingFlushReadsItsOwnAcknowledgementAndSurvivesAnInterruptOrACut() {
+    AtomicBoolean holding = new AtomicBoolean();
+    server.intercept(
+        (peer, sequence, frame) -> {
+          if (holding.get()) {
+            peers.add(peer);
+          }
+          return !holding.get();
+        });
+    try (QwpSender sender = sender("flush_wait=ack;")) {
+      holding.set(true);
+      CompletableFuture<Throwable> outcome = new CompletableFuture<>();
+      flushUntilTheCallerReads(sender, outcome).interrupt();
+      assertThat(outcome.join()).isInstanceOf(QwpInterruptedException.class);
+      assertThat(server.connections()).as("an interrupted wait keeps the connection").isOne();
+
+      holding.set(false);
+      server.goDown();
+      server.comeBack();
+      sender.drain(PATIENCE);
+    }
+
+    assertThat(server.ids()).hasSize(1);
+  }
+
+  /** The delivery thread may be awake at any one flush, so this tries until it was not. */
+  private Thread flushUntilTheCallerReads(QwpSender sender, CompletableFuture<Throwable> outcome) {
+    for (long sequence = 0; sequence < 100; sequence++) {
+      Thread caller =
+          new Thread(
+              () -> {
+                write(sender, 0, 1);
+                try {
+                  sender.flush();
+                } catch (QwpInterruptedException e) {
+                  outcome.complete(e);
+                }
+              });
+      caller.start();
+      while (!Threads.isWaiting(caller) || peers.isEmpty()) {
+        Thread.onSpinWait();
+      }
+      if (Threads.isSelecting(caller)) {
+        return caller;
+      }
+      peers.remove().send(Replies.ok(sequence));
+      Daemons.join(caller, PATIENCE.toMillis());
+    }
+    throw new AssertionError("every flush went through the delivery thread");
   }
 
   @Test

@@ -1,7 +1,7 @@
 package io.qwp.client.egress;
 
 /**
- * How a query ended well.
+ * The outcome of a query that succeeded.
  *
  * @param rowsReturned the rows of the result; 0 for a statement
  * @param rowsAffected the server's count for a statement, or -1 where it has none. For an UPDATE of

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class Query {
   private static final Duration MAX_WAIT = Duration.ofMillis(Integer.MAX_VALUE);
 
-  /** A match inside a literal or a name only costs the query its failover. */
+  /**
+   * Words that mark a statement as writing. A false match, in a literal or a name, only turns off
+   * failover for that query.
+   */
   private static final Pattern WRITING_KEYWORD =
       Pattern.compile(
           "\\b(insert|update|truncate|alter|drop|create|rename|copy)\\b", Pattern.CASE_INSENSITIVE);
@@ -100,7 +103,10 @@ public final class Query {
     return copy;
   }
 
-  /** Declares that the SQL has effects, so that it is not run again unasked. */
+  /**
+   * Declares that the SQL has side effects, so that it is not run again automatically after a lost
+   * connection.
+   */
   public Query asStatement() {
     Query copy = copy();
     copy.statement = true;

@@ -6,7 +6,7 @@ import io.qwp.client.internal.Internal;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A query that did not reach its end. */
+/** Thrown when a query fails, times out or is cancelled. */
 public class QueryException extends QwpException {
   private static final long serialVersionUID = 1L;
 
@@ -64,7 +64,8 @@ public class QueryException extends QwpException {
     Reason reason =
         switch (status) {
           case CANCELLED -> Reason.CANCELLED;
-          // Only the text tells a timeout from the server's other limits.
+          // A timeout has the same status as the server's other limits, so the message must be
+          // checked.
           case LIMIT_EXCEEDED, UNKNOWN ->
               serverMessage.contains("timeout, query aborted") ? Reason.TIMEOUT : Reason.REJECTED;
           default -> Reason.REJECTED;
@@ -87,16 +88,16 @@ public class QueryException extends QwpException {
     return status;
   }
 
-  /** The server's own words, or the empty string. */
+  /** The server's error message, or the empty string. */
   public String serverMessage() {
     return serverMessage;
   }
 
   /**
-   * Whether work that failed so is worth repeating later. Beyond what {@link #isRetryable} covers,
-   * QuestDB Enterprise refuses a query, even within its result, while a resource group's queue is
-   * full or cold storage is slow. The status that it sends then is not documented, so the text
-   * counts too.
+   * Whether the failure is transient, so that the work can be retried later. This covers more than
+   * {@link #isRetryable}: QuestDB Enterprise also fails a query, even in the middle of its result,
+   * while a resource group's queue is full or cold storage is slow. The status for that is not
+   * documented, so the message is checked too.
    */
   @Internal
   public static boolean isTransient(QwpException failure) {

@@ -62,7 +62,7 @@ public abstract class QueryResult implements Iterable<Row>, AutoCloseable {
   /** Shows each row through one reused object, valid only in the call. Allocates none per row. */
   public abstract Completion forEachRow(Consumer<? super Row> action);
 
-  /** Passes over any unread batches, and returns how the query ended. */
+  /** Skips any unread batches, and returns the query's outcome. */
   public abstract Completion completion();
 
   /**
@@ -72,7 +72,7 @@ public abstract class QueryResult implements Iterable<Row>, AutoCloseable {
    */
   public abstract boolean awaitCompletion(Duration timeout);
 
-  /** Whether a read or a wait has met the end of the query. Rows may still be unread. */
+  /** Whether the query is known to have ended. Rows may still be unread. */
   public abstract boolean isDone();
 
   /** Lets the server send {@code bytes} more, for a query with manual credit. */

@@ -18,7 +18,7 @@ public class FrameRejectedException extends QwpException {
    */
   public FrameRejectedException(int statusCode, String serverMessage, long wireSequence) {
     super(
-        "the server rejected a frame with %s (0x%02X): %s"
+        "the server rejected a batch of rows with %s (0x%02X): %s"
             .formatted(ServerStatus.fromCode(statusCode), statusCode, serverMessage));
     this.isFinal = false;
     this.statusCode = statusCode;

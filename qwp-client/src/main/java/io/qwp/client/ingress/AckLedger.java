@@ -8,8 +8,9 @@ import java.util.Map;
 import java.util.Queue;
 
 /**
- * How far one connection's frames are acknowledged. With durable acknowledgements, an OK counts
- * once every transaction that it names is durable and all earlier OKs count. Not thread-safe.
+ * Tracks how far one connection's frames are acknowledged. With durable acknowledgements, a frame
+ * is acknowledged only when every table transaction in its OK reply is durable, and all earlier
+ * frames are acknowledged. Not thread-safe.
  */
 final class AckLedger {
   private final DurableAck tier;
@@ -42,7 +43,7 @@ final class AckLedger {
   }
 
   void record(IngressReply.Durable progress) {
-    // With both tiers, a local acknowledgement is only early news.
+    // If both tiers were requested, a frame is acknowledged only once it is replicated.
     if (progress.replicated() != (tier == DurableAck.LOCAL)) {
       progress
           .transactions()

@@ -11,12 +11,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** A sender's acknowledged watermark, those who wait on it, and the failure that ends it. */
+/**
+ * Holds a sender's acknowledged sequence number, wakes the threads that wait for it, and records
+ * the failure that stops the sender.
+ */
 final class AckTracker {
   private final LongPredicate isAbandoned;
   private final NavigableMap<Long, CompletableFuture<Long>> futures = new TreeMap<>();
 
-  /** The last frame that needs no more sending. The watermark skips those that were abandoned. */
+  /**
+   * The last frame that needs no more sending. Unlike the watermark, this includes frames that
+   * recovery abandoned.
+   */
   private long settled;
 
   private volatile long watermark;
@@ -71,7 +77,7 @@ final class AckTracker {
     return failure;
   }
 
-  /** Whether a caller has been given the failure. */
+  /** Whether the failure has already been thrown to a caller. */
   boolean isFailureRaised() {
     return failureRaised;
   }
@@ -84,7 +90,7 @@ final class AckTracker {
     }
   }
 
-  /** Waits until the frame is settled, or returns false. */
+  /** Waits until the frame is acknowledged or abandoned. Returns false on a timeout. */
   synchronized boolean await(long sequence, Duration timeout) {
     long budget = NANOSECONDS.convert(timeout);
     long start = System.nanoTime();
@@ -104,7 +110,8 @@ final class AckTracker {
   }
 
   /**
-   * A future that completes under this object's lock, so only asynchronous stages may follow it.
+   * Returns a future for the frame. It completes under this object's lock, so attach only
+   * asynchronous stages to it.
    */
   synchronized CompletableFuture<Long> whenSettled(long sequence) {
     if (settled >= sequence) {

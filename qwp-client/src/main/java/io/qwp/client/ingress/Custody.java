@@ -22,11 +22,12 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows who answers for each frame of a session, and gives them the rows that are not stored.
+ * Tracks which caller owns each frame of a session, and returns undelivered rows to their owner.
+ * Thread-safe.
  *
- * <p>The frames from {@code ownedFrom} on are the present caller's, who gets exceptions. Earlier
- * ones were left by a borrower who has gone or by an earlier run of a journal, and reach only the
- * log, the error listener and the pool. Thread-safe.
+ * <p>Frames from {@code ownedFrom} on belong to the current caller, and their failures are thrown.
+ * Earlier frames belong to an earlier borrower of a pooled sender, or to an earlier run of a
+ * journal. Their failures go only to the log, the error listener and the pool.
  */
 final class Custody implements RejectionSink, RowCustody {
   /** Counting the rows of a journal means reading it, and a backlog can be gigabytes. */
@@ -45,10 +46,10 @@ final class Custody implements RejectionSink, RowCustody {
   private @Nullable RowsSetAsideException unraised;
 
   /**
-   * Starts with no frame owned.
+   * Creates an instance whose caller owns no frame yet.
    *
-   * @param onRejectedRow takes each refused row, in place of the journal
-   * @param pool takes the failures of borrowers who have gone; null outside a pool
+   * @param onRejectedRow receives each rejected row, which the journal then does not set aside
+   * @param pool receives the failures of earlier borrowers; null outside a pool
    */
   Custody(
       FrameStore store,
@@ -125,7 +126,10 @@ final class Custody implements RejectionSink, RowCustody {
     }
   }
 
-  /** Reads frames as the delivery would send them, without the rows that are already reported. */
+  /**
+   * Reads frames through the delivery loop from now on, which leaves out rows that were already
+   * reported as rejected.
+   */
   void follow(DeliveryLoop loop) {
     frames = loop::pending;
   }
@@ -138,7 +142,7 @@ final class Custody implements RejectionSink, RowCustody {
     return frame >= ownedFrom;
   }
 
-  /** Throws, once, if rows of the present caller have been set aside. */
+  /** Throws once if rows of the current caller have been set aside. */
   synchronized void raiseSetAside() {
     RowsSetAsideException kept = unraised;
     unraised = null;
@@ -147,14 +151,14 @@ final class Custody implements RejectionSink, RowCustody {
     }
   }
 
-  /** The present caller has gone, and answers for no frame from now on. */
+  /** Ends the current caller's ownership. Later failures of its frames go to the pool. */
   synchronized void changeHands() {
     ownedFrom = store.published() + 1;
     undelivered = new UndeliveredRows();
     unraised = null;
   }
 
-  /** Hands back what a delivery that has ended leaves in memory, with the failure that ended it. */
+  /** Attaches the rows that are still in memory to the failure that stopped delivery. */
   synchronized void handBack(QwpException cause) {
     stopped = true;
     long first = store.acknowledged() + 1;
@@ -170,7 +174,7 @@ final class Custody implements RejectionSink, RowCustody {
     cause.handBack(undelivered);
   }
 
-  /** Says how many rows wait for the server, once the delivery has ended. */
+  /** Describes how many rows are still undelivered. Call it after delivery has stopped. */
   String pendingRows() {
     IngressFrameReader reader = new IngressFrameReader(store.symbols());
     long rows = 0;
@@ -215,14 +219,17 @@ final class Custody implements RejectionSink, RowCustody {
         transaction.clear();
         continue;
       }
-      // A store that has stopped never reuses its arrays, and it can hold a large part of the heap.
+      // A stopped store never reuses its arrays, so they need no copy, which could double a
+      // large queue.
       transaction.add(stopped && frame == store.read(at) ? frame : frame.copy());
       if (frame.endsTransaction() || at == last) {
         for (Frame kept : transaction) {
           try {
             rows.add(kept, reader, reason);
           } catch (ProtocolException notRows) {
-            // Only a caller who encodes frames can have stored one that holds no rows to return.
+            // The frame cannot be decoded, so it has no rows to return. That happens only with
+            // frames
+            // that the caller encoded.
           }
         }
         transaction.clear();

@@ -86,13 +86,16 @@ final class DeliveryLoop implements Backlog {
     if (current != null) {
       current.abort();
     }
-    // An interrupt at any other time could close a journal's file channel.
+    // Only a connecting thread is interrupted. At other times it may be in the middle of
+    // journal I/O.
     if (connecting != null) {
       connecting.interrupt();
     }
   }
 
-  /** A frame as it would be sent. For the loop's own thread, or once the loop has ended. */
+  /**
+   * Returns a frame as it would be sent. Call it on the loop's thread, or after the loop has ended.
+   */
   @Nullable Frame pending(long sequence) {
     return source.readEvenIfHeld(sequence);
   }
@@ -136,13 +139,16 @@ final class DeliveryLoop implements Backlog {
     }
   }
 
-  /** Makes {@link #run} send what is left, close its connection in good order, and return. */
+  /** Makes {@link #run} send the remaining frames, close its connection cleanly, and return. */
   void finish() {
     until = Until.ALL_SENT;
     wake();
   }
 
-  /** Delivers frames as they come, starting on a connection that the policy already knows of. */
+  /**
+   * Delivers frames as they are appended. The policy must already have been told of the initial
+   * connection.
+   */
   void run(@Nullable IngressConnection initial) {
     IngressConnection connection = initial;
     do {
@@ -232,7 +238,7 @@ final class DeliveryLoop implements Backlog {
       long idleMillis = connection.keepAlive();
       if (step == Replayer.Step.IDLE) {
         if (goal == Until.ALL_SENT || (goal == Until.ALL_ACKNOWLEDGED && replayer.isDrained())) {
-          // The server sends the acknowledgements that it owes before it answers the close.
+          // The server sends any outstanding acknowledgements before it answers the close.
           connection.close();
           replayer.settle();
           return true;
@@ -261,7 +267,7 @@ final class DeliveryLoop implements Backlog {
       reportProgress();
       stopped.await(delayMillis, MILLISECONDS);
     } catch (QwpException e) {
-      // A stop also ends a search for bad rows, and that is no failure.
+      // Stopping also aborts a search for bad rows, which must not be reported as a failure.
       if (!isStopped()) {
         throw e;
       }

@@ -1,10 +1,11 @@
 package io.qwp.client.ingress;
 
 /**
- * A snapshot of the frames on their way to the server.
+ * A snapshot of the frames that are being delivered.
  *
  * @param pendingFrames frames that wait for an acknowledgement
- * @param bufferedBytes what the replay queue or the journal holds against its budget
+ * @param bufferedBytes bytes in the replay queue or the journal, as counted against {@code
+ *     sf_max_total_bytes}
  * @param reconnects connections made after the first
  */
 public record DeliveryMetrics(

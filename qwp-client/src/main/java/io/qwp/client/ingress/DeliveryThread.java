@@ -7,10 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a sender's {@link DeliveryLoop} in the background. */
 final class DeliveryThread {
-  /** How long a closing sender lets a live connection take its last frames and close in order. */
+  /**
+   * How long a closing sender waits for its last frames to be sent and its connection to close
+   * cleanly.
+   */
   private static final long FINISH_MILLIS = 1000;
 
-  /** A stopped loop ends at once, unless a disk or a user's hook holds it. */
+  /** A stopped loop normally ends at once. This limit is for a slow disk or a user's callback. */
   private static final long STOP_MILLIS = 10_000;
 
   private final DeliveryLoop loop;

@@ -43,18 +43,18 @@ public record ErrorEvent(
     RETRY,
     /** It has stopped, and its calls throw the error. */
     TERMINAL,
-    /** It goes on without the frames. */
+    /** It skips the frames and continues. */
     ABANDONED
   }
 
-  /** An event about no frames in particular. */
+  /** Creates an event that concerns no particular frame. */
   @Internal
   public static ErrorEvent of(
       Category category, Policy policy, QwpException error, Optional<Path> quarantinePath) {
     return new ErrorEvent(category, policy, error, -1, -1, Optional.empty(), quarantinePath);
   }
 
-  /** The server's status, words and wire sequence, if it refused a frame. */
+  /** The server's status, message and wire sequence, if it rejected a frame. */
   public Optional<FrameRejectedException> rejection() {
     Throwable origin = Reconnector.isPoison(error) ? error.getCause() : error;
     return origin instanceof FrameRejectedException rejected

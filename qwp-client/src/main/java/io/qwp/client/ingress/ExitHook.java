@@ -1,8 +1,9 @@
 package io.qwp.client.ingress;
 
 /**
- * Holds the JVM's exit for a sender that was never closed, whose own threads are daemons. The JVM
- * keeps a hook, and so its class loader, until it is removed, which the sender's end does.
+ * A shutdown hook that delays the JVM's exit until an unclosed sender has delivered its rows, since
+ * the sender's own threads are daemons. The sender removes the hook when it ends, because the JVM
+ * would otherwise keep its class loader alive.
  */
 final class ExitHook {
   private final Thread hook;
@@ -15,7 +16,7 @@ final class ExitHook {
     try {
       Runtime.getRuntime().addShutdownHook(hook);
     } catch (IllegalStateException exiting) {
-      // A sender that starts in another hook is that hook's to close.
+      // The JVM is already shutting down. The hook that started this sender must close it.
     }
   }
 

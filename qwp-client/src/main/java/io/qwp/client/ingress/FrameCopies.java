@@ -4,7 +4,9 @@ import io.qwp.client.codec.Frame;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** Copies frames into the arrays of earlier ones, so that a steady stream allocates none. */
+/**
+ * Copies frames, reusing the arrays of acknowledged ones so that a steady stream allocates nothing.
+ */
 final class FrameCopies {
   private static final int MAX_SPARE_BYTES = 8 << 20;
   private static final int MIN_RECYCLED_BYTES = 1024;

@@ -25,7 +25,10 @@ public final class FramePublisher {
   private final FrameCutter cutter;
   private final SymbolInterner symbols = new SymbolInterner();
 
-  /** Keeps the stages that callers add off the delivery thread. Its thread ends when idle. */
+  /**
+   * Runs the stages that callers attach to the futures, so that they cannot block the delivery
+   * thread. Its thread ends when idle.
+   */
   private final ThreadPoolExecutor callbacks =
       new ThreadPoolExecutor(
           0,

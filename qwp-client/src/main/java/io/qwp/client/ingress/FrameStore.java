@@ -17,7 +17,7 @@ import java.util.Optional;
  * <p>One producer thread appends while one replay thread reads. Any thread may call the getters.
  */
 public interface FrameStore extends FrameSource, AutoCloseable {
-  /** The most that a store charges for a frame beside its bytes. */
+  /** The most bytes that a store counts for a frame in addition to the frame's own. */
   int FRAME_ALLOWANCE = 128;
 
   /** Creates a store that queues frames on the heap, up to {@code sf_max_total_bytes}. */
@@ -28,7 +28,7 @@ public interface FrameStore extends FrameSource, AutoCloseable {
   /** The sequence of the last frame appended; before any, the same as {@link #acknowledged()}. */
   long published();
 
-  /** The last sequence that is as safe as the store's durability promises. */
+  /** The last frame that has been stored as durably as {@code sf_durability} requires. */
   default long accepted() {
     return published();
   }
@@ -48,13 +48,14 @@ public interface FrameStore extends FrameSource, AutoCloseable {
   default void sync() {}
 
   /**
-   * How many more bytes of frames are sure to fit beside the open transaction, once everything
-   * before it is acknowledged. The open transaction is the frames after the last commit or
-   * rollback.
+   * How many more bytes the open transaction can surely take, once all earlier frames are
+   * acknowledged. The open transaction is the frames after the last commit or rollback.
    */
   long transactionRoom();
 
-  /** Starts an empty dictionary. Every frame must be acknowledged; sequences go on. */
+  /**
+   * Starts an empty symbol dictionary. Every frame must be acknowledged. Sequence numbers continue.
+   */
   void resetSymbols();
 
   /** Makes a waiting append, and all later ones, throw this. Any thread may call it. */
@@ -72,13 +73,19 @@ public interface FrameStore extends FrameSource, AutoCloseable {
     return false;
   }
 
-  /** Keeps refused rows on the disk, and says where. Only a persistent store can. */
+  /**
+   * Writes rejected rows to a file, and returns an exception that names it. Only a persistent store
+   * supports this.
+   */
   @Internal
   default RowsSetAsideException setAside(FrameRejectedException cause, RejectedRows rows) {
     throw new UnsupportedOperationException("only a journal sets rows aside");
   }
 
-  /** Sets aside frames that cannot be delivered, and says where. Only {@link #close} follows. */
+  /**
+   * Moves the undeliverable frames aside, and returns their location. Only {@link #close} may be
+   * called afterwards.
+   */
   default Optional<Path> quarantine(String reason) {
     return Optional.empty();
   }

@@ -27,11 +27,12 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One socket to the write endpoint, with no retry and no storage.
+ * One connection to the write endpoint. It does not retry, and keeps no frames. Any thread may call
+ * any method.
  *
- * <p>It never gives a symbol id a second meaning, and never sends a frame that the server did not
- * agree to. After a rejection or a disconnect every call throws that first failure, and whatever
- * was uncommitted is gone. Any thread may call any method.
+ * <p>It never reuses a symbol id for another symbol, and sends only the kinds of frame that the
+ * server agreed to. After a rejection or a disconnect, every call throws that first failure, and
+ * all uncommitted rows are discarded.
  */
 public final class IngressConnection implements AutoCloseable {
   private static final long MAX_WAIT_MILLIS = 1000;
@@ -98,19 +99,28 @@ public final class IngressConnection implements AutoCloseable {
     return limits.maxFrameBytes();
   }
 
-  /** The server commits a table unasked when it holds this many rows, so stay one below. */
+  /**
+   * The number of uncommitted rows at which the server commits a table by itself. A transaction
+   * must stay below it.
+   */
   @Internal
   public long maxUncommittedRows() {
     return limits.maxUncommittedRows();
   }
 
-  /** Whether the cap is more than a guess. No released server gives it in the handshake. */
+  /**
+   * Whether the row cap is known, rather than assumed. No released server sends it in the
+   * handshake.
+   */
   @Internal
   public boolean knowsRowCap() {
     return knowsRowCap;
   }
 
-  /** Takes the cap that SQL reported, unless the handshake or the connect string gave one. */
+  /**
+   * Sets the row cap to the value that SQL reported, unless the handshake or the connect string
+   * gave one.
+   */
   @Internal
   public void learnRowCap(long rows) {
     if (!knowsRowCap) {
@@ -135,7 +145,10 @@ public final class IngressConnection implements AutoCloseable {
     return durableAck;
   }
 
-  /** Whether frames over this list may be sent: the connection has seen no other list's symbols. */
+  /**
+   * Whether frames that use this symbol list may be sent, which is so unless the connection has
+   * sent symbols of another list.
+   */
   @Internal
   public boolean accepts(SymbolList symbols) {
     synchronized (sendLock) {
@@ -170,7 +183,10 @@ public final class IngressConnection implements AutoCloseable {
     return transmit(Frame.rollback(), SizeLimitException.Limit.FRAME);
   }
 
-  /** Restarts the server's idle timer and prompts any acknowledgements that it owes. */
+  /**
+   * Sends a ping, which restarts the server's idle timer and makes it send any outstanding
+   * acknowledgements.
+   */
   @Internal
   public void ping() {
     sendPing();
@@ -219,7 +235,10 @@ public final class IngressConnection implements AutoCloseable {
     }
   }
 
-  /** The last wire sequence that is settled, and durable if that was granted; -1 at first. */
+  /**
+   * The last acknowledged wire sequence, or -1. If durable acknowledgements were granted, only
+   * durable frames count.
+   */
   @Internal
   public long acknowledged() {
     return replies.acknowledged();
@@ -228,13 +247,13 @@ public final class IngressConnection implements AutoCloseable {
   /** Waits for a commit's OK alone, after which its rows are committed but may not be durable. */
   @Internal
   public void awaitCommitted(long sequence, Duration timeout) {
-    await(() -> replies.answered() >= sequence, timeout, "commit frame " + sequence);
+    await(() -> replies.answered() >= sequence, timeout, "confirm the commit");
   }
 
   /** Waits for a commit's or rollback's acknowledgement. Deferred frames get none of their own. */
   @Internal
   public void awaitAcknowledged(long sequence, Duration timeout) {
-    await(() -> replies.acknowledged() >= sequence, timeout, "acknowledge frame " + sequence);
+    await(() -> replies.acknowledged() >= sequence, timeout, "acknowledge the rows");
   }
 
   /** The rejection or disconnect that ended the connection, if one has. */
@@ -258,7 +277,7 @@ public final class IngressConnection implements AutoCloseable {
     }
   }
 
-  /** Makes later sweeps try other endpoints before this one. */
+  /** Makes later connection attempts try other endpoints before this one. */
   @Internal
   public void demote() {
     demoteEndpoint.run();
@@ -331,7 +350,8 @@ public final class IngressConnection implements AutoCloseable {
 
   private long transmit(Frame frame, SizeLimitException.Limit content) {
     if (frame.isRollback() && !supportsRollback()) {
-      // That server would ignore the frame, and the next commit would store the rows.
+      // A server without rollback would ignore the frame, and the next commit would store the
+      // rows.
       throw new IllegalStateException(
           endpoint() + " has no rollback; close the connection instead");
     }

@@ -7,7 +7,10 @@ import io.qwp.client.transport.Connector;
 public interface IngressConnector {
   IngressConnection connect();
 
-  /** A connection whose rows must never be committed, and which so needs the server's row cap. */
+  /**
+   * Opens a connection for test rows that must never be committed. It therefore has to know the
+   * server's row cap.
+   */
   default IngressConnection connectToProbe() {
     return connect();
   }

@@ -42,7 +42,7 @@ public final class IngressSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(IngressSession.class);
   private static final Duration OUTAGE_POLL = Duration.ofMillis(20);
 
-  /** A reconnect that has neither worked nor failed by then counts as an outage. */
+  /** A reconnect that has neither succeeded nor failed after this long counts as an outage. */
   private static final long RECONNECT_GRACE_MILLIS = 2000;
 
   /** How long a caller reads the socket itself, before it leaves that to the delivery thread. */
@@ -71,7 +71,10 @@ public final class IngressSession implements AutoCloseable {
     this(config, store, connector, notifier, null, null);
   }
 
-  /** The same, with a say in who gets the rows that are not stored. */
+  /**
+   * Creates such a session with a given {@code Custody}, which decides who receives undelivered
+   * rows.
+   */
   @Internal
   public IngressSession(
       QwpConfig config,
@@ -140,8 +143,8 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /**
-   * Stores all the frames or none, connecting first if need be, and returns the last sequence. It
-   * waits only for room.
+   * Stores all the frames or none, connecting first if necessary, and returns the last sequence. It
+   * blocks only while the store is full.
    */
   public long append(List<Frame> frames) {
     connect();
@@ -184,7 +187,7 @@ public final class IngressSession implements AutoCloseable {
     acks.raiseFailure();
   }
 
-  /** Throws that failure only if no caller has been given it yet. */
+  /** Throws the session's failure, unless it has already been thrown to a caller. */
   @Internal
   public void raiseUnseenFailure() {
     if (!acks.isFailureRaised()) {
@@ -192,7 +195,10 @@ public final class IngressSession implements AutoCloseable {
     }
   }
 
-  /** Tells how many rows a JVM that exits would lose. The count may be a little stale. */
+  /**
+   * Sets the source of the unflushed row count, which is logged if the JVM exits. The count may be
+   * slightly stale.
+   */
   @Internal
   public void countUnflushedRowsWith(LongSupplier count) {
     unflushedRows = count;
@@ -204,8 +210,8 @@ public final class IngressSession implements AutoCloseable {
   }
 
   /**
-   * Ends a lease. It waits for the borrower's rows, so that a rejection is thrown here, unless no
-   * server can be reached and {@code evenInOutage} is false.
+   * Ends a pool lease. It waits until the borrower's rows are acknowledged, so that a rejection is
+   * thrown to this borrower. During an outage it waits only if {@code evenInOutage} is set.
    */
   @Internal
   public void changeHands(Duration timeout, boolean evenInOutage) {
@@ -218,7 +224,7 @@ public final class IngressSession implements AutoCloseable {
         }
       }
     } finally {
-      // As one step, so that each failure goes either to this borrower or to the pool.
+      // These steps are atomic, so each failure goes either to this borrower or to the pool.
       synchronized (custody) {
         try {
           raiseUnseenFailure();
@@ -236,7 +242,9 @@ public final class IngressSession implements AutoCloseable {
     return isUsable() && store.acknowledged() < lastCommit;
   }
 
-  /** Whether the server has refused a frame for good, or is refusing one now. */
+  /**
+   * Whether the server has permanently rejected a frame, or has rejected one that is being retried.
+   */
   @Internal
   public boolean hasRejection() {
     return custody.hadRejection() || reconnector.isRejected();
@@ -251,7 +259,10 @@ public final class IngressSession implements AutoCloseable {
     return reconnector.isConnected();
   }
 
-  /** The terms of the latest connection; before the first, those of a default server. */
+  /**
+   * The limits of the latest connection. Before the first connection, they are those of a default
+   * server.
+   */
   @Internal
   public ServerLimits limits() {
     return reconnector.limits();
@@ -300,7 +311,7 @@ public final class IngressSession implements AutoCloseable {
     if (store.isAbandoned(sequence)) {
       throw new SenderException(
           SenderException.Reason.ABANDONED,
-          "frame %d is part of a recovered transaction that was never committed"
+          "the rows of sequence %d are not sent, as their transaction was never committed before the journal was recovered"
               .formatted(sequence));
     }
     awaitSettled(sequence, timeout);
@@ -313,7 +324,7 @@ public final class IngressSession implements AutoCloseable {
 
   /** Runs a commit, which appends frames, and then waits as {@link #drain} does. */
   public void commitAndDrain(Runnable commit, Duration timeout) {
-    // Only the delivery thread may read a journal, since an interrupt would close its files.
+    // A journal is read only on the delivery thread, which a caller's interrupt cannot reach.
     callerWaitMillis =
         store.isPersistent() ? 0 : Math.min(MAX_CALLER_WAIT_MILLIS, timeout.toMillis() / 10);
     try {
@@ -374,7 +385,9 @@ public final class IngressSession implements AutoCloseable {
     return acks.whenSettled(sequence);
   }
 
-  /** Makes sure that a batch which nobody may be watching does not fail unseen. */
+  /**
+   * Reports a failed batch to the error listener, because the caller may ignore the batch's future.
+   */
   void reportUnpublished(QwpException cause) {
     if (isUsable()) {
       notifier.error(
@@ -383,7 +396,10 @@ public final class IngressSession implements AutoCloseable {
     }
   }
 
-  /** A listener may let go of its own copy of the rows, so it hears only of those that are safe. */
+  /**
+   * Reports only frames that are durably stored, because a listener may then discard its own copy
+   * of the rows.
+   */
   private void announcePublished() {
     long accepted = store.accepted();
     if (accepted > announced) {
@@ -392,7 +408,10 @@ public final class IngressSession implements AutoCloseable {
     }
   }
 
-  /** A failed append may be the first sign of a failure that is still collecting its rows. */
+  /**
+   * Waits for a failure that is still collecting its undelivered rows, and throws it. Such a
+   * failure makes appends fail first.
+   */
   private void raiseIfEnding() {
     synchronized (custody) {
       checkUsable();
@@ -413,7 +432,10 @@ public final class IngressSession implements AutoCloseable {
         reconnector.lastCause());
   }
 
-  /** Returns whether the frame is settled. During an outage, waiting would tell nothing. */
+  /**
+   * Waits for the frame's acknowledgement, and returns false on a timeout or as soon as there is an
+   * outage.
+   */
   private boolean awaitUnlessOutage(long sequence, Duration timeout) {
     Deadline deadline = Deadline.afterMillis(timeout.toMillis());
     Deadline grace = Deadline.afterMillis(RECONNECT_GRACE_MILLIS);
@@ -427,12 +449,15 @@ public final class IngressSession implements AutoCloseable {
     return true;
   }
 
-  /** The pause before a rejected frame is sent again is no outage. */
+  /** The backoff before a rejected frame is retried does not count as an outage. */
   private boolean isInOutage() {
     return reconnector.isInOutage() || !(isConnected() || hasRejection());
   }
 
-  /** Does for a program that never closed its sender what a close would, but flushes nothing. */
+  /**
+   * Runs at JVM exit if the sender was never closed. It waits for flushed rows as {@code close()}
+   * does, but flushes nothing.
+   */
   private void awaitAtExit() {
     long unflushed = unflushedRows.getAsLong();
     if (unflushed > 0 && !closed.get()) {
@@ -451,11 +476,14 @@ public final class IngressSession implements AutoCloseable {
             lastFailure());
       }
     } catch (QwpException ended) {
-      // The sender's end has been logged, with the count of its rows.
+      // The sender's failure and its row count have already been logged.
     }
   }
 
-  /** Returns what to say of rows that this leaves undelivered, if it does. */
+  /**
+   * Stops delivery, and returns an exception that describes the undelivered rows, or null if there
+   * are none.
+   */
   private @Nullable SenderException shutDown(boolean orderly, String when) {
     SenderException ended =
         new SenderException(SenderException.Reason.CLOSED, "the sender is closed");

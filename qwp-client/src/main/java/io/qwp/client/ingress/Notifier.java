@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Passes a sender's events to its listeners, and logs what must not go unseen. Thread-safe. */
+/** Passes a sender's events to its listeners, and logs failures. Thread-safe. */
 public final class Notifier implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
   private static final int PROGRESS_CAPACITY = 256;
@@ -49,7 +49,10 @@ public final class Notifier implements AutoCloseable {
     return connections;
   }
 
-  /** Reports an error. Only a rejection that is retried and has a listener stays out of the log. */
+  /**
+   * Reports an error to the listener and the log. A rejection that will be retried is logged only
+   * if there is no listener.
+   */
   @Internal
   public void error(ErrorEvent event) {
     String message = event.error().getMessage();
@@ -70,7 +73,7 @@ public final class Notifier implements AutoCloseable {
     errors.post(event);
   }
 
-  /** The same, but calls the listener on this thread. */
+  /** As {@link #loggedError}, but calls the listener on this thread. */
   @Internal
   public void loggedErrorNow(ErrorEvent event) {
     errorCount.incrementAndGet();

@@ -22,8 +22,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection that offers rows to the server without committing them, to see which it refuses.
- * Each offer has a number, and the server's rejection says which offer it was.
+ * A connection that sends rows without committing them, to find out which ones the server rejects.
+ * Each such test is called an offer and has a number, by which a rejection is traced back to it.
  */
 final class Probe implements AutoCloseable {
   /** The first offer that was refused. */
@@ -48,7 +48,7 @@ final class Probe implements AutoCloseable {
     this.timeout = timeout;
   }
 
-  /** How many more rows the server would hold without committing them. */
+  /** How many more rows can be sent before the server would commit them by itself. */
   long room() {
     return connection.maxUncommittedRows() - 1 - heldRows;
   }
@@ -61,14 +61,17 @@ final class Probe implements AutoCloseable {
     return connection.isOpen();
   }
 
-  /** Offers a frame with no table, which only a server that takes no writes refuses. */
+  /** Offers a frame with no table. It is rejected only if the server accepts no writes at all. */
   void offerNothing(int offer) {
     begin(offer, 0);
     encoder.begin(true, symbols.entries(), 0, 0);
     send(encoder.finish());
   }
 
-  /** Offers a row with nothing but a valid time, which only a table that takes no rows refuses. */
+  /**
+   * Offers a row that has only a valid timestamp. It is rejected only if the table accepts no rows
+   * at all.
+   */
   void offerBareRow(int offer, TableBlock block) {
     QwpType unit = BlockRows.timestampType(block);
     TableBuffer bare = emptyBuffer(block);
@@ -135,7 +138,8 @@ final class Probe implements AutoCloseable {
     try {
       nextWire = connection.send(frame, symbols.entries()) + 1;
     } catch (FrameRejectedException earlier) {
-      // That is an earlier offer's, which await() reports. This one must not take its place.
+      // The rejection belongs to an earlier offer, and await() reports it. This offer must not
+      // be blamed for it.
       offers.tailMap(earlier.wireSequence(), false).clear();
       nextWire = Long.MAX_VALUE;
     }

@@ -22,9 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A sender's retry policy: applies the {@link RetryRules}, paces the attempts and tells the
- * listeners. The caller's thread makes a blocking first connection; after that only the delivery
- * thread changes anything, and any thread may use the getters.
+ * A sender's retry policy. It applies the {@link RetryRules}, sets the backoff and notifies the
+ * listeners. The caller's thread makes a blocking first connection. After that, only the thread
+ * that drives the delivery loop changes any state, and any thread may use the getters.
  */
 final class Reconnector implements RetryPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(Reconnector.class);
@@ -36,7 +36,10 @@ final class Reconnector implements RetryPolicy {
   private final ConnectionReporter connections;
   private final Backoff outage;
 
-  /** Paces connections that succeed and then fail, until one makes progress or lasts. */
+  /**
+   * The backoff for connections that open and then fail. It is reset when one delivers a frame or
+   * stays open for a while.
+   */
   private final Backoff relapses;
 
   private volatile ServerLimits limits;
@@ -55,7 +58,7 @@ final class Reconnector implements RetryPolicy {
     limits = ServerLimits.assumed(config);
   }
 
-  /** The terms of the latest connection. */
+  /** The limits of the latest connection. */
   ServerLimits limits() {
     return limits;
   }
@@ -68,7 +71,7 @@ final class Reconnector implements RetryPolicy {
     return connections.reconnects();
   }
 
-  /** The latest failure since the last progress, which explains why there is none. */
+  /** The latest failure since a frame was last acknowledged, if any. */
   @Nullable QwpException lastCause() {
     DeliveryFailure failure = lastFailure;
     return failure == null ? null : failure.cause();
@@ -76,25 +79,19 @@ final class Reconnector implements RetryPolicy {
 
   /** Makes the first connection on the calling thread. */
   IngressConnection connectFirst(IngressConnector connector) {
-    Backoff budget = rules.blockingStart();
-    while (true) {
-      try {
-        IngressConnection connection = connector.connect();
-        onConnected(connection.endpoint(), connection.limits());
-        return connection;
-      } catch (QwpInterruptedException e) {
-        throw e;
-      } catch (QwpException e) {
-        DeliveryFailure failure = DeliveryFailure.toConnect(e, 0);
-        announce(failure);
-        if (!rules.retries(failure, false)) {
-          throw e;
-        }
-        if (!budget.pause()) {
-          throw exhausted(e);
-        }
-      }
+    IngressConnection connection =
+        rules.blockingStart().retry(connector::connect, this::retriesFirst, Reconnector::exhausted);
+    onConnected(connection.endpoint(), connection.limits());
+    return connection;
+  }
+
+  private boolean retriesFirst(QwpException cause) {
+    if (cause instanceof QwpInterruptedException) {
+      return false;
     }
+    DeliveryFailure failure = DeliveryFailure.toConnect(cause, 0);
+    announce(failure);
+    return rules.retries(failure, false);
   }
 
   @Override
@@ -163,7 +160,7 @@ final class Reconnector implements RetryPolicy {
     connections.close();
   }
 
-  /** Relates an error to the frames of the latest failure. */
+  /** Builds an event for the error, with the frames and the table of the latest failure. */
   ErrorEvent describe(QwpException error, ErrorEvent.Policy policy, Optional<Path> quarantinePath) {
     DeliveryFailure failure = lastFailure;
     if (failure == null) {

@@ -19,12 +19,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a source's unacknowledged frames over one connection, in order, and passes the server's
- * acknowledgements back.
+ * Sends a source's unacknowledged frames over one connection, in order, and reports the server's
+ * acknowledgements to the source. One thread at a time drives it.
  *
- * <p>It adapts to the server that it meets: frames are cut to its cap, transactions are checked
- * against its row cap, and where it lacks rollback the connection is closed instead. After any
- * failure, go on with a new connection and a new replayer. One thread at a time drives it.
+ * <p>It adapts to the connected server. It splits frames that exceed the server's size limit,
+ * checks transactions against its row cap, and closes the connection in place of a rollback that
+ * the server does not support. After any failure, continue with a new connection and a new
+ * replayer.
  */
 @Internal
 public final class Replayer {
@@ -32,7 +33,7 @@ public final class Replayer {
   public enum Step {
     /** There was progress; step again. */
     SENT,
-    /** Nothing can go until the source or the server has more. */
+    /** Nothing can be sent until the source has a new frame or the server replies. */
     IDLE,
     /** The connection was closed on purpose, and the rest needs a new one. */
     RECONNECT
@@ -110,7 +111,10 @@ public final class Replayer {
     }
   }
 
-  /** Whether, after an idle step, every commit and rollback of the source is passed on as done. */
+  /**
+   * Whether every commit and rollback of the source is acknowledged. It is valid after a step that
+   * returned IDLE.
+   */
   boolean isDrained() {
     return !holdsRollback && (inFlight.isEmpty() || inFlight.element().firstWire > lastEnd);
   }
@@ -140,7 +144,7 @@ public final class Replayer {
     return connection;
   }
 
-  /** Relates a failure of this replay to the source's frames. */
+  /** Works out which of the source's frames a failure concerns. */
   DeliveryFailure describe(QwpException cause) {
     long first = source.acknowledged() + 1;
     if (!(cause instanceof FrameRejectedException rejection)) {
@@ -223,7 +227,10 @@ public final class Replayer {
     sent.lastWire = lastPiece[0];
   }
 
-  /** Every server discards what a closed connection holds. Earlier commits must be safe first. */
+  /**
+   * Rolls back by closing the connection, which makes every server discard uncommitted rows. It
+   * first waits for earlier commits to be acknowledged.
+   */
   private Step rollBackByClosing() {
     holdsRollback = connection.acknowledged() < lastEnd;
     if (holdsRollback) {
@@ -258,7 +265,7 @@ public final class Replayer {
         reader.countRows(frame, (table, rows) -> tables.add(table));
       }
     } catch (QwpException unreadable) {
-      // The server's own words about such a frame say more than this would.
+      // The table stays unknown. The server's own message describes a malformed frame better.
       return Optional.empty();
     }
     return tables.stream().findFirst();

@@ -92,7 +92,7 @@ final class ReplyTracker implements WebSocket.Listener {
     return lastPong >= ping;
   }
 
-  /** Whether the server has yet to show, by an OK or a pong, that it got past the last frame. */
+  /** Whether a frame was sent that no later OK or pong shows the server to have processed. */
   synchronized boolean hasUnconfirmedFrames() {
     return Math.max(acks.answered(), lastFrameBeforePong) < lastFrame;
   }
@@ -117,7 +117,8 @@ final class ReplyTracker implements WebSocket.Listener {
   }
 
   private synchronized void record(Message message) {
-    // Nothing counts after a rejection: an OK would pass the rejected frame.
+    // Replies after a rejection are ignored, because an OK is cumulative and would acknowledge
+    // the rejected frame.
     if (failure != null) {
       return;
     }

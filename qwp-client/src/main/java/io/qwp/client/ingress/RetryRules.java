@@ -12,8 +12,9 @@ import io.qwp.client.ingress.internal.DeliveryFailure;
 import io.qwp.client.internal.concurrent.Backoff;
 
 /**
- * Which failures a sender retries, and for how long. Giving up drops the frames in memory and
- * strands those in a journal, so a sender that has worked once gives up on very little.
+ * Decides which failures a sender retries, and for how long. Giving up loses the frames in memory
+ * and leaves those in a journal undelivered, so a sender that has connected once retries nearly
+ * everything.
  */
 final class RetryRules {
   private final QwpConfig config;
@@ -41,7 +42,7 @@ final class RetryRules {
     return cause.isRetryable() || cause instanceof ProtocolException;
   }
 
-  /** The budget of a first connection that the caller waits for. */
+  /** The backoff and the limits for a first connection that the caller waits for. */
   Backoff blockingStart() {
     return Backoff.forReconnect(
         config,
@@ -49,7 +50,9 @@ final class RetryRules {
         config.get(Keys.RECONNECT_MAX_DURATION_MILLIS));
   }
 
-  /** The budget of one outage: unlimited, unless there is no journal and the user set a limit. */
+  /**
+   * The backoff for one outage. It has limits only if there is no journal and the user set them.
+   */
   Backoff outage() {
     if (journalled) {
       return unlimited();

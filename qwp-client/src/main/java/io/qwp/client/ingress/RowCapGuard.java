@@ -24,10 +24,13 @@ final class RowCapGuard {
   /** The table that has reached the cap in the open transaction. */
   private @Nullable String fullTable;
 
-  /** Where the search for the transaction's end has got to. */
+  /** The next frame to examine in the search for the transaction's end. */
   private long lookAhead;
 
-  /** Whether the rest of this transaction goes out uncounted. */
+  /**
+   * Whether the server may commit this transaction in parts, so that its rows need no more
+   * counting.
+   */
   private boolean splitting;
 
   RowCapGuard(FrameSource source, RowCap policy, long cap) {
@@ -37,7 +40,8 @@ final class RowCapGuard {
   }
 
   /**
-   * Counts the frame that is next to go, and says whether it may. If not, call {@link #resolve}.
+   * Counts the next frame's rows, and returns whether it may be sent. If not, call {@link
+   * #resolve}.
    */
   boolean admits(Frame frame, IngressFrameReader reader) {
     if (policy == RowCap.COMMIT_IN_PARTS) {
@@ -58,9 +62,10 @@ final class RowCapGuard {
   }
 
   /**
-   * Decides by how the transaction ends.
+   * Handles a transaction that would reach the cap, according to whether it ends in a commit or a
+   * rollback.
    *
-   * @return the sequence to go on from, or {@link #HOLD} until the source has more frames
+   * @return the sequence to continue from, or {@link #HOLD} if the transaction has not ended yet
    */
   long resolve(long sequence) {
     lookAhead = Math.max(lookAhead, sequence);

@@ -16,13 +16,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives connections the row cap that no released server puts in its handshake. Asking takes a query
- * connection, so it is done only where rows are held uncommitted. One thread at a time connects.
+ * Opens connections and looks up the server's row cap with SQL, since no released server sends it
+ * in the handshake. The lookup needs a query connection, so it is done only for connections that
+ * hold uncommitted rows. One thread at a time connects.
  */
 final class RowCapLearner implements IngressConnector {
   private static final Logger LOG = LoggerFactory.getLogger(RowCapLearner.class);
 
-  /** A search for a bad row makes many connections in a row, and one answer serves them. */
+  /**
+   * How long a looked-up cap is reused by probe connections. A search for a bad row opens many in
+   * quick succession.
+   */
   private static final long PROBE_CACHE_MILLIS = 10_000;
 
   private final Connector connector;
@@ -66,7 +70,7 @@ final class RowCapLearner implements IngressConnector {
     return connection;
   }
 
-  /** After a failure the last answer stands. */
+  /** Looks up the row cap. If that fails, the previous value is kept. */
   private void ask(Endpoint endpoint) {
     QwpConfig once =
         config.toBuilder()

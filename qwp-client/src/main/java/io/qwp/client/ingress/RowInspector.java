@@ -13,26 +13,28 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of a frame that the server refuses, since its rejection names only the frame.
- * Nothing is committed meanwhile. A row is blamed only if the server refuses it by itself, just
- * after taking a bare row of the same table, so a fault of the server never condemns rows.
+ * Finds the rows of a frame that the server rejects, since a rejection names only the frame. It
+ * commits nothing. A row is blamed only if the server rejects it on its own, right after accepting
+ * a timestamp-only row for the same table. A server fault therefore never causes rows to be
+ * dropped. Not thread-safe.
  *
- * <p>A rejection ends its connection, so each bad value costs one or two connections. A table or a
- * column that is refused as such costs one for all its rows. Not thread-safe.
+ * <p>A rejection ends its connection, so each bad value costs one or two connections. If a whole
+ * table or column is rejected, one connection covers all of its rows.
  */
 final class RowInspector implements AutoCloseable {
   /**
-   * What was found in one frame.
+   * The result of inspecting one frame.
    *
-   * @param reasons for each row, counted through the blocks, why it is refused, or null
-   * @param first the rejection of the first such row
+   * @param reasons why each row is rejected, or null for a good row; rows are numbered across all
+   *     blocks
+   * @param first the rejection of the first bad row
    */
   @SuppressWarnings("ArrayRecordComponent") // It is handed over once, and never compared.
   record Findings(@Nullable String[] reasons, FrameRejectedException first) {}
 
   /**
-   * Nothing can be told of the rows. The server takes none, or for now none of this table; or, if
-   * there is a cause, the search lost its connection.
+   * The inspection could not judge the rows, because the server currently accepts no rows, or none
+   * for this table. If there is a cause, the inspection lost its connection.
    */
   static final class Inconclusive extends Exception {
     private static final long serialVersionUID = 1L;
@@ -46,7 +48,7 @@ final class RowInspector implements AutoCloseable {
   private static final int TABLE = -2;
   private static final int ROW = -1;
 
-  /** The bare row and the suspect. */
+  /** The timestamp-only row, and the suspect row. */
   private static final int EXAMINED_ROWS = 2;
 
   private final Supplier<IngressConnection> connections;
@@ -100,7 +102,8 @@ final class RowInspector implements AutoCloseable {
     int inARow = 0;
     for (int row = findSuspect(block, 0); row < block.rowCount() && !isDone(); ) {
       inARow = examine(block, row, acceptedColumns) ? inARow + 1 : 0;
-      // Where bad rows follow each other, searching for the next would double the connections.
+      // After several bad rows in succession, the next row is examined directly. Searching for
+      // it would double the number of connections.
       row = inARow > 1 ? nextUnblamed(block, row + 1) : findSuspect(block, row + 1);
     }
   }
@@ -132,9 +135,9 @@ final class RowInspector implements AutoCloseable {
   }
 
   /**
-   * Blames the whole block if its table cannot be created, because a column has the name that the
-   * server gives the designated timestamp. A bare row would create the table, and that column's
-   * values would then be taken for times.
+   * Blames the whole block if its table cannot be created because a column has the name that the
+   * server gives the designated timestamp. Sending a timestamp-only row would create the table, and
+   * that column's values would then be stored as timestamps.
    */
   private Probe.@Nullable Refusal await(Probe open, TableBlock block) {
     Probe.Refusal refusal = open.await();
@@ -156,7 +159,7 @@ final class RowInspector implements AutoCloseable {
     open.offerBareRow(TABLE, block);
     List<ColumnView> columns = block.columns();
     BitSet offered = new BitSet();
-    // Under a cap that is only a guess, the server might commit these made-up rows.
+    // If the row cap is only assumed, the server might commit these test rows.
     for (int i = 0; i < columns.size() && open.knowsRowCap() && open.room() > 1; i++) {
       ColumnView column = columns.get(i);
       if (!acceptedColumns.get(i) && !column.name().isEmpty() && !column.isNull(row)) {

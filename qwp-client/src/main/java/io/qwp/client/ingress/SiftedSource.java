@@ -14,8 +14,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source as it is to be sent: without the rows and the transactions that were given up on. The
- * stored frames do not change, so after a crash the same rows are refused and found again.
+ * A view of a frame source that leaves out rejected rows and dropped transactions. The stored
+ * frames do not change, so after a crash the same rows are rejected and filtered out again.
  */
 final class SiftedSource implements FrameSource {
   /**
@@ -30,7 +30,7 @@ final class SiftedSource implements FrameSource {
   private final FrameSource source;
   private final NavigableMap<Long, BitSet> omittedRows = new TreeMap<>();
 
-  /** The last frame of each dropped transaction, by its first. */
+  /** Maps the first frame of each dropped transaction to its last. */
   private final NavigableMap<Long, Long> dropped = new TreeMap<>();
 
   private long heldFrom = NOT_HELD;
@@ -111,7 +111,7 @@ final class SiftedSource implements FrameSource {
     }
   }
 
-  /** Leaves out those of the frame's remaining rows for which there is a reason. */
+  /** Leaves out each of the frame's remaining rows whose entry in {@code reasons} is not null. */
   void omit(long sequence, @Nullable String[] reasons) {
     BitSet omitted = omittedRows.computeIfAbsent(sequence, unused -> new BitSet());
     int stored = -1;
@@ -129,7 +129,7 @@ final class SiftedSource implements FrameSource {
     }
   }
 
-  /** Hides an open transaction until it has ended, when its fate can be decided. */
+  /** Holds back an open transaction until it ends, when it is known whether it commits. */
   void hold(Transaction transaction) {
     heldFrom = transaction.first();
     searchedForEnd = transaction.last();

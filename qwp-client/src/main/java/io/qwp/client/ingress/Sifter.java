@@ -20,15 +20,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a rejection means, ahead of a delivery's {@link RetryPolicy}.
+ * Handles rejections before a delivery's {@link RetryPolicy} sees them.
  *
- * <p>The server reports a value that is out of range with the status of a passing fault. So a
- * rejection that comes twice is looked into: if a row is at fault, waiting cannot help. Where the
- * {@link RejectionSink} can keep rows, the bad ones go there and the delivery goes on. A strict
- * transaction goes there whole.
+ * <p>The server reports an out-of-range value with the same status as a transient fault. So when a
+ * frame is rejected twice, its rows are inspected, since retrying cannot help if a row is at fault.
+ * If the {@link RejectionSink} can keep rows, it receives the bad ones and delivery continues. For
+ * a strict transaction it receives all the rows.
  */
 final class Sifter {
-  /** How long a shared delivery retries a rejection, unless the user has set the poison window. */
+  /**
+   * How long a pooled sender retries a rejection, unless {@code
+   * poison_min_escalation_window_millis} is set.
+   */
   private static final long SHARED_WINDOW_MILLIS = 3000;
 
   private final SiftedSource source;
@@ -168,7 +171,7 @@ final class Sifter {
       }
     }
     if (!found && !rejection.isRetryable() && rejections > 1) {
-      // The server takes these rows one by one, and keeps refusing them together.
+      // The server accepts each of these rows alone, but keeps rejecting them together.
       setAsideWhole(rejection, transaction);
     }
     return found || !rejection.isRetryable();

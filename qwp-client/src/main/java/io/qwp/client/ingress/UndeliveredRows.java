@@ -14,20 +14,23 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that are handed back, kept as the frames that they were in and decoded as they are read.
- * Others see a list that they cannot change. Thread-safe.
+ * The read-only list of undelivered rows that a caller gets back. It stores frames, and decodes
+ * rows as they are read. Thread-safe.
  */
 final class UndeliveredRows extends AbstractList<UndeliveredRow> {
   private record Part(Frame frame, IngressFrameReader reader, String reason) {}
 
-  /** By the index of each part's first row. */
+  /** The parts, keyed by the index of their first row. */
   private final NavigableMap<Integer, Part> parts = new TreeMap<>();
 
   private int size;
   private @Nullable Part decoded;
   private List<TableBlock> blocks = List.of();
 
-  /** Keeps a frame whose bytes nothing will change. Only this list may use the reader from now. */
+  /**
+   * Adds a frame's rows. The frame's bytes must never change, and the caller must not use the
+   * reader afterwards.
+   */
   synchronized void add(Frame frame, IngressFrameReader reader, String reason) {
     int rows = reader.rowCount(frame);
     decoded = null;

@@ -29,7 +29,10 @@ public final class Journals {
     return listSlots(sfDir, (slot, e) -> LOG.warn("Cannot look into {}: {}", slot, e.toString()));
   }
 
-  /** One unreadable directory, such as a volume's {@code lost+found}, does not hide the others. */
+  /**
+   * Lists the slots, and reports each unreadable directory, such as a volume's {@code lost+found},
+   * without failing.
+   */
   @Internal
   public static List<Path> listSlots(Path sfDir, BiConsumer<Path, IOException> unreadable) {
     Slot root = new Slot(new Disk(), sfDir);

@@ -17,7 +17,7 @@ public record ConnectionEvent(
     CONNECTED,
     /** The connection was lost, or given up after a rejection. */
     DISCONNECTED,
-    /** No endpoint could be used in one sweep over all of them. */
+    /** Every endpoint was tried once, and none could be used. */
     ATTEMPT_FAILED,
     /** A new connection was made to the same endpoint. */
     RECONNECTED,

@@ -21,9 +21,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens connections to the best endpoint of a cluster, and remembers how each one behaved. It is
- * thread-safe and holds nothing open. A call is one sweep; retrying is the caller's, with a {@code
- * Backoff}.
+ * Opens connections to the best endpoint of a cluster, and remembers each endpoint's health. It is
+ * thread-safe and keeps nothing open. Each call makes one sweep, which tries every endpoint once.
+ * Retrying is up to the caller.
  */
 public final class Connector {
   private final Route route;
@@ -53,14 +53,17 @@ public final class Connector {
   }
 
   private static Connector create(QwpConfig config, ConnectHooks hooks, Route route) {
-    // There is one primary, wherever it is.
+    // There is only one primary, so its zone does not matter.
     String zone =
         config.get(Keys.TARGET) == Target.PRIMARY ? null : config.find(Keys.ZONE).orElse(null);
     EndpointRanking ranking = new EndpointRanking(config.endpoints(), zone);
     return new Connector(route, new Dialer(config, hooks, route), ranking, true);
   }
 
-  /** A connector that adds to what this one knows, and never makes it forget. */
+  /**
+   * Returns a connector for background work. It shares this one's record of endpoint health, but
+   * never resets it.
+   */
   @Internal
   public Connector background() {
     return new Connector(route, dialer, ranking, false);
@@ -115,9 +118,10 @@ public final class Connector {
   }
 
   /**
-   * Records what a node said of itself after the upgrade. For an {@code accept} function.
+   * Records the role and zone that a node reported after the upgrade. Call it from an {@code
+   * accept} function.
    *
-   * @throws ConnectFailedException if its role is not the one needed
+   * @throws ConnectFailedException if the node does not have the required role
    */
   @Internal
   public void checkRole(WebSocket socket, ServerRole role, @Nullable String zone) {
@@ -129,7 +133,10 @@ public final class Connector {
     }
   }
 
-  /** Ranks a connection's endpoint as failed. A disorderly close does so by itself. */
+  /**
+   * Marks a connection's endpoint as failed, so that others are tried first. An abnormal close does
+   * this automatically.
+   */
   @Internal
   public void demote(WebSocket socket) {
     ranking.observe(socket.endpoint(), Health.TRANSPORT_ERROR);

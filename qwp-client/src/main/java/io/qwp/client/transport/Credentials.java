@@ -58,7 +58,7 @@ final class Credentials {
     return config.find(Keys.TOKEN).map(token -> "Bearer " + config.resolve(Keys.TOKEN));
   }
 
-  /** What to try when the server refuses these credentials. */
+  /** Advice for the error message, if the server refuses these credentials. */
   String advice() {
     if (supplier != null) {
       return "Check the value that the authorization supplier returns";
@@ -83,7 +83,7 @@ final class Credentials {
     try {
       value = supplier.get();
     } catch (RuntimeException e) {
-      // An identity provider can be down for a while, as a server can.
+      // The failure is retryable, because an identity provider can be down temporarily.
       throw new ConnectFailedException(
           Reason.REFUSED_BY_CLIENT, true, "the authorization supplier failed", e);
     }

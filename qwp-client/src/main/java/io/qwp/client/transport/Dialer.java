@@ -64,8 +64,8 @@ final class Dialer {
   /**
    * Connects, or throws a {@link ConnectFailedException} and leaves nothing open.
    *
-   * @param onReply sees the answer to the upgrade, whatever it is
-   * @param onLost runs if the connection later ends in disorder
+   * @param onReply receives the HTTP reply to the upgrade, whatever its status
+   * @param onLost runs if the connection later ends abnormally
    */
   WebSocket dial(Endpoint endpoint, Consumer<HttpReply> onReply, Runnable onLost) {
     Map<String, String> headers = identify(endpoint);
@@ -119,14 +119,18 @@ final class Dialer {
             .filter(SESSION_COOKIE.asMatchPredicate())
             .collect(joining("; "));
     if (cookies.isEmpty() && account.isPresent()) {
-      // Going on would act as the user who logged in, who may be allowed more.
+      // Continuing would use the rights of the logged-in user, which may exceed the service
+      // account's.
       throw new ConnectFailedException(
           Reason.LOGIN, false, endpoint + " started no session for service_account", null);
     }
     return cookies;
   }
 
-  /** The header that says who connects: a session's cookies, or else the credentials. */
+  /**
+   * Returns the authentication header: the session's cookies if there are any, and otherwise the
+   * credentials.
+   */
   private Map<String, String> identify(Endpoint endpoint) {
     Map<String, String> headers = new LinkedHashMap<>();
     Optional<String> authorization = credentials.authorization();

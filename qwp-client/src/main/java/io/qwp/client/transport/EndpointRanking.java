@@ -10,8 +10,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of each endpoint, and so which to try next: by health, then zone, then the order in
- * {@code addr}. Thread-safe; each sweep keeps its own record of what it has tried.
+ * Ranks endpoints by health, then by zone, then by their order in {@code addr}. Thread-safe. Each
+ * sweep keeps its own record of the endpoints that it has tried.
  */
 final class EndpointRanking {
   /** Best first. */
@@ -64,7 +64,10 @@ final class EndpointRanking {
     }
   }
 
-  /** When every endpoint has failed, the failures say nothing of which will recover first. */
+  /**
+   * Resets all health records. After every endpoint has failed, they no longer predict which one
+   * will recover first.
+   */
   synchronized void forgetHealth() {
     health.replaceAll(
         (endpoint, old) -> endpoint.equals(lastGood) ? Health.HEALTHY : Health.UNTRIED);

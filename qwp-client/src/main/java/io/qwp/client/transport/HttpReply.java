@@ -31,7 +31,7 @@ record HttpReply(int status, Map<String, List<String>> headers, String body) {
         .findFirst();
   }
 
-  /** Headers may hold session cookies. */
+  /** Leaves out the headers, which may hold session cookies. */
   @Override
   public String toString() {
     return "HTTP " + status;

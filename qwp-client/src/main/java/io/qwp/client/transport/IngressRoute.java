@@ -106,7 +106,9 @@ final class IngressRoute implements Route {
     return "a node that takes writes";
   }
 
-  /** Enterprise up to 4.1.0 knows the replicated tier only by its first name, {@code true}. */
+  /**
+   * QuestDB Enterprise up to 4.1.0 accepts only {@code true} as the name of the replicated tier.
+   */
   private String requestedTiers() {
     return switch (tier) {
       case LOCAL -> "local";

@@ -5,11 +5,13 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
- * What the server confirmed for one connection. Another connection may get other terms.
+ * The limits and features that the server confirmed for one connection. They may differ on the
+ * next.
  *
- * @param maxBatchBytes the largest message that the server takes
- * @param maxUncommittedRows the count of one table's open rows at which the server commits them
- * @param rollback whether the server obeys the rollback frame
+ * @param maxBatchBytes the largest message that the server accepts
+ * @param maxUncommittedRows the number of uncommitted rows at which the server commits a table by
+ *     itself
+ * @param rollback whether the server supports the rollback frame
  * @param durableAck whether durable acknowledgements were both requested and granted
  * @param contentEncoding how results are compressed, such as {@code zstd;level=1}
  */
@@ -19,7 +21,7 @@ public record Negotiated(
     boolean rollback,
     boolean durableAck,
     Optional<String> contentEncoding) {
-  /** The terms of a server that confirms nothing. */
+  /** The result for a server that confirms nothing. */
   public static final Negotiated NOTHING =
       new Negotiated(OptionalInt.empty(), OptionalLong.empty(), false, false, Optional.empty());
 }

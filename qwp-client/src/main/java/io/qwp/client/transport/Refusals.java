@@ -44,7 +44,8 @@ final class Refusals {
     if (reply.status() == 401 || reply.status() == 403) {
       return denied(endpoint, credentials, reply);
     }
-    // A 400 is the server's verdict on the statement that names the service account.
+    // A 400 means that the server refused to assume the service account, so a retry cannot
+    // help.
     String message = "%s refused the session login (%s)".formatted(endpoint, quote(reply));
     return refusal(Reason.LOGIN, reply.status() != 400, message, reply);
   }

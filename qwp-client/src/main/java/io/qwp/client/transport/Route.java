@@ -23,7 +23,7 @@ interface Route {
   boolean isGreeting(Message message);
 
   /**
-   * Reads the server's terms, and throws if they are not acceptable.
+   * Reads the limits and features that the server grants, and throws if a required one is missing.
    *
    * @param greeting waits for the server's greeting for the given number of milliseconds
    */

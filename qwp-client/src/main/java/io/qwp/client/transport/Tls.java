@@ -25,7 +25,10 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Whom a {@code wss} connection trusts. Files are read once, when the client is built. */
+/**
+ * The TLS settings of a {@code wss} connection. Certificate files are read once, when the client is
+ * built.
+ */
 final class Tls {
   private final SSLContext context;
   private final boolean verify;
@@ -118,7 +121,7 @@ final class Tls {
     return context;
   }
 
-  /** What {@code tls_verify=unsafe_off} asks for. */
+  /** Accepts every certificate, for {@code tls_verify=unsafe_off}. */
   private static final class TrustAnyone implements X509TrustManager {
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String authType) {}

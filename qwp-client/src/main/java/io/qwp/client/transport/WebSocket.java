@@ -51,7 +51,7 @@ public interface WebSocket extends AutoCloseable {
   void ping(long token);
 
   /**
-   * The next message, or null if none comes in time. While a few wait here, the socket is not read.
+   * Returns the next message, or null if none arrives in time.
    *
    * @throws ConnectionClosedException if the connection has ended and no message is left
    * @throws QwpInterruptedException if the thread is interrupted
@@ -59,8 +59,8 @@ public interface WebSocket extends AutoCloseable {
   @Nullable Message receive(long timeoutMillis);
 
   /**
-   * Hands the listener what has already arrived, on this thread, and all that follows. No thread
-   * may be in {@link #receive}.
+   * Passes all messages to the listener from now on, starting on this thread with those that have
+   * already arrived. No thread may be in {@link #receive}.
    */
   void listen(Listener listener);
 

@@ -1,4 +1,4 @@
-/** Blocking WebSocket connections: TLS, credentials, endpoint ranking and backoff. */
+/** WebSocket connections, with TLS, proxies, authentication and the choice of endpoint. */
 @NullMarked
 package io.qwp.client.transport;
 

@@ -11,7 +11,7 @@ public final class Threads {
     return thread.getState() == Thread.State.TIMED_WAITING || isSelecting(thread);
   }
 
-  private static boolean isSelecting(Thread thread) {
+  public static boolean isSelecting(Thread thread) {
     return Stream.of(thread.getStackTrace())
         .anyMatch(frame -> frame.getMethodName().equals("select"));
   }

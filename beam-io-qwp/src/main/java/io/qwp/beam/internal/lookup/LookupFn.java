@@ -136,24 +136,20 @@ public final class LookupFn<T> extends DoFn<T, Row> {
   }
 
   private List<@Nullable Row> find(List<Probe> batch) {
-    Backoff outage = new Backoff(10, 2_000, 0, 60_000);
-    while (!batch.isEmpty()) {
-      try {
-        Session open = session();
-        return open.reader.find(
-            batch,
-            result -> {
-              ColumnView[] views = new ColumnView[open.columns];
-              Arrays.setAll(views, result::column);
-              return row -> open.rows.read(views, row);
-            });
-      } catch (QwpException e) {
-        if (!e.isRetryable() || !outage.pause()) {
-          throw e;
-        }
-      }
-    }
-    return List.of();
+    return batch.isEmpty()
+        ? List.of()
+        : new Backoff(10, 2_000, 0, 60_000).retry(() -> findOnce(batch), QwpException::isRetryable);
+  }
+
+  private List<@Nullable Row> findOnce(List<Probe> batch) {
+    Session open = session();
+    return open.reader.find(
+        batch,
+        result -> {
+          ColumnView[] views = new ColumnView[open.columns];
+          Arrays.setAll(views, result::column);
+          return row -> open.rows.read(views, row);
+        });
   }
 
   private Session session() {

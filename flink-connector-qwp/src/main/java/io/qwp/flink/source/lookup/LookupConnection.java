@@ -27,17 +27,9 @@ final class LookupConnection implements AutoCloseable {
   }
 
   List<List<RowData>> find(List<Lookup.Request> requests) {
-    Backoff backoff = new Backoff(200, 5_000, 0, 0);
-    for (int retries = 0; ; retries++) {
-      try {
-        return finder.find(requests);
-      } catch (QwpException e) {
-        if (!e.isRetryable() || retries >= maxRetries) {
-          throw e;
-        }
-        backoff.pause();
-      }
-    }
+    int attempts = (int) Math.min(Math.max(maxRetries, 0) + 1L, Integer.MAX_VALUE);
+    return new Backoff(200, 5_000, attempts, 0)
+        .retry(() -> finder.find(requests), QwpException::isRetryable);
   }
 
   @Override

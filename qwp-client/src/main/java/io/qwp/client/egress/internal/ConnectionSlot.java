@@ -36,7 +36,7 @@ final class ConnectionSlot {
     return closed;
   }
 
-  /** Returns the open connection, or makes one sweep for a new one. */
+  /** Returns the open connection, or tries each endpoint once for a new one. */
   QueryConnection connect() {
     QueryConnection connection = latest;
     if (connection != null && connection.isOpen()) {
@@ -65,7 +65,7 @@ final class ConnectionSlot {
     return connection;
   }
 
-  /** Gives up the latest connection. One that ended while idle has no cause. */
+  /** Aborts the latest connection. The cause is null if it ended while idle. */
   void abort(@Nullable QwpException cause) {
     QueryConnection connection = latest;
     if (connection != null) {

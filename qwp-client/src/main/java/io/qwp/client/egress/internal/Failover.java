@@ -24,14 +24,17 @@ final class Failover {
     this.config = config;
   }
 
-  /** Plans another sweep after a failed one, or throws the failure. */
+  /** Schedules another connection attempt after all endpoints failed, or throws the failure. */
   void afterFailedSweep(QwpException failure) {
     if (!isEnabled() || !failure.isRetryable() || !planSweep()) {
       throw failure;
     }
   }
 
-  /** Plans a sweep after the connection failed under the query, or throws why there is none. */
+  /**
+   * Schedules a reconnect after the connection failed during the query, or throws if the query must
+   * not run again.
+   */
   void afterLostConnection(QwpException failure, boolean rowsWereRead) {
     boolean restartable = query.restartListener().isPresent();
     if (failure instanceof ConnectionClosedException closed
@@ -56,12 +59,14 @@ final class Failover {
     }
   }
 
-  /** Waits for at most {@code waitMillis}, and returns whether the next sweep is due. */
+  /**
+   * Waits for at most {@code waitMillis}, and returns whether the next connection attempt is due.
+   */
   boolean awaitSweep(long waitMillis) {
     if (nextSweep.isExpired()) {
       return true;
     }
-    Pause.sleep(Math.min(waitMillis, nextSweep.remainingMillis()), "waiting to reconnect");
+    Backoff.sleep(Math.min(waitMillis, nextSweep.remainingMillis()), "waiting to reconnect");
     return false;
   }
 

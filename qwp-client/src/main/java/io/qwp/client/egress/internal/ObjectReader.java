@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a record or POJO of each row of a result. See {@link QueryResult#toList(Class)}. */
 final class ObjectReader<T> {
-  /** One of the two is null. */
+  /**
+   * A field of the object, which is either a column or a nested object. The other component is
+   * null.
+   */
   private record Member(@Nullable FieldReader leaf, @Nullable ObjectReader<?> nested) {
     boolean isUnset(Row row) {
       return leaf != null ? leaf.isUnset(row) : Objects.requireNonNull(nested).isUnset(row);
@@ -52,7 +55,8 @@ final class ObjectReader<T> {
         continue;
       }
       int index = indexOf(name, columns);
-      // A writer stores its instant in the designated timestamp, whatever the name of that.
+      // A writer stores an object's instant as the designated timestamp, whatever that column is
+      // called.
       if (index < 0 && DataFields.isInstant(javaType) && !unclaimed.isEmpty()) {
         index = unclaimed.remove();
       }
@@ -115,7 +119,10 @@ final class ObjectReader<T> {
     return loose;
   }
 
-  /** This also ends the descent into a class that holds itself. */
+  /**
+   * Whether any column's name starts with this prefix. The check also stops the recursion into a
+   * class that contains itself.
+   */
   private static boolean startsAColumn(String field, List<ResultColumn> columns) {
     return columns.stream().anyMatch(column -> squeeze(column.name()).startsWith(squeeze(field)));
   }

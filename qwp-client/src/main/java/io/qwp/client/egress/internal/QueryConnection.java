@@ -35,7 +35,7 @@ final class QueryConnection {
     this.decoder = decoder;
   }
 
-  /** Makes one sweep over the endpoints. */
+  /** Tries each endpoint once. */
   static QueryConnection open(Connector connector, QwpConfig config) {
     // A server may ignore a limit that comes in the URL, and does not say so.
     int maxBatchRows =
@@ -86,8 +86,8 @@ final class QueryConnection {
   }
 
   /**
-   * Sends a message. If the connection has ended, {@link #receive} reports that, after whatever
-   * arrived before, which may well be the whole answer.
+   * Sends a message. A failure is not thrown here: {@link #receive} reports it after the messages
+   * that arrived earlier, which may be the whole answer.
    */
   void send(byte[] message) {
     try {

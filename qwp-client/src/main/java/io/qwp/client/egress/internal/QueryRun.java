@@ -14,6 +14,7 @@ import io.qwp.client.error.ConnectionClosedException;
 import io.qwp.client.error.ProtocolException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import io.qwp.client.internal.concurrent.Backoff;
 import io.qwp.client.internal.concurrent.Deadline;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -103,13 +104,13 @@ final class QueryRun {
     return List.of();
   }
 
-  /** Reads ahead, as far as the buffer pool allows, in the hope of meeting the end. */
+  /** Waits for the query to end, reading up to {@code buffer_pool_size} batches ahead. */
   boolean awaitEnd(long waitMillis) {
     Deadline limit = Deadline.afterMillis(waitMillis);
     do {
       long stepMillis = Math.min(STEP_MILLIS, limit.remainingMillis());
       if (!tryStepAhead(stepMillis)) {
-        Pause.sleep(stepMillis, "waiting for a query to end");
+        Backoff.sleep(stepMillis, "waiting for a query to end");
       }
     } while (!hasEnded() && !limit.isExpired());
     return hasEnded();
@@ -220,7 +221,9 @@ final class QueryRun {
     }
   }
 
-  /** Makes one sweep or reads one message. Whatever goes wrong becomes the query's failure. */
+  /**
+   * Makes one connection attempt or reads one message. Any exception becomes the query's failure.
+   */
   private void step(long waitMillis) {
     long wait = hasEnded() ? waitMillis : Math.min(waitMillis, deadline.remainingMillis());
     try {
@@ -241,7 +244,8 @@ final class QueryRun {
     } catch (RuntimeException e) {
       breakOff(e);
     } catch (Error e) {
-      // Such as a native zstd that does not load. The message is lost, so the result cannot go on.
+      // For example, the native zstd library failed to load. The message is lost, so the result
+      // cannot continue.
       breakOff(new QwpException("the query was broken off by " + e, e));
       throw e;
     }
@@ -359,7 +363,7 @@ final class QueryRun {
     grantCredit(batch.wireSize());
   }
 
-  /** Fails the query, and gives up a connection that is left in the middle of an answer. */
+  /** Fails the query, and aborts the connection if a result was still arriving on it. */
   private void breakOff(RuntimeException cause) {
     if (isOnServer()) {
       execution = null;

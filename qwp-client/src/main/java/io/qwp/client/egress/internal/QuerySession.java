@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands behind a query client, owned or pooled: a connection that is replaced when lost, and
- * at most one running query. It has no thread of its own.
+ * The state behind a query client, pooled or not: a connection that is replaced when lost, and at
+ * most one running query.
  */
 public final class QuerySession implements AutoCloseable {
   private final QwpConfig config;
@@ -37,17 +37,10 @@ public final class QuerySession implements AutoCloseable {
 
   /** Connects ahead of the first query. It retries only if a {@code failover_} limit is set. */
   public void connect() {
-    Backoff backoff = Backoff.forFailover(config);
-    while (true) {
-      try {
-        slot.connect();
-        return;
-      } catch (ConnectFailedException e) {
-        if (!e.isRetryable() || !retriesFirstConnect() || !backoff.pause()) {
-          throw e;
-        }
-      }
-    }
+    Backoff.forFailover(config)
+        .retry(
+            slot::connect,
+            e -> e instanceof ConnectFailedException && e.isRetryable() && retriesFirstConnect());
   }
 
   /** Sends a query, once the server has ended the one before. */

@@ -21,11 +21,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The server's settings that a writer depends on, and that no released handshake gives.
+ * The server settings that a writer depends on. No released server sends them in the handshake.
  *
- * @param rowCap {@code qwp.max.uncommitted.rows}, the open rows of one table at which the server
- *     commits them unasked
- * @param idleTimeout {@code http.net.connection.timeout}, after which it drops a silent connection
+ * @param rowCap {@code qwp.max.uncommitted.rows}, the number of uncommitted rows at which the
+ *     server commits a table by itself
+ * @param idleTimeout {@code http.net.connection.timeout}, after which it closes an idle connection
  */
 public record ServerParameters(OptionalLong rowCap, Optional<Duration> idleTimeout) {
   private static final String ROW_CAP = "qwp.max.uncommitted.rows";
@@ -33,7 +33,10 @@ public record ServerParameters(OptionalLong rowCap, Optional<Duration> idleTimeo
 
   private static final int MAX_ATTEMPTS = 8;
 
-  /** This JVM's threads take turns to ask, but wait only so long for one whose server hangs. */
+  /**
+   * Lets one thread of this JVM query at a time. The wait for it is limited, in case that thread's
+   * server hangs.
+   */
   private static final Lock TURN = new ReentrantLock();
 
   private static final long TURN_WAIT_MILLIS = 2000;
@@ -68,8 +71,8 @@ public record ServerParameters(OptionalLong rowCap, Optional<Duration> idleTimeo
   }
 
   /**
-   * QuestDB's SHOW PARAMETERS cursors share one iterator. Two at once can fail, skip a setting, or
-   * give it another's value. So only a whole answer that comes twice ends the asking early.
+   * Repeats the query until the same complete answer comes twice. QuestDB's SHOW PARAMETERS cursors
+   * share one iterator, so two at once can fail, skip a setting, or return another setting's value.
    */
   private static Map<String, String> askUntilConfirmed(Function<Query, QueryResult> queries) {
     Backoff backoff = new Backoff(8, 128, MAX_ATTEMPTS, 0);

@@ -15,15 +15,15 @@ import java.util.Optional;
 public record DeliveryFailure(
     QwpException cause, Stage stage, long firstFrame, long lastFrame, Optional<String> table) {
 
-  /** What was under way. */
+  /** What the delivery was doing when it failed. */
   public enum Stage {
     /** No connection could be made. */
     CONNECT,
-    /** The server had got past every frame that was sent. */
+    /** The server had processed every frame that was sent. */
     IDLE,
-    /** The server rejected the symbols that a new connection is given first. */
+    /** The server rejected the symbol dictionary, which is sent first on a new connection. */
     CATCH_UP,
-    /** The server rejected a frame, or had yet to get past one. */
+    /** The server rejected a frame, or had not yet processed one. */
     FRAME
   }
 
@@ -35,7 +35,10 @@ public record DeliveryFailure(
     return new DeliveryFailure(cause, Stage.CONNECT, firstFrame, firstFrame, Optional.empty());
   }
 
-  /** The other statuses are about the node or the connection. */
+  /**
+   * Whether the rejection could be caused by a row. The other statuses concern the node or the
+   * connection.
+   */
   public static boolean mayBlameRows(FrameRejectedException rejection) {
     return rejection.status() != ServerStatus.NOT_WRITABLE
         && rejection.status() != ServerStatus.DICTIONARY_GAP;

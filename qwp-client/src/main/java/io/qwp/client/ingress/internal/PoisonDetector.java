@@ -11,10 +11,12 @@ import io.qwp.client.error.SenderException;
 import java.util.function.LongSupplier;
 
 /**
- * Notices a frame that fails every time that it is sent, so that a replay does not go on for ever.
+ * Detects a poison frame, one that fails every time it is sent, so that it is not replayed for
+ * ever.
  *
- * <p>It takes both enough strikes and enough time. Time in which no server could be reached does
- * not count, so an outage alone never condemns a frame. Not thread-safe.
+ * <p>A frame is poison after both a minimum number of failures and a minimum time. Time in which no
+ * server was reachable does not count, so an outage alone never makes a frame poison. Not
+ * thread-safe.
  */
 public final class PoisonDetector {
   private final int maxStrikes;
@@ -40,7 +42,7 @@ public final class PoisonDetector {
     unreachable = false;
   }
 
-  /** The first unacknowledged frame is now another one. */
+  /** Resets the count, because the first unacknowledged frame has changed. */
   public void onProgress() {
     strikes = 0;
   }
@@ -63,7 +65,7 @@ public final class PoisonDetector {
     if (strikes >= maxStrikes && elapsedMillis >= windowMillis) {
       throw new SenderException(
           SenderException.Reason.POISON_FRAME,
-          "gave up on frame %d after %d failures in %d ms (max_frame_rejections, poison_min_escalation_window_millis): %s"
+          "gave up on the rows from sequence %d on after %d failures in %d ms (max_frame_rejections, poison_min_escalation_window_millis): %s"
               .formatted(
                   failure.firstFrame(), strikes, elapsedMillis, failure.cause().getMessage()),
           failure.cause());

@@ -3,23 +3,29 @@ package io.qwp.client.ingress.internal;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 
-/** Takes the rows that a server refuses out of a delivery. Called on the delivery's thread. */
+/**
+ * Receives the rows that a server rejects, so that delivery can continue without them. It is called
+ * on the delivery thread.
+ */
 public interface RejectionSink {
   /** Whether {@link #setAside} can keep rows. If not, a rejection ends the delivery. */
   boolean setsAside();
 
-  /** Makes the rows of these frames safe and reports them, or throws to end the delivery. */
+  /** Stores and reports the rejected rows of these frames, or throws to stop the delivery. */
   void setAside(FrameRejectedException cause, long firstFrame, long lastFrame, RejectedRows rows);
 
-  /** Whether the frames are those of several callers, who must not wait long for each other. */
+  /**
+   * Whether the frames belong to several borrowers of a pool, so that one rejection must not delay
+   * the others for long.
+   */
   default boolean isShared() {
     return false;
   }
 
   /**
-   * Offers a transaction whose rejection is about to end the delivery.
+   * Offers the sink a rejected transaction that would otherwise stop the delivery.
    *
-   * @return true if it has been taken over, so that the delivery goes on without it
+   * @return true if the sink has taken it, so that delivery continues without it
    */
   default boolean takesOver(QwpException cause, long firstFrame, long lastFrame) {
     return false;

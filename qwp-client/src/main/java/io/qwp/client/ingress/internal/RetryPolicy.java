@@ -2,14 +2,19 @@ package io.qwp.client.ingress.internal;
 
 import io.qwp.client.config.Endpoint;
 
-/** Steers a {@code DeliveryLoop}, and is called only on the loop's thread. */
+/**
+ * Decides when a {@code DeliveryLoop} retries. The loop never calls it from two threads at once.
+ */
 public interface RetryPolicy {
   default void onConnected(Endpoint endpoint, ServerLimits serverLimits) {}
 
   /** The source has been acknowledged up to this sequence. */
   default void onProgress(long acknowledged) {}
 
-  /** A rejection needs no retry: its rows are out of the way, or wait for their commit. */
+  /**
+   * Reports a rejection that needs no retry, because its rows were set aside or are held until
+   * their transaction ends.
+   */
   default void onDealtWith(DeliveryFailure rejection) {}
 
   /** Returns the milliseconds to wait before the next connection, or throws to give up. */

@@ -3,8 +3,9 @@ package io.qwp.client.ingress.internal;
 /** What a replay does with a transaction that would reach the server's cap on uncommitted rows. */
 public enum RowCap {
   /**
-   * Never lets it reach the cap. An open transaction is held back until it ends; a rolled-back one
-   * is skipped; a committed one fails the replay with a {@code TransactionTooLargeException}.
+   * Never lets the transaction reach the cap. An open transaction is held back until it ends, a
+   * rolled-back one is skipped, and a committed one fails the replay with a {@code
+   * TransactionTooLargeException}.
    */
   REFUSE,
 

@@ -6,12 +6,15 @@ import java.util.List;
 
 /** Collects the rows that a session could not store, so that its caller gets them back. */
 public interface RowCustody {
-  /** The present caller's rows that were given up on. The list grows if more are. */
+  /** The current caller's undelivered rows. The list grows if more rows fail. */
   List<UndeliveredRow> undeliveredRows();
 
-  /** Hands back a frame of rows that were never published. It carries its own symbols. */
+  /**
+   * Adds rows that were never published to the undelivered rows. The frame must carry its own
+   * symbols.
+   */
   void keepUnpublished(Frame frame, String reason);
 
-  /** Hands back the last frames in memory, which are those of an open transaction. */
+  /** Adds the published rows of the open transaction to the undelivered rows. */
   void keepOpenTransaction(String reason);
 }

@@ -7,11 +7,11 @@ import io.qwp.client.transport.Negotiated;
 import java.util.OptionalLong;
 
 /**
- * What a connection may do.
+ * The limits and features of a connection.
  *
- * @param maxFrameBytes the smaller of the server's cap and the client's
- * @param maxUncommittedRows the row count at which the server commits a table unasked
- * @param rollback whether the server understands the rollback frame
+ * @param maxFrameBytes the smaller of the server's limit and the client's
+ * @param maxUncommittedRows the row count at which the server commits a table by itself
+ * @param rollback whether the server supports the rollback frame
  * @param durableAcks whether durable acknowledgements were both requested and granted
  */
 public record ServerLimits(
@@ -21,7 +21,10 @@ public record ServerLimits(
 
   private static final long DEFAULT_UNCOMMITTED_ROWS = 1_000_000;
 
-  /** What to plan for before any server has answered. A replay corrects a wrong guess. */
+  /**
+   * The limits to assume before any server has answered. A replay adapts the frames if the real
+   * limits are lower.
+   */
   public static ServerLimits assumed(QwpConfig config) {
     return new ServerLimits(
         frameBytes(DEFAULT_FRAME_BYTES, config),

@@ -2,8 +2,13 @@ package io.qwp.client.internal.concurrent;
 
 import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
+import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +21,7 @@ public final class Backoff {
   private final int maxAttempts;
   private final long maxDurationMillis;
 
+  private LongConsumer sleeper = millis -> sleep(millis, "waiting to retry");
   private long ceilingMillis;
   private long failures;
   private @Nullable Deadline deadline;
@@ -57,6 +63,12 @@ public final class Backoff {
         config.get(Keys.FAILOVER_MAX_DURATION_MS));
   }
 
+  /** Replaces the way in which this backoff sleeps, and returns it. */
+  public Backoff sleepingWith(LongConsumer millis) {
+    sleeper = millis;
+    return this;
+  }
+
   /** Counts a failed attempt and gives the delay before the next, or -1 if the budget is spent. */
   public long nextDelayMillis() {
     if (deadline == null) {
@@ -74,20 +86,55 @@ public final class Backoff {
   /** Counts a failed attempt and sleeps until the next, or returns false if the budget is spent. */
   public boolean pause() {
     long delay = nextDelayMillis();
-    if (delay < 0) {
-      return false;
+    if (delay >= 0) {
+      sleeper.accept(delay);
     }
+    return delay >= 0;
+  }
+
+  /**
+   * Runs an attempt, and repeats it after a pause for as long as it fails in a retryable way. The
+   * last failure is thrown once the limits are reached.
+   */
+  public <R> R retry(Supplier<R> attempt, Predicate<QwpException> isRetryable) {
+    return retry(attempt, isRetryable, UnaryOperator.identity());
+  }
+
+  /** As the other {@code retry}, with a function that explains that the limits were reached. */
+  public <R> R retry(
+      Supplier<R> attempt,
+      Predicate<QwpException> isRetryable,
+      UnaryOperator<QwpException> whenExhausted) {
+    while (true) {
+      try {
+        return attempt.get();
+      } catch (QwpException e) {
+        if (!isRetryable.test(e)) {
+          throw e;
+        } else if (!pause()) {
+          throw whenExhausted.apply(e);
+        }
+      }
+    }
+  }
+
+  /** Sleeps, and throws the client's own exception for an interrupt. */
+  public static void sleep(long millis, String activity) {
     try {
-      Thread.sleep(delay);
+      Thread.sleep(millis);
     } catch (InterruptedException e) {
-      throw new QwpInterruptedException("waiting to reconnect", e);
+      throw new QwpInterruptedException(activity, e);
     }
-    return true;
   }
 
   /** Ends the outage: the next failure starts a new budget. */
   public void reset() {
     ceilingMillis = initialMillis;
+    extend();
+  }
+
+  /** Starts the limits on attempts and time again, but keeps the current length of the delays. */
+  public void extend() {
     failures = 0;
     deadline = null;
   }

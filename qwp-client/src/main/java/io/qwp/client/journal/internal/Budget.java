@@ -4,12 +4,13 @@ import io.qwp.client.codec.Frame;
 import java.util.List;
 
 /**
- * Decides what fits in {@code sf_max_total_bytes}, counting whole segments and the dictionary.
+ * Decides what fits in {@code sf_max_total_bytes}, counting whole segments and the symbol
+ * dictionary.
  *
- * <p>Three rules keep it from waiting for room that no acknowledgement can free. The dictionary
- * never squeezes the segments below a floor. An open transaction always keeps room for the frame
- * that ends it. And a segment whose earlier frames are all acknowledged is not charged to the
- * transaction that begins in it, so the segments exceed the budget by one at most.
+ * <p>Three rules prevent a wait for room that no acknowledgement could free. The segments always
+ * get a minimum share, however large the dictionary is. An open transaction always has room for its
+ * commit or rollback. A transaction is not charged for the segment that it begins in once that
+ * segment's earlier frames are acknowledged, so the budget can be exceeded by one segment.
  */
 final class Budget {
   private static final long FLOOR_BYTES = 32L << 20;
@@ -55,7 +56,10 @@ final class Budget {
     return charged + growth(frames) <= limit();
   }
 
-  /** Whether the batch fits once all before the open transaction is acknowledged and trimmed. */
+  /**
+   * Whether the batch will fit once all frames before the open transaction are acknowledged and
+   * deleted.
+   */
   boolean fitsEver(List<Frame> frames) {
     return transactionBytes() + growth(frames) <= limit();
   }
@@ -66,7 +70,8 @@ final class Budget {
     if (free < 0) {
       return 0;
     }
-    // A frame that does not fit a segment starts the next, so any two hold more than one can.
+    // A frame that does not fit a segment starts the next one. So any two neighbouring
+    // segments together hold more than one segment's capacity.
     long fresh = (free / segmentBytes + 1) / 2 * (segmentBytes - Segment.HEADER_BYTES);
     long room = Math.max(chain.room(), fresh);
     return Math.max(0, room - Segment.RECORD_HEADER_BYTES - CONTROL_RECORD_BYTES);
@@ -80,7 +85,7 @@ final class Budget {
     return chain.bytes() + chain.spareBytes() + files.dictionaryBytes();
   }
 
-  /** What the segments may take up. */
+  /** The number of bytes that the segments may use. */
   private long limit() {
     long floor = Math.min(totalBytes, FLOOR_BYTES + segmentBytes - 1);
     return Math.max(floor, totalBytes - files.dictionaryBytes()) / segmentBytes * segmentBytes;

@@ -7,10 +7,11 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * What can still be told of a record whose checksum fails.
+ * What can still be determined about a record whose checksum is wrong.
  *
- * @param length the size of its frame, or -1 if its two lengths disagree and neither is confirmed
- * @param ending what the frame did to its transaction
+ * @param length the size of its frame, or -1 if its two stored lengths disagree and neither can be
+ *     confirmed
+ * @param ending whether the frame committed, rolled back or continued its transaction
  */
 record DamagedRecord(int length, Ending ending) {
   enum Ending {
@@ -51,8 +52,9 @@ record DamagedRecord(int length, Ending ending) {
   }
 
   /**
-   * If mending the header makes the checksum hold, the damage was there and the flags are certain.
-   * Otherwise it was elsewhere, and they are believed if the rest of the header is whole.
+   * Determines how the frame ended its transaction. If repairing the header makes the checksum
+   * match, the damage was in the header and the repaired flags are certain. Otherwise the stored
+   * flags are trusted, provided that the rest of the header is intact.
    */
   private static Ending ending(byte[] frame, int checksum, boolean lengthsAgree) {
     byte[] magicAndVersion = Arrays.copyOf(Frame.commit().array(), FLAGS_OFFSET);

@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** The file system operations on whose order and failure the journal's guarantees depend. */
+/**
+ * The file system operations that the journal's guarantees depend on. Tests replace them to
+ * simulate faults.
+ */
 public class Disk {
   private static final boolean WINDOWS = File.separatorChar == '\\';
 
@@ -33,7 +36,8 @@ public class Disk {
     if (WINDOWS) {
       return;
     }
-    // A channel refuses an interrupted thread, which must still be able to close its journal.
+    // A FileChannel fails on an interrupted thread, but such a thread must still be able to
+    // close its journal.
     boolean interrupted = Thread.interrupted();
     try (FileChannel channel = FileChannel.open(directory)) {
       channel.force(true);

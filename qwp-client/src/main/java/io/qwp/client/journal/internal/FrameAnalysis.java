@@ -2,6 +2,7 @@ package io.qwp.client.journal.internal;
 
 import io.qwp.client.codec.Frame;
 import io.qwp.client.codec.SymbolList;
+import io.qwp.client.codec.internal.frames.IngressFrameReader;
 import io.qwp.client.error.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,11 +10,14 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows recovered frames in order, to learn their dictionary and which of them were committed. It
- * keeps no frame.
+ * Scans recovered frames in order, to rebuild their symbol dictionary and find which of them were
+ * committed. It keeps no frames in memory.
  */
 final class FrameAnalysis {
-  /** Frames up to {@code sequence} cannot be replayed, which matters unless they were delivered. */
+  /**
+   * A reason why the frames up to {@code sequence} cannot be replayed. It is harmless if they were
+   * already delivered.
+   */
   record Obstacle(long sequence, String reason) {}
 
   /** A committed transaction that cannot be sent, because these frames of it are damaged. */
@@ -28,11 +32,14 @@ final class FrameAnalysis {
   private @Nullable Obstacle obstacle;
   private @Nullable Obstacle obstacleIfCommitted;
   private boolean redefined;
+  private long openRows;
+  private IngressFrameReader reader;
 
   /** Starts from the known symbols, and adds to them. */
   FrameAnalysis(SymbolList knownSymbols, long acknowledged) {
     this.acknowledged = acknowledged;
     this.symbols = knownSymbols;
+    reader = new IngressFrameReader(knownSymbols);
   }
 
   void accept(long sequence, byte[] payload, int length) {
@@ -40,17 +47,20 @@ final class FrameAnalysis {
       Frame frame = Frame.of(payload, 0, length);
       learnSymbols(sequence, frame);
       followTransaction(sequence, frame);
+      openRows += frame.isDeferred() && sequence > acknowledged ? rowsOf(frame) : 0;
     } catch (ProtocolException e) {
       obstacle = new Obstacle(sequence, "frame " + sequence + " is not QWP: " + e.getMessage());
       obstacleIfCommitted = null;
       openSince = OptionalLong.empty();
+      openRows = 0;
       damagedInOpen.clear();
     }
   }
 
   /**
-   * Takes a frame that cannot be read. If it may not have ended its transaction, the frames up to
-   * the next commit count as part of it: better to set aside too much than to commit half.
+   * Records an unreadable frame. Unless it is known to have ended its transaction, the frames up to
+   * the next commit count as part of that transaction, so that half a transaction is never
+   * committed.
    */
   void acceptDamaged(long sequence, DamagedRecord.Ending ending) {
     damagedInOpen.add(sequence);
@@ -71,7 +81,7 @@ final class FrameAnalysis {
     return symbols;
   }
 
-  /** Whether a frame gave a known id another meaning. */
+  /** Whether a frame redefined a known symbol id. */
   boolean sawRedefinition() {
     return redefined;
   }
@@ -84,6 +94,11 @@ final class FrameAnalysis {
   /** The first frame of the transaction that is open after the last frame. */
   OptionalLong openSince() {
     return openSince;
+  }
+
+  /** The unacknowledged, readable rows of that open transaction. */
+  long openRows() {
+    return openRows;
   }
 
   CancelledFrames cancelled() {
@@ -105,7 +120,20 @@ final class FrameAnalysis {
     }
     openSince = OptionalLong.empty();
     obstacleIfCommitted = null;
+    openRows = 0;
     damagedInOpen.clear();
+  }
+
+  /** The count is only for a message, so a frame that cannot be decoded adds nothing. */
+  private long rowsOf(Frame frame) {
+    if (reader.symbols() != symbols) {
+      reader = new IngressFrameReader(symbols);
+    }
+    try {
+      return reader.rowCount(frame);
+    } catch (ProtocolException e) {
+      return 0;
+    }
   }
 
   private void learnSymbols(long sequence, Frame frame) {

@@ -26,11 +26,12 @@ final class FrameCursor implements Closeable {
     if (closed) {
       throw slot.failure(JournalException.Reason.CLOSED, "is closed");
     }
-    // Held aside, so that after a failure the next call starts afresh.
+    // The reader is taken out of the field, so that after a failure the next call opens a new
+    // one.
     try (Resources resources = new Resources()) {
       SegmentReader current = resources.add(takeReaderFor(sequence));
       while (current.sequence() <= sequence) {
-        // Recovery has cancelled any damaged frame that lies on the way.
+        // Damaged frames before the wanted one are skipped. Recovery has already cancelled them.
         if (!current.next()
             && !(current.sequence() < sequence && current.skip(current.damagedRecord()))) {
           throw slot.corrupt(

@@ -13,9 +13,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A journal's daemon thread. It keeps disk waits away from the producer and the replay: it syncs
- * whatever has been appended as one group, records acknowledgements, deletes delivered segments and
- * prepares the next one.
+ * A journal's background thread, which does the slow disk work for the producer and the delivery
+ * thread. It syncs appended frames in groups, records acknowledgements, deletes delivered segments
+ * and prepares the next segment.
  */
 final class Housekeeper {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
@@ -33,7 +33,10 @@ final class Housekeeper {
   private volatile boolean stopping;
   private volatile @Nullable IOException fault;
 
-  /** {@code afterRound} is told that room may have come free, or a fault come or gone. */
+  /**
+   * {@code afterRound} runs after each round of work, when room may have been freed or a disk fault
+   * may have started or ended.
+   */
   Housekeeper(
       Slot slot, JournalSettings settings, JournalFiles files, Budget budget, Runnable afterRound) {
     this.slot = slot;
@@ -59,7 +62,10 @@ final class Housekeeper {
     return fault;
   }
 
-  /** Waits for the round under way, even if interrupted: the files are about to change hands. */
+  /**
+   * Stops the thread and waits for its current round, even if interrupted, because another owner
+   * may open the files next.
+   */
   void stop() {
     stopping = true;
     wake();
@@ -81,7 +87,9 @@ final class Housekeeper {
     }
   }
 
-  /** One failing chore does not stop the rest: on a full disk, trimming is the cure. */
+  /**
+   * Runs every task even if one fails. On a full disk, deleting segments is what ends the failure.
+   */
   private void doChores() {
     IOException first = null;
     for (DiskAction chore :

@@ -25,10 +25,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sender's frames on the disk. This class adds the waiting to {@link JournalFiles}: for room, and
- * for a disk fault to pass, both until the append deadline.
+ * Stores a sender's frames on the disk. {@link JournalFiles} does the I/O, and this class waits for
+ * room or for a disk fault to pass, until the append deadline.
  *
- * <p>One thread appends and one replays; any may close. A waiting producer holds no lock.
+ * <p>One thread appends, one replays, and any thread may close. A waiting producer holds no lock.
  */
 public final class Journal implements FrameStore {
   private final Slot slot;
@@ -210,7 +210,7 @@ public final class Journal implements FrameStore {
     }
   }
 
-  /** Frees the slot whatever fails; false if that was done before. */
+  /** Releases the slot, even if a step fails. Returns false if it was already released. */
   private boolean release(String state) throws IOException {
     failAppends(slot.failure(CLOSED, state));
     synchronized (writeLock) {
@@ -317,7 +317,8 @@ public final class Journal implements FrameStore {
     }
   }
 
-  @SuppressWarnings("WaitNotInLoop") // Both callers loop.
+  @SuppressWarnings(
+      "WaitNotInLoop") // Both callers call this in a loop, so a spurious wake-up is harmless.
   private synchronized void pause(long nanos) {
     waiters++;
     try {

@@ -65,7 +65,9 @@ final class JournalFiles implements Closeable {
     this.symbols = recovered.symbols();
   }
 
-  /** Writes the frames' new symbols and then the frames: all of them, or in the end none. */
+  /**
+   * Writes the frames' new symbols and then the frames. If it fails, the partial write is undone.
+   */
   void append(List<Frame> frames) throws IOException {
     int known = symbols.size();
     long first = published + 1;
@@ -85,7 +87,10 @@ final class JournalFiles implements Closeable {
     published = first + frames.size() - 1;
   }
 
-  /** Empties the dictionary. Every frame is acknowledged, and goes first: it uses the old ids. */
+  /**
+   * Empties the dictionary. Every frame must be acknowledged. The frames are deleted first, because
+   * they use the old ids.
+   */
   void resetSymbols() throws IOException {
     writeWhole(() -> chain.startSegment(published + 1));
     trimBefore(published + 1, Integer.MAX_VALUE);
@@ -113,7 +118,7 @@ final class JournalFiles implements Closeable {
     }
   }
 
-  /** Takes note in memory only. Called by the replay thread. */
+  /** Records an acknowledgement in memory only. The delivery thread calls it. */
   void acknowledge(long sequence) {
     acknowledged = Math.max(acknowledged, Math.min(sequence, published));
   }
@@ -190,7 +195,7 @@ final class JournalFiles implements Closeable {
     return published;
   }
 
-  /** The last frame that is as safe as the durability promises. */
+  /** The last frame that has been stored as durably as {@code sf_durability} requires. */
   long accepted() {
     return settings.durability() == Durability.APPEND ? synced : published;
   }
@@ -233,7 +238,7 @@ final class JournalFiles implements Closeable {
       if (delivered.isEmpty()) {
         return false;
       }
-      // From here on, the dictionary file has the only copy of their symbols.
+      // Once the segments are deleted, the dictionary file has the only copy of their symbols.
       symbolFile.sync();
       watermark.writeAndSync(progress());
       chain.trim(delivered);

@@ -49,7 +49,8 @@ public record JournalOpener(JournalSettings settings, Consumer<DataLossException
     try (Resources resources = new Resources()) {
       ProcessLock lock = resources.add(SlotLocks.lockFiles(slot));
       JournalFiles files = resources.add(Recovery.open(slot, settings, losses));
-      // A drainer's verdict on the old frames would keep drainers from the new ones.
+      // A .failed marker left for the old frames would stop drainers from delivering the new
+      // ones.
       slot.disk().delete(slot.failedMarker());
       Journal journal = Journal.start(slot, settings, lock, files);
       resources.handOver();

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * its class loader or its spelling of the path.
  */
 final class ProcessLock implements Closeable {
-  /** Past any content, as Windows forbids writes to a locked range. */
+  /**
+   * The locked position lies beyond any content, because Windows forbids writes to a locked range.
+   */
   private static final long GUARD_POSITION = Integer.MAX_VALUE;
 
   private final Path path;

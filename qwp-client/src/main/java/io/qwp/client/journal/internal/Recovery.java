@@ -21,8 +21,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Opens the files of a locked slot. It examines everything before it changes anything, so a slot
- * that it calls corrupt is as it was found. It reports each loss before it erases the evidence.
+ * Opens and recovers the files of a locked slot. It examines everything before it changes anything,
+ * so a slot that it reports as corrupt is untouched. It reports each loss before it erases the
+ * damaged data.
  */
 final class Recovery {
   private final Slot slot;
@@ -88,14 +89,17 @@ final class Recovery {
     if (firstMissing <= recorded.accepted()) {
       report(
           MISSING_FRAMES,
-          "frames up to %d were accepted, but those from %d on are not on the disk"
-              .formatted(recorded.accepted(), firstMissing));
+          "the rows of sequences %d to %d were accepted, but are not on the disk, so they cannot be sent or counted"
+              .formatted(firstMissing, recorded.accepted()));
     }
     if (frames.openSince().isPresent() && acknowledged < last) {
       report(
           UNCOMMITTED_TRANSACTION,
-          "abandoned frames %d to %d, whose transaction was never committed"
-              .formatted(Math.max(frames.openSince().getAsLong(), acknowledged + 1), last));
+          "abandoned %d rows (sequences %d to %d), whose transaction was never committed"
+              .formatted(
+                  frames.openRows(),
+                  Math.max(frames.openSince().getAsLong(), acknowledged + 1),
+                  last));
     }
   }
 
@@ -105,7 +109,7 @@ final class Recovery {
       report(TORN_RECORD, "erased an incomplete or damaged last record " + place);
     } else if (active.tail() == SegmentReader.Tail.MORE_RECORDS) {
       Path copy = Files.copy(active.segment().path(), Slot.asidePath(active.segment().path()));
-      reportSetAside(copy, "frames not recorded as accepted have a hole " + place);
+      reportSetAside(copy, "rows that were not yet accepted have a gap " + place);
     }
   }
 
@@ -133,7 +137,8 @@ final class Recovery {
     Scan active = scans.get(scans.size() - 1);
     List<Segment> segments = new ArrayList<>(scans.stream().map(Scan::segment).toList());
     if (active.isEmpty()) {
-      // Any frame has to fit, as no second segment may start at the same sequence number.
+      // The active segment must have room for any frame, because no second segment may start at
+      // the same sequence number.
       Segment found = active.segment();
       segments.set(
           segments.size() - 1,
@@ -145,7 +150,8 @@ final class Recovery {
       SymbolFile symbolFile = resources.add(new SymbolFile(slot, storedSymbolBytes));
       symbolFile.repair(frames.symbols(), storedSymbolCount);
       Watermark watermark = resources.add(new Watermark(slot));
-      // At once, or a watermark that was ignored would hide the frames appended next.
+      // The watermark is rewritten now. An old, ignored one could otherwise mark the next frames
+      // as acknowledged.
       watermark.writeAndSync(new Watermark.Progress(acknowledged, last));
       slot.sync();
       for (Segment segment : segments) {
@@ -179,7 +185,7 @@ final class Recovery {
       Files.copy(segment.path(), copy);
     }
     String detail =
-        "frame %d in %s is damaged, so its transaction is not sent; later ones are"
+        "the rows of sequence %d in %s are damaged, so their transaction is not sent; later ones are"
             .formatted(damaged, segment.name());
     if (transaction.last() - transaction.first() + 1 == transaction.damaged().size()) {
       losses.accept(new DataLossException(DAMAGED_FRAME, slot.directory(), detail, copy));
@@ -230,8 +236,8 @@ final class Recovery {
   }
 
   /**
-   * Writes the abandonment down. Otherwise, after one more crash, the next commit would look like
-   * the end of the same transaction.
+   * Appends a rollback for the unfinished transaction. Without it, after another crash, the next
+   * commit would appear to end that transaction.
    */
   private long endOpenTransaction(SegmentChain chain) throws IOException {
     if (frames.openSince().isEmpty()) {

@@ -45,7 +45,10 @@ public final class RejectedFiles {
   private final Slot directory;
   private final long maxBytes;
 
-  /** An upper bound, since the user deletes files; -1 before the first count. */
+  /**
+   * An upper bound of the files' total size, since the user may delete some. It is -1 until first
+   * counted.
+   */
   private long bytes = -1;
 
   private long lastMicros;

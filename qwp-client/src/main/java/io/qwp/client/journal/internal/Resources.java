@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Closes what it was given, last first, unless it has handed that on. */
+/**
+ * Closes a set of resources in reverse order, unless {@link #handOver} has passed them to a new
+ * owner.
+ */
 public final class Resources implements Closeable {
   private final Deque<Closeable> open = new ArrayDeque<>();
 

@@ -9,9 +9,9 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
- * The live segments and their manifest, changed in an order that recovery can follow from any
- * point. The producer appends and rewinds at one end, one trimmer at a time removes from the other,
- * and any thread may sync or look.
+ * The live segments and their manifest. They are changed in an order that can be recovered after a
+ * crash at any point. The producer appends and rewinds at one end, one thread at a time deletes
+ * from the other, and any thread may sync or read.
  */
 final class SegmentChain implements Closeable {
   /** A place to rewind to. */
@@ -88,7 +88,8 @@ final class SegmentChain implements Closeable {
     while (active.segment().base() > mark.base()) {
       Segment dropped = active.segment();
       Segment previous = Objects.requireNonNull(segments.lowerEntry(dropped.base())).getValue();
-      // Frames in a segment that the manifest does not list would be corruption.
+      // The frames are erased first, because recovery treats frames in a segment that the
+      // manifest does not list as corruption.
       active.eraseFrom(Segment.HEADER_BYTES);
       manifest.setActive(previous.base());
       SegmentWriter reopened = new SegmentWriter(slot.disk(), previous, previous.size());

@@ -148,7 +148,8 @@ final class SegmentReader implements Closeable {
         boolean looksLikeRecord =
             chunk.getInt(i + 8) == QWP_MAGIC
                 && chunk.getInt(i + 4) == chunk.getInt(i + 16) + Frame.HEADER_BYTES;
-        // One interrupted write does not damage many records, and the limit keeps this linear.
+        // The number of candidates is limited to keep the search linear. One interrupted write
+        // damages only a few records.
         if (looksLikeRecord && load(at + i)) {
           return at + i;
         }

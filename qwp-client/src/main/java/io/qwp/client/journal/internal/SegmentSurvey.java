@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Sorts a slot's segment files into the chain and the rest, checking every record. It changes
- * nothing, and throws if the chain is not whole.
+ * Checks every record of a slot's segment files, and separates the live chain of segments from
+ * leftover files. It changes nothing, and throws if the chain has a gap.
  */
 final class SegmentSurvey {
   /**
@@ -54,7 +54,7 @@ final class SegmentSurvey {
     if (bounds == null && segments.stream().anyMatch(Segment::needsManifest)) {
       throw slot.corrupt("its manifest is missing or unreadable");
     }
-    // A spare also has a base, but the manifest does not list it.
+    // A spare segment also has a base sequence, but the manifest does not list it.
     segments.stream()
         .filter(segment -> bounds != null && segment.base() <= bounds.active())
         .forEach(segment -> listedBases.add(segment.base()));
@@ -139,8 +139,8 @@ final class SegmentSurvey {
         analysis.acceptDamaged(sequence, reader.damagedRecord().ending());
         return new Scan(segment, sequence + 1, segment.size(), SegmentReader.Tail.CLEAN);
       }
-      // Frames that share a sync reach the disk in any order, so a power cut can leave a hole
-      // among them. That must not hold back the accepted frames before them.
+      // Frames that are synced together reach the disk in any order, so a power cut can leave a
+      // gap among them. The accepted frames before the gap must still be delivered.
       boolean unsynced = accepted >= 0 && sequence > accepted;
       if (tail != SegmentReader.Tail.MORE_RECORDS || unsynced) {
         return new Scan(segment, sequence, reader.position(), tail);
@@ -157,7 +157,8 @@ final class SegmentSurvey {
 
   private void checkAgainst(Manifest.Bounds bounds) {
     if (chain.isEmpty() || chain.get(chain.size() - 1).base() < bounds.active()) {
-      // The active segment has no frame yet. A spare can have the same base, but is never torn.
+      // The active segment has no frame yet. A spare segment can have the same base sequence,
+      // but never has a partial write.
       empty.stream()
           .filter(scan -> scan.base() == bounds.active() && unreadable.isEmpty())
           .max(Comparator.comparing(Scan::torn))

@@ -45,7 +45,10 @@ public record Slot(Disk disk, Path directory) {
     return directory.resolve(".failed");
   }
 
-  /** Where a segment is built, so that no client ever meets one without a header. */
+  /**
+   * The temporary file in which a segment is prepared, so that no client ever sees a segment
+   * without a header.
+   */
   Path unfinishedSegment() {
     return directory.resolve("sf-spare.tmp");
   }
@@ -111,7 +114,8 @@ public record Slot(Disk disk, Path directory) {
       marker.resize(0);
       marker.write(0, (reason + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
-      // Even an empty marker would hide the slot, though nobody has been told of it.
+      // Even an empty marker would make drainers skip the slot, although its failure was never
+      // reported.
       disk.delete(failedMarker());
       throw e;
     }
@@ -122,7 +126,8 @@ public record Slot(Disk disk, Path directory) {
     for (int n = 0; n < MAX_QUARANTINES; n++) {
       Path target = directory.resolveSibling(name() + QUARANTINE_INFIX + n);
       if (!Files.exists(target)) {
-        // First, so that a failure leaves the slot where the next start finds and reports it.
+        // The marker is written first. If the rename then fails, the next start still finds the
+        // slot and reports it.
         markFailed(reason);
         disk.move(directory, target);
         return target;

@@ -46,7 +46,10 @@ public final class SlotLocks {
     return lock;
   }
 
-  /** Node takes no kernel lock, so only a missing process on this host proves that it has ended. */
+  /**
+   * QuestDB's Node.js client takes no kernel lock. It is known to have ended only if its process on
+   * this host is gone.
+   */
   private static boolean hasEnded(Path nodeOwner) throws IOException {
     if (!Files.exists(nodeOwner)) {
       return false;

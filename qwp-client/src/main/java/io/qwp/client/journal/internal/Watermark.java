@@ -4,8 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * Records how far delivery got, which saves duplicates, and what was accepted, which reveals lost
- * frames. Not thread-safe.
+ * Records the last acknowledged frame, which avoids duplicates after a restart, and the last
+ * accepted frame, which lets recovery detect lost frames. Not thread-safe.
  */
 final class Watermark implements Closeable {
   private static final int MAGIC = 0x31574B41; // "AKW1"
@@ -27,7 +27,7 @@ final class Watermark implements Closeable {
     if (entry == null || entry.first() < -1) {
       return Progress.NONE;
     }
-    // Other clients always write 0 as the second number, so 0 says nothing.
+    // Other clients always write 0 as the second number, so 0 means unknown.
     return new Progress(entry.first(), entry.second() > 0 ? entry.second() : -1);
   }
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Closing, where one failure must not keep the rest open. */
+/** Runs several close steps, so that a failure in one does not leave the others open. */
 final class Cleanup {
   private Cleanup() {}
 

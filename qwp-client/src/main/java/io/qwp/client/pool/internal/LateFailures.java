@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the rows that a pool's senders gave up on after their leases had ended. Thread-safe. */
+/**
+ * Keeps the rows that a pool's senders failed to deliver after their leases had ended. Thread-safe.
+ */
 public final class LateFailures {
   private static final Logger LOG = LoggerFactory.getLogger(LateFailures.class);
 
@@ -22,7 +24,7 @@ public final class LateFailures {
   private final Deque<QwpException> failures = new ArrayDeque<>();
   private long rows;
 
-  /** With an error listener, the application has heard of each failure as it came. */
+  /** If there is an error listener, each failure has already been reported to the application. */
   public LateFailures(boolean hasListener) {
     this.hasListener = hasListener;
   }
@@ -47,7 +49,10 @@ public final class LateFailures {
     return taken;
   }
 
-  /** Runs the pool's close, and throws with the rows if that fails or nobody has heard of them. */
+  /**
+   * Runs the pool's close. It throws with the kept rows if the close fails, or if they were never
+   * reported or collected.
+   */
   public void closing(Runnable close) {
     try {
       close.run();

@@ -1,6 +1,6 @@
 package io.qwp.client.pool.internal;
 
-/** How a {@link Pool} makes, judges and ends what it lends. The checks must not block. */
+/** Tells a {@link Pool} how to open, check and close its members. The checks must not block. */
 interface Members<T> {
   /** Opens a member. No other member has the same slot until this one is closed. */
   T open(int slot);
@@ -9,8 +9,8 @@ interface Members<T> {
   boolean isUsable(T member);
 
   /**
-   * Whether an idle member can be closed with nothing left undone. One that is neither usable nor
-   * settled keeps its place until it is one or the other.
+   * Whether an idle member has no pending work, so that closing it loses nothing. A member that is
+   * neither usable nor settled stays in the pool until it becomes one or the other.
    */
   boolean isSettled(T member);
 

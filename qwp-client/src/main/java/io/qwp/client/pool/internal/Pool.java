@@ -23,7 +23,10 @@ import org.slf4j.LoggerFactory;
 final class Pool<T> {
   private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
 
-  /** A member that recovers or settles by itself tells nobody, so a waiter looks again. */
+  /**
+   * A member can recover or finish its work without any notification, so waiting borrowers check
+   * again this often.
+   */
   private static final long RECHECK_MILLIS = 20;
 
   /** A member and its place in the pool. */
@@ -45,7 +48,10 @@ final class Pool<T> {
   private final ArrayDeque<Object> waiters = new ArrayDeque<>();
   private final Set<Entry<T>> borrowed = new HashSet<>();
 
-  /** The most recently returned comes last, and is lent first, so that spare ones grow old. */
+  /**
+   * The most recently returned member comes last and is lent first, so that unneeded members reach
+   * their idle timeout.
+   */
   private final ArrayDeque<Entry<T>> idle = new ArrayDeque<>();
 
   private boolean closed;
@@ -56,8 +62,8 @@ final class Pool<T> {
   }
 
   /**
-   * Lends an idle member, or opens one if there is room, or waits for either. A member that failed
-   * while idle is closed first, which is no concern of the borrower's.
+   * Lends an idle member, opens a new one if there is room, or waits until one of those is
+   * possible. A member that failed while idle is closed first, without an error for the borrower.
    */
   Entry<T> borrow() {
     Entry<T> entry;
@@ -65,7 +71,8 @@ final class Pool<T> {
     synchronized (this) {
       entry = awaitTurn();
       idle.removeLastOccurrence(entry);
-      // One that has turned unusable just now may not be settled, and closing it would wait.
+      // A member that has just become unusable may still have pending work, and closing it would
+      // block.
       if (entry != null && (members.isUsable(entry.member) || !members.isSettled(entry.member))) {
         borrowed.add(entry);
         return entry;

@@ -7,7 +7,7 @@ import io.qwp.client.transport.Connector;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the query sessions of a pool. They share what is known of the endpoints. */
+/** Opens the query sessions of a pool. They share one record of endpoint health. */
 public final class QueryMembers implements Members<QuerySession> {
   private final QwpConfig config;
   private final Connector connector;

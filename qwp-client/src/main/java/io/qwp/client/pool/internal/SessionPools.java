@@ -25,7 +25,7 @@ public final class SessionPools implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           task -> Daemons.newThread("qwp-pool-housekeeper", task));
 
-  /** Contacts nobody. */
+  /** Creates the pools without connecting. */
   public SessionPools(SenderMembers senderMembers, QueryMembers queryMembers) {
     QwpConfig ingress = senderMembers.config();
     QwpConfig egress = queryMembers.config();

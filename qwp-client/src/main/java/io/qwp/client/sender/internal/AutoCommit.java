@@ -24,7 +24,10 @@ final class AutoCommit implements CommitMode {
     return true;
   }
 
-  /** Dropping only the staged rows would pass for a rollback, while earlier ones stay stored. */
+  /**
+   * Always throws. Dropping only the staged rows would look like a rollback, although earlier
+   * flushes are already committed.
+   */
   @Override
   public void rollback() {
     throw SenderBackend.noTransaction();

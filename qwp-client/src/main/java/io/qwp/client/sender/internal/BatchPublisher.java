@@ -13,7 +13,10 @@ import io.qwp.client.ingress.IngressSession;
 import io.qwp.client.ingress.internal.ServerLimits;
 import java.util.List;
 
-/** The steps that transaction modes are made of: moves staged rows into a session as frames. */
+/**
+ * Encodes staged rows as frames and appends them to a session. The transaction modes are built from
+ * these steps.
+ */
 final class BatchPublisher {
   private final IngressSession session;
   private final StagedRows rows;
@@ -85,8 +88,8 @@ final class BatchPublisher {
   }
 
   /**
-   * Drops the staged rows and the published ones. The replay keeps them from being committed on any
-   * server, but one that lacks rollback ends the sender.
+   * Discards the staged rows and the published ones, which no replay will commit. If rows were
+   * published and the server lacks rollback, the sender stops.
    */
   void rollback() {
     rows.discard();
@@ -95,7 +98,7 @@ final class BatchPublisher {
     aborted |= needsServer && !limits().rollback();
   }
 
-  /** Hands back copies of the staged rows. */
+  /** Adds copies of the staged rows to the undelivered rows. */
   void keepStagedRows(String reason) {
     FrameCutter alone = new FrameCutter(new FrameEncoder(/* deltaSymbols= */ false, true));
     for (TableBuffer table : rows.tables()) {
@@ -104,7 +107,7 @@ final class BatchPublisher {
     }
   }
 
-  /** Hands back copies of the open transaction's rows, published or staged. */
+  /** Adds copies of the open transaction's rows, published or staged, to the undelivered rows. */
   void keepUncommittedRows(String reason) {
     session.custody().keepOpenTransaction(reason);
     keepStagedRows(reason);
@@ -122,7 +125,9 @@ final class BatchPublisher {
     }
   }
 
-  /** What a batch takes of {@link #room()}, which already allows for holding one frame. */
+  /**
+   * The part of {@link #room()} that a batch uses. The room already includes one frame's overhead.
+   */
   static long cost(List<Frame> frames) {
     long bytes = (frames.size() - 1L) * FrameStore.FRAME_ALLOWANCE;
     for (Frame frame : frames) {

@@ -2,7 +2,7 @@ package io.qwp.client.sender.internal;
 
 import io.qwp.client.codec.TableBuffer;
 
-/** When a sender's rows are committed. The methods mean what those of {@link SenderBackend} do. */
+/** Decides when a sender's rows are committed. The methods match those of {@link SenderBackend}. */
 interface CommitMode {
   default void admitRow(TableBuffer table, long sentRows, long batchBytes) {}
 

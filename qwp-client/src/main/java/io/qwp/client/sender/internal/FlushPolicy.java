@@ -6,12 +6,17 @@ import io.qwp.client.config.Keys;
 import io.qwp.client.config.QwpConfig;
 import java.util.function.LongSupplier;
 
-/** Says after each row whether the batch is due. Nothing flushes between rows. */
+/**
+ * Decides after each row whether to flush the batch. There is no timer that flushes between rows.
+ */
 final class FlushPolicy implements AutoCloseable {
   private final int maxRows;
   private final BatchAge age;
 
-  /** What the user asked for: 0 is no trigger, and unset is as much as a frame allows. */
+  /**
+   * The {@code auto_flush_bytes} setting. 0 turns the trigger off, and if it is unset the frame
+   * size is the limit.
+   */
   private final long requestedBytes;
 
   FlushPolicy(QwpConfig config, LongSupplier nanoClock) {
@@ -20,7 +25,10 @@ final class FlushPolicy implements AutoCloseable {
     requestedBytes = config.find(Keys.AUTO_FLUSH_BYTES).orElse(Long.MAX_VALUE);
   }
 
-  /** The byte trigger in effect, or 0. The last tenth of a frame is for the row that passes it. */
+  /**
+   * The byte trigger in effect, or 0. It leaves a tenth of a frame for the row that crosses the
+   * trigger.
+   */
   long byteTrigger(int maxFrameBytes) {
     return Math.min(requestedBytes, maxFrameBytes * 9L / 10);
   }

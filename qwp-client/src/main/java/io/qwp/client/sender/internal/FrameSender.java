@@ -54,7 +54,10 @@ public final class FrameSender implements AutoCloseable {
     backend.flush();
   }
 
-  /** Waits until every committed frame is acknowledged, or its refused rows are dealt with. */
+  /**
+   * Waits until every committed frame is acknowledged, or its rejected rows are set aside or
+   * handled.
+   */
   public void drain(Duration timeout) {
     backend.drain(timeout);
   }

@@ -10,8 +10,9 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Where the rows of a {@link SenderSession} go. A back end shares the session's {@link StagedRows},
- * and empties them when it has taken them over; if it throws, they stay staged.
+ * The destination of a {@link SenderSession}'s rows: a WebSocket or UDP. A back end shares the
+ * session's {@link StagedRows}, and clears them once it has sent them. If it throws, they stay
+ * staged.
  */
 public interface SenderBackend extends AutoCloseable {
   FrameEncoder encoder();
@@ -49,7 +50,9 @@ public interface SenderBackend extends AutoCloseable {
     throw noTransaction();
   }
 
-  /** Drops the staged rows, and what else of an open transaction it can. */
+  /**
+   * Discards the staged rows, and also rolls back an open transaction if the server supports that.
+   */
   void reset();
 
   /** Commits or discards what the user has left, before a close or the end of a lease. */
@@ -63,7 +66,7 @@ public interface SenderBackend extends AutoCloseable {
   /** Keeps the staged rows for {@link #undeliveredRows}, as they are about to be discarded. */
   default void keepStagedRows(String reason) {}
 
-  /** The rows of the present caller that were given up on. The list grows if more are. */
+  /** The current caller's undelivered rows. The list grows if more rows fail. */
   default List<UndeliveredRow> undeliveredRows() {
     return List.of();
   }
@@ -73,7 +76,9 @@ public interface SenderBackend extends AutoCloseable {
     return false;
   }
 
-  /** Whether the server has refused a frame for good, or is refusing one now. */
+  /**
+   * Whether the server has permanently rejected a frame, or has rejected one that is being retried.
+   */
   default boolean hasRejection() {
     return false;
   }

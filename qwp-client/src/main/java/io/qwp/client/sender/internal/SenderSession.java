@@ -17,8 +17,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Builds rows one at a time, and flushes them to a back end. Whatever refuses a name, a value or a
- * row also discards that row, and only that row. One thread uses it at a time.
+ * Builds rows one at a time, and flushes them to a back end. If a name, a value or a row is
+ * invalid, only that row is discarded. One thread uses it at a time.
  */
 public final class SenderSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SenderSession.class);
@@ -222,7 +222,10 @@ public final class SenderSession implements AutoCloseable {
     }
   }
 
-  /** Runs both steps, and hands back the undelivered rows with the first failure. */
+  /**
+   * Finishes the pending rows and then runs {@code next}. The undelivered rows are attached to the
+   * first failure.
+   */
   private void finishAnd(Runnable next) {
     List<UndeliveredRow> undelivered = backend.undeliveredRows();
     try (Step ignored = next::run) {

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class StagedRows {
   private static final long MAX_RETAINED_BYTES = 64 << 20;
 
-  /** Counted for each table that is kept, so that many small ones are let go too. */
+  /**
+   * The overhead counted for each retained table, so that many small tables also reach the limit.
+   */
   private static final long TABLE_ALLOWANCE = 4096;
 
   private final SymbolInterner symbols = new SymbolInterner();
@@ -105,7 +107,10 @@ public final class StagedRows {
         + symbols.bytesFrom(symbolStart);
   }
 
-  /** Takes what {@link #byteSizeWith} gave, to spare each row that sum. */
+  /**
+   * Commits the table's open row. {@code newByteSize} is the result of {@link #byteSizeWith}, which
+   * need not be computed again.
+   */
   void commitRow(StagedTable table, long newByteSize) {
     if (table.buffer.rowCount() == 0) {
       inBatch.add(table);
@@ -122,7 +127,8 @@ public final class StagedRows {
     long size = table.buffer.size();
     table.buffer.cancelRow();
     notePeak(table, size);
-    // A table that only this row named must not fix the spelling for later ones.
+    // Forget a table that only this row used, so that a later row can spell its name in
+    // another letter case.
     if (table.buffer.columnCount() == 0 && table.buffer.rowCount() == 0 && table.sentRows == 0) {
       byName.remove(table.buffer.name());
       byName.remove(Names.fold(table.buffer.name()));

@@ -17,7 +17,7 @@ final class StrictTransaction implements CommitMode {
 
   private final BatchPublisher publisher;
 
-  /** The publisher's room as of the last frame, which spares each row a lock. */
+  /** The publisher's room after the last frame. It is cached so that rows need not take a lock. */
   private long room;
 
   StrictTransaction(BatchPublisher publisher) {

@@ -10,12 +10,12 @@ import io.qwp.client.ingress.IngressSession;
 import java.time.Duration;
 
 /**
- * Starts the symbol dictionary afresh when it has grown large, so that memory stays level and the
- * protocol's limit is never met.
+ * Resets the symbol dictionary when it has grown large, so that memory stays bounded and the
+ * protocol's limit is never reached.
  *
- * <p>Old ids must be out of use first: that takes a transaction boundary, the acknowledgement of
- * every frame, and then a new connection. While there is room left, a slow or absent server only
- * postpones it.
+ * <p>A reset needs the old ids to be out of use. That takes a transaction boundary, an
+ * acknowledgement of every frame, and then a new connection. While the dictionary still has room, a
+ * slow or unreachable server only postpones the reset.
  */
 final class SymbolRotation {
   private static final int MAX_THRESHOLD = 1_000_000;
@@ -76,7 +76,7 @@ final class SymbolRotation {
       return false;
     }
     publisher.rows().restartSymbols(session.symbols());
-    // A working set just above a fixed threshold would reconnect for ever.
+    // The threshold grows, or a set of symbols just above it would cause endless reconnects.
     if (adaptive) {
       threshold = Math.min(2 * threshold, MAX_THRESHOLD);
     }

@@ -24,7 +24,7 @@ public final class WebSocketBackend implements SenderBackend {
   private final boolean flushWaits;
   private final Duration ackTimeout;
 
-  /** Takes over the session. {@code onClose} ends whatever else lives as long as the sender. */
+  /** Takes ownership of the session. {@code onClose} closes the sender's other resources. */
   public WebSocketBackend(
       QwpConfig config, StagedRows rows, IngressSession session, Runnable onClose) {
     this.session = session;
@@ -104,9 +104,7 @@ public final class WebSocketBackend implements SenderBackend {
     mode.reset();
   }
 
-  /**
-   * A failure that the user has not met yet is left for {@link #close} or the hand-back to throw.
-   */
+  /** Does nothing after a failure, which {@link #close} or the end of the lease will throw. */
   @Override
   public void finish() {
     if (isUsable()) {

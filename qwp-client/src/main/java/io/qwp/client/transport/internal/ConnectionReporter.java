@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows one client from connection to connection, and tells its listener. Thread-safe. */
+/** Tracks one client's connects and disconnects, and reports them to its listener. Thread-safe. */
 public final class ConnectionReporter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionReporter.class);
 
@@ -68,7 +68,7 @@ public final class ConnectionReporter implements AutoCloseable {
     return events.counts();
   }
 
-  /** The client makes no more connections. The end of its last one is not an event. */
+  /** Stops reporting. The end of the client's last connection is not reported as a disconnect. */
   @Override
   public synchronized void close() {
     connected = false;

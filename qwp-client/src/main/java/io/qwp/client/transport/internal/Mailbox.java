@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hands events to a listener in order, on a thread that lives only while there are some. Posting
- * never blocks: when the listener falls behind, the oldest event is dropped and counted.
+ * Passes events to a listener in order, on a thread that exists only while events are pending.
+ * Posting never blocks. If the listener falls behind, the oldest event is dropped and counted.
  */
 public final class Mailbox<T> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
@@ -29,7 +29,8 @@ public final class Mailbox<T> implements AutoCloseable {
   public Mailbox(String name, int capacity, @Nullable Consumer<? super T> listener) {
     this.name = name;
     this.listener = listener;
-    // A core thread would start with the newest event, ahead of any that are queued.
+    // The core size is 0, because a core thread would run the newest event before the queued
+    // ones.
     executor =
         new ThreadPoolExecutor(
             0,

@@ -17,8 +17,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The socket to one IPv4 address. It is connected, so that the operating system reports a port on
- * which nothing listens, and it is not a channel, which an interrupt would close.
+ * A UDP socket to one IPv4 address. It is connected, so that the operating system reports a closed
+ * port. It is not a channel, because an interrupt would close that.
  */
 final class DatagramTarget {
   private final Endpoint endpoint;

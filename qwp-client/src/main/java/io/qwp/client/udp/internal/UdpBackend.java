@@ -138,7 +138,7 @@ public final class UdpBackend implements SenderBackend {
 
   @Override
   public void drain(Duration timeout) {
-    // What has been flushed has already left.
+    // There is nothing to wait for, because a flush sends its datagrams before it returns.
   }
 
   @Override
@@ -169,7 +169,9 @@ public final class UdpBackend implements SenderBackend {
     }
   }
 
-  /** One event for the flush, as its datagrams mostly fail for the same reason. */
+  /**
+   * Reports one event for the whole flush, since its datagrams usually fail for the same reason.
+   */
   private void reportRefusals() {
     if (refusal == null) {
       return;

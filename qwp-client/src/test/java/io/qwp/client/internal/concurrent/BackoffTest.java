@@ -3,10 +3,35 @@ package io.qwp.client.internal.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qwp.client.error.QwpException;
 import io.qwp.client.error.QwpInterruptedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class BackoffTest {
+  @Test
+  void retryRepeatsOnlyRetryableFailuresAndOnlyWithinItsLimits() {
+    List<Long> pauses = new ArrayList<>();
+    Backoff backoff = new Backoff(1, 1, 3, 0).sleepingWith(pauses::add);
+    QwpException failure = new QwpException("down");
+    Supplier<String> failing =
+        () -> {
+          throw failure;
+        };
+
+    assertThatThrownBy(() -> backoff.retry(failing, e -> false)).isSameAs(failure);
+    assertThat(pauses).isEmpty();
+    assertThatThrownBy(() -> backoff.retry(failing, e -> true, e -> new QwpException("spent", e)))
+        .hasMessage("spent")
+        .hasCause(failure);
+    assertThat(pauses).hasSize(2);
+    backoff.reset();
+    assertThat(backoff.retry(() -> pauses.size() < 3 ? failing.get() : "up", e -> true))
+        .isEqualTo("up");
+  }
+
   @Test
   void delaysAreSpreadUnderACeilingThatDoublesToItsMaximum() {
     long[] longest = new long[5];

@@ -205,7 +205,7 @@ class JournalledSenderITCase extends JournalTestBase {
                 "auto_flush_interval=off;poison_min_escalation_window_millis=0;")) {
       write(sender, 0, 3);
       assertThatThrownBy(() -> sender.waitForAcknowledged(sender.flushAndGetSequence(), PATIENCE))
-          .hasMessageContaining("gave up on frame 0");
+          .hasMessageContaining("gave up on the rows from sequence 0");
       await().until(() -> errors.stream().anyMatch(e -> e.quarantinePath().isPresent()));
       assertThatThrownBy(() -> sender.drain(PATIENCE)).isInstanceOf(SenderException.class);
     }

@@ -12,11 +12,15 @@ import static io.qwp.client.journal.internal.TestFrames.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qwp.client.codec.Frame;
+import io.qwp.client.codec.FrameEncoder;
+import io.qwp.client.codec.SymbolInterner;
+import io.qwp.client.codec.TableBuffer;
 import io.qwp.client.error.DataLossException;
 import io.qwp.client.error.JournalException;
 import io.qwp.client.ingress.FrameStore;
 import io.qwp.client.sender.internal.journal.JournalListener;
 import io.qwp.client.sender.internal.journal.SenderJournal;
+import io.qwp.client.types.QwpType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +57,7 @@ class RecoveryTest extends JournalTestBase {
     assertThat(pending(recover(image.with(FIRST, segment)))).containsExactly("one");
 
     assertThat(lossReasons()).containsExactly(MISSING_FRAMES);
-    assertThat(losses.get(0)).hasMessageContaining("from 1 on");
+    assertThat(losses.get(0)).hasMessageContaining("sequences 1 to 1");
   }
 
   @Test
@@ -222,7 +226,23 @@ class RecoveryTest extends JournalTestBase {
         .map(journal::isAbandoned)
         .containsExactly(false, true, true, false);
     assertThat(lossReasons()).containsExactly(UNCOMMITTED_TRANSACTION);
-    assertThat(losses.get(0)).hasMessageContaining("frames 1 to 2");
+    assertThat(losses.get(0)).hasMessageContaining("sequences 1 to 2");
+  }
+
+  @Test
+  void theRowsOfAnUncommittedTailAreCounted() throws IOException {
+    recover(imageOf(0, rows(7, true), rows(1, false), rows(2, true), rows(3, true)));
+
+    assertThat(losses.get(0)).hasMessageContaining("abandoned 5 rows");
+  }
+
+  private static Frame rows(int count, boolean deferred) {
+    TableBuffer table = new TableBuffer("t", new SymbolInterner());
+    for (int row = 0; row < count; row++) {
+      table.column("id", QwpType.LONG).appendLong(row);
+      table.commitRow();
+    }
+    return new FrameEncoder().encode(table, 0, deferred);
   }
 
   @Test

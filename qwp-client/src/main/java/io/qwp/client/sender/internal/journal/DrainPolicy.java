@@ -23,9 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * When a drainer gives up on a slot. It does so only for what reachable servers keep saying about
- * the slot: an outage, refused credentials or a lack of a primary are waited out, and start the
- * counts again.
+ * Decides when a drainer gives up on a slot. It gives up only if reachable servers keep rejecting
+ * the slot's frames. It waits out an outage, refused credentials or a missing primary, and those
+ * reset the failure counts.
  */
 final class DrainPolicy implements RetryPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(DrainPolicy.class);
@@ -109,7 +109,7 @@ final class DrainPolicy implements RetryPolicy {
     return backoff.nextDelayMillis();
   }
 
-  /** Counts a sighting, and returns for how long the same trouble has lasted. */
+  /** Counts one occurrence of a problem, and returns how long that problem has lasted. */
   private long observe(Trouble seen) {
     long now = nanoClock.getAsLong();
     if (seen != trouble) {
@@ -128,7 +128,8 @@ final class DrainPolicy implements RetryPolicy {
     if (!(cause instanceof ConnectFailedException sweep)) {
       return Trouble.OTHER;
     }
-    // Replicas say nothing about durable acks, but an unreachable node might grant them.
+    // A replica's refusal says nothing about durable acknowledgements, and an unreachable node
+    // might grant them.
     Trouble trouble = Trouble.NO_PRIMARY;
     for (ConnectFailedException attempt : sweep.attempts()) {
       if (attempt.reason() == ConnectFailedException.Reason.DURABLE_ACK_UNAVAILABLE) {

@@ -3,7 +3,7 @@ package io.qwp.client.sender.internal.journal;
 import io.qwp.client.error.DataLossException;
 import io.qwp.client.journal.OrphanEvent;
 
-/** Hears what the journal gives up and what its drainers do. Losses are also logged. */
+/** Receives a journal's data losses and its drainers' events. Losses are also logged. */
 public interface JournalListener {
   /** Called while a journal opens, or on a drainer's thread. */
   default void onDataLoss(DataLossException loss) {}

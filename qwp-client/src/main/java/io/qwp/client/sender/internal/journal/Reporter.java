@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the log and then a listener, whose failure goes no further. */
+/** Logs an event and passes it to a listener. An exception from the listener is not propagated. */
 record Reporter(JournalListener listener) {
   private static final Logger LOG = LoggerFactory.getLogger(Journals.class);
 

@@ -67,7 +67,7 @@ final class SlotDrain {
             e instanceof JournalException refusal
                 && refusal.reason() == JournalException.Reason.LOCKED;
         report(locked ? Kind.LOCKED : Kind.SCAN_FAILED, e);
-        // A new owner comes to its own verdict.
+        // If the slot has a new owner, that owner decides whether it has failed.
         return verdict == null || locked;
       }
     }

@@ -199,17 +199,12 @@ public final class Tables {
    * statement can still fail if a parallel writer makes the same change first.
    */
   public void addOnce(String ddl) {
-    Backoff backoff = new Backoff(10, 200, 4, 0);
-    while (true) {
-      try {
-        client.execute(ddl);
-        return;
-      } catch (QueryException e) {
-        if (e.reason() != QueryException.Reason.REJECTED || !backoff.pause()) {
-          throw e;
-        }
-      }
-    }
+    new Backoff(10, 200, 4, 0)
+        .retry(
+            () -> client.execute(ddl),
+            e ->
+                e instanceof QueryException query
+                    && query.reason() == QueryException.Reason.REJECTED);
   }
 
   public static boolean isMissingTable(QueryException failure) {

@@ -115,25 +115,21 @@ final class Database implements AutoCloseable {
    */
   <R> R retry(String what, Supplier<R> work) {
     Backoff backoff = new Backoff(20, 2000, 0, maxOutage.toMillis());
-    while (true) {
-      try {
-        return work.get();
-      } catch (QwpException e) {
-        if (!e.isRetryable()) {
-          throw e;
-        } else if (!backoff.pause()) {
-          if (halfway) {
+    return backoff.retry(
+        work,
+        e -> {
+          if (e.isRetryable() && halfway) {
             LOG.warn("Still waiting to {}, as the old rows are gone: {}", what, e.getMessage());
-            backoff.reset();
-            continue;
+            backoff.extend();
+          } else if (e.isRetryable()) {
+            LOG.info("Could not {} yet: {}", what, e.getMessage());
           }
-          throw new QwpException(
-              "Could not %s within %d ms: %s".formatted(what, maxOutage.toMillis(), e.getMessage()),
-              e);
-        }
-        LOG.info("Trying again to {} after: {}", what, e.getMessage());
-      }
-    }
+          return e.isRetryable();
+        },
+        e ->
+            new QwpException(
+                "Could not %s within %d ms: %s".formatted(what, maxOutage.toMillis(), e.getMessage()),
+                e));
   }
 
   void retry(String what, Runnable work) {

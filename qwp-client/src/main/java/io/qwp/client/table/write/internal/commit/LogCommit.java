@@ -3,6 +3,7 @@ package io.qwp.client.table.write.internal.commit;
 import io.qwp.client.error.FrameRejectedException;
 import io.qwp.client.error.QwpException;
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.internal.concurrent.Backoff;
 import io.qwp.client.table.schema.internal.TableSchema;
 import io.qwp.client.table.write.internal.ledger.Claim;
 import io.qwp.client.table.write.internal.ledger.ClaimExpiry;
@@ -42,6 +43,7 @@ final class LogCommit {
   private static final Logger LOG = LoggerFactory.getLogger(LogCommit.class);
   private static final long FIRST_POLL_MILLIS = 20;
   private static final long LONGEST_POLL_MILLIS = 1000;
+  private static final int POLLS_BEFORE_WARNING = 7;
 
   private final CommitContext context;
   private final ServerLink link;
@@ -147,7 +149,8 @@ final class LogCommit {
    */
   private StoredRows.@Nullable Result lookUpOnceSettled(StoredRows rows, BitSet bad, Retry retry) {
     try {
-      for (long pause = FIRST_POLL_MILLIS; ; pause = Math.min(2 * pause, LONGEST_POLL_MILLIS)) {
+      Backoff poll = new Backoff(FIRST_POLL_MILLIS, LONGEST_POLL_MILLIS, 0, 0);
+      for (int polls = 1; ; polls++) {
         List<LedgerEntry> entries = history.ledger().read();
         if (history.isOvertaken(entries, log)) {
           throw new TryAgainException("another committer has finished " + log);
@@ -165,8 +168,8 @@ final class LogCommit {
         if (live.isEmpty() || found.missing().isEmpty()) {
           return found;
         }
-        reportWait(live.get(0).remaining(now), pause, retry);
-        link.sleep(pause);
+        reportWait(live.get(0).remaining(now), polls, retry);
+        link.sleep(poll.nextDelayMillis());
       }
     } finally {
       context.listener().onWaitingInDoubt(Duration.ZERO);
@@ -185,7 +188,7 @@ final class LogCommit {
         .toList();
   }
 
-  private void reportWait(Optional<Duration> remaining, long pause, Retry retry) {
+  private void reportWait(Optional<Duration> remaining, int polls, Retry retry) {
     if (remaining.isEmpty()) {
       throw new TryAgainException(
           "an earlier commit of these rows may still be on its way, and the server reports no"
@@ -196,7 +199,7 @@ final class LogCommit {
     retry.progressed();
     context.listener().onWaitingInDoubt(remaining.get());
     // Logged once, after a short wait that a commit in progress would not outlast.
-    if (pause < LONGEST_POLL_MILLIS && 2 * pause >= LONGEST_POLL_MILLIS) {
+    if (polls == POLLS_BEFORE_WARNING) {
       LOG.warn(
           "An earlier commit of {} may still be on its way. Waiting up to {} s, until its rows show"
               + " or the server has closed its connection. Restarting the server also ends the wait.",

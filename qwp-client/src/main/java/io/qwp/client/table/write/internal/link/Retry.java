@@ -20,14 +20,15 @@ public final class Retry {
   private final WriteSpec<?> spec;
   private final String what;
   private final Backoff backoff;
-  private final LongConsumer sleep;
+  private int failures;
 
   public Retry(WriteSpec<?> spec, String what, LongConsumer sleep) {
-    this.sleep = sleep;
     this.spec = spec;
     this.what = what;
+    // The first retry is immediate, since its usual cause is a connection that died while idle.
     backoff =
-        new Backoff(FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS, 0, spec.commitTimeout().toMillis());
+        new Backoff(FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS, 0, spec.commitTimeout().toMillis())
+            .sleepingWith(millis -> sleep.accept(failures > 1 ? millis : 0));
   }
 
   public void run(Runnable attempt, Consumer<QwpException> beforeRetry) {
@@ -40,33 +41,31 @@ public final class Retry {
   }
 
   <R> R get(Supplier<R> attempt, Consumer<QwpException> beforeRetry) {
-    for (int failures = 1; ; failures++) {
-      try {
-        return attempt.get();
-      } catch (QwpException e) {
-        if (!QueryException.isTransient(e)) {
-          throw e;
-        }
-        if (failures > 1 && Integer.bitCount(failures) == 1) {
-          LOG.warn("Attempt {} to {} failed, and is repeated: {}", failures, what, e.getMessage());
-        }
-        beforeRetry.accept(e);
-        // The first retry is immediate, since the usual cause is a connection that died while
-        // idle.
-        long pause = failures > 1 ? backoff.nextDelayMillis() : 0;
-        if (pause < 0) {
-          throw new QwpException(
-              "Could not %s within %d ms (%s): %s"
-                  .formatted(
-                      what,
-                      spec.commitTimeout().toMillis(),
-                      spec.nameOf(Setting.COMMIT_TIMEOUT),
-                      e.getMessage()),
-              e);
-        }
-        sleep.accept(pause);
-      }
+    failures = 0;
+    return backoff.retry(attempt, e -> prepareRetry(e, beforeRetry), this::timedOut);
+  }
+
+  private boolean prepareRetry(QwpException failure, Consumer<QwpException> beforeRetry) {
+    if (!QueryException.isTransient(failure)) {
+      return false;
     }
+    if (++failures > 1 && Integer.bitCount(failures) == 1) {
+      LOG.warn(
+          "Attempt {} to {} failed, and is repeated: {}", failures, what, failure.getMessage());
+    }
+    beforeRetry.accept(failure);
+    return true;
+  }
+
+  private QwpException timedOut(QwpException last) {
+    return new QwpException(
+        "Could not %s within %d ms (%s): %s"
+            .formatted(
+                what,
+                spec.commitTimeout().toMillis(),
+                spec.nameOf(Setting.COMMIT_TIMEOUT),
+                last.getMessage()),
+        last);
   }
 
   /** Starts the timeout again. */
