@@ -62,6 +62,7 @@ public final class ConnectionThreads implements AutoCloseable {
    * QuestDB's network workers keep polling for a while after a request, so a client's next request
    * does not have to wake a thread. These loops do the same, though for a much shorter time.
    */
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding only lets a client on the same core go first.
   private static int pollBeforeSleeping(IntSupplier poll, boolean hasTasks) throws Exception {
     long start = System.nanoTime();
     do {

@@ -128,7 +128,8 @@ final class Database implements AutoCloseable {
         },
         e ->
             new QwpException(
-                "Could not %s within %d ms: %s".formatted(what, maxOutage.toMillis(), e.getMessage()),
+                "Could not %s within %d ms: %s"
+                    .formatted(what, maxOutage.toMillis(), e.getMessage()),
                 e));
   }
 
