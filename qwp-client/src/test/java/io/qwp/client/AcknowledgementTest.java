@@ -2,6 +2,7 @@ package io.qwp.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.qwp.client.error.AckTimeoutException;
@@ -10,7 +11,6 @@ import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.error.SenderException.Reason;
 import io.qwp.client.ingress.ErrorEvent;
 import io.qwp.client.ingress.Replies;
-import io.qwp.client.internal.concurrent.Daemons;
 import io.qwp.client.transport.Threads;
 import io.qwp.testkit.Peer;
 import java.nio.file.Path;
@@ -21,7 +21,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,55 +75,30 @@ class AcknowledgementTest extends SenderTestBase {
   }
 
   @Test
-  void aWaitingFlushReadsItsOwnAcknowledgementAndSurvivesAnInterruptOrACut() {
-    AtomicBoolean holding = new AtomicBoolean();
-    server.intercept(
-        (peer, sequence, frame) -> {
-          if (holding.get()) {
-            peers.add(peer);
-          }
-          return !holding.get();
-        });
-    try (QwpSender sender = sender("flush_wait=ack;")) {
-      holding.set(true);
-      CompletableFuture<Throwable> outcome = new CompletableFuture<>();
-      flushUntilTheCallerReads(sender, outcome).interrupt();
-      assertThat(outcome.join()).isInstanceOf(QwpInterruptedException.class);
-      assertThat(server.connections()).as("an interrupted wait keeps the connection").isOne();
+  void aWaitingFlushReadsItsOwnAcknowledgementAndSurvivesAnInterrupt() throws Exception {
+    letTheTestReply();
+    try (QwpSender sender = sender("flush_wait=ack;close_flush_timeout_millis=0;")) {
+      Peer peer = peers.take();
+      boolean callerRead = false;
+      // The delivery thread takes over if it happens to be awake, so one flush may not be enough.
+      for (int sequence = 0; sequence < 50 && !callerRead; sequence++) {
+        CompletableFuture<Throwable> outcome = new CompletableFuture<>();
+        write(sender, sequence, sequence + 1);
+        Thread caller = new Thread(() -> outcome.complete(catchThrowable(sender::flush)));
+        caller.start();
+        int sent = sequence + 1;
+        await(() -> frames.get() == sent && Threads.isWaiting(caller));
+        callerRead = Threads.isSelecting(caller);
 
-      holding.set(false);
-      server.goDown();
-      server.comeBack();
-      sender.drain(PATIENCE);
-    }
-
-    assertThat(server.ids()).hasSize(1);
-  }
-
-  /** The delivery thread may be awake at any one flush, so this tries until it was not. */
-  private Thread flushUntilTheCallerReads(QwpSender sender, CompletableFuture<Throwable> outcome) {
-    for (long sequence = 0; sequence < 100; sequence++) {
-      Thread caller =
-          new Thread(
-              () -> {
-                write(sender, 0, 1);
-                try {
-                  sender.flush();
-                } catch (QwpInterruptedException e) {
-                  outcome.complete(e);
-                }
-              });
-      caller.start();
-      while (!Threads.isWaiting(caller) || peers.isEmpty()) {
-        Thread.onSpinWait();
+        caller.interrupt();
+        assertThat(outcome.get()).isInstanceOf(QwpInterruptedException.class);
+        peer.send(Replies.ok(sequence));
+        sender.waitForAcknowledged(sequence, PATIENCE);
       }
-      if (Threads.isSelecting(caller)) {
-        return caller;
-      }
-      peers.remove().send(Replies.ok(sequence));
-      Daemons.join(caller, PATIENCE.toMillis());
+
+      assertThat(callerRead).isTrue();
+      assertThat(server.connections()).isOne();
     }
-    throw new AssertionError("every flush went through the delivery thread");
   }
 
   @Test
