@@ -6,7 +6,17 @@
   <module name="FileLength">
     <property name="max" value="700"/>
   </module>
+  <module name="SuppressionSingleFilter">
+    <property name="id" value="apiJavadoc"/>
+    <property name="files" value="^(?!.*qwp-client.src.main)|[/\\]internal[/\\]"/>
+  </module>
   <module name="TreeWalker">
+    <!-- Every method of the client's API has Javadoc. The filter above exempts all other code. -->
+    <module name="MissingJavadocMethod">
+      <property name="id" value="apiJavadoc"/>
+      <property name="allowedAnnotations" value="Override, Internal"/>
+    </module>
+
     <module name="AvoidStarImport"/>
     <module name="IllegalImport">
       <property name="illegalPkgs" value="sun, javax.annotation, org.jetbrains.annotations, org.apache.flink.shaded"/>

@@ -138,6 +138,12 @@ public final class ClassSchemaBuilder<T> {
     return this;
   }
 
+  /**
+   * Builds the schema.
+   *
+   * @throws IllegalArgumentException if it is unclear which field is the row's time, or if two
+   *     fields get the same column name
+   */
   public RowSchema<T> build() {
     Leaf designated = time != null || serverTime ? time : onlyInstant();
     RowSchema.Builder<T> builder = RowSchema.builder();

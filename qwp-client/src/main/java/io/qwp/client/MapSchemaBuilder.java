@@ -55,6 +55,10 @@ public final class MapSchemaBuilder {
     return addKey(key);
   }
 
+  /**
+   * Builds the schema. Its writer reads a missing key as NULL, and refuses a map with a key that
+   * was not declared.
+   */
   public RowSchema<Map<String, ?>> build() {
     Set<String> known = new LinkedHashSet<>(keys);
     return builder

@@ -34,6 +34,7 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
     return builder(connectString).build();
   }
 
+  /** Connects a sender with a configuration that is already parsed. */
   static QwpSender fromConfig(QwpConfig config) {
     return builder(config).build();
   }
@@ -48,6 +49,7 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
     return new QwpSenderBuilder(QwpConfig.builder(connectString));
   }
 
+  /** Starts a builder from a parsed configuration, to add listeners or override keys. */
   static QwpSenderBuilder builder(QwpConfig config) {
     return new QwpSenderBuilder(config.toBuilder());
   }
@@ -131,6 +133,7 @@ public interface QwpSender extends RowBuilder, AutoCloseable {
     return metrics().delivery().acknowledgedSequence();
   }
 
+  /** Returns a snapshot of the rows that are waiting for a flush, and of the state of delivery. */
   SenderMetrics metrics();
 
   /**

@@ -33,12 +33,16 @@ public interface RowBuilder {
   /** Sets a VARCHAR. */
   QwpSender stringColumn(CharSequence name, @Nullable CharSequence value);
 
+  /** Sets a BOOLEAN column. That type has no NULL, so a row that leaves it unset stores false. */
   QwpSender booleanColumn(CharSequence name, boolean value);
 
+  /** Sets a BYTE column. That type has no NULL, so a row that leaves it unset stores 0. */
   QwpSender byteColumn(CharSequence name, byte value);
 
+  /** Sets a SHORT column. That type has no NULL, so a row that leaves it unset stores 0. */
   QwpSender shortColumn(CharSequence name, short value);
 
+  /** Sets a CHAR column to one UTF-16 unit. */
   QwpSender charColumn(CharSequence name, char value);
 
   /** Sets a 32-bit INT. {@code Integer.MIN_VALUE} is QuestDB's NULL. */
@@ -47,8 +51,10 @@ public interface RowBuilder {
   /** Sets a 64-bit LONG. {@code Long.MIN_VALUE} is QuestDB's NULL. */
   QwpSender longColumn(CharSequence name, long value);
 
+  /** Sets a FLOAT column. QuestDB reads NaN as NULL. */
   QwpSender floatColumn(CharSequence name, float value);
 
+  /** Sets a DOUBLE column. QuestDB reads NaN as NULL. */
   QwpSender doubleColumn(CharSequence name, double value);
 
   /** Sets a TIMESTAMP_NS for nanoseconds since 1970, and a TIMESTAMP for any other unit. */
@@ -77,10 +83,12 @@ public interface RowBuilder {
   @Deprecated
   QwpSender uuidColumn(CharSequence name, long mostSignificant, long leastSignificant);
 
+  /** Sets a UUID column, or leaves it NULL if the value is null. */
   default QwpSender uuidColumn(CharSequence name, @Nullable UUID value) {
     return column(name, QwpType.UUID, value);
   }
 
+  /** Sets a UUID column from 32 hex digits, with or without hyphens. */
   default QwpSender uuidColumn(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.UUID, value);
   }
@@ -93,14 +101,17 @@ public interface RowBuilder {
   /** Sets a LONG256 from four words, the least significant first. */
   QwpSender long256Column(CharSequence name, long word0, long word1, long word2, long word3);
 
+  /** Sets a LONG256 column, or leaves it NULL if the value is null. */
   default QwpSender long256Column(CharSequence name, @Nullable Long256 value) {
     return column(name, QwpType.LONG256, value);
   }
 
+  /** Sets a LONG256 column from a number between 0 and 2<sup>256</sup> - 1. */
   default QwpSender long256Column(CharSequence name, @Nullable BigInteger unsigned) {
     return column(name, QwpType.LONG256, unsigned);
   }
 
+  /** Sets a LONG256 column from up to 64 hex digits, with or without {@code 0x}. */
   default QwpSender long256Column(CharSequence name, @Nullable CharSequence hex) {
     return column(name, QwpType.LONG256, hex);
   }
@@ -108,6 +119,9 @@ public interface RowBuilder {
   /** Sets an IPv4 whose first octet is the top byte. 0.0.0.0 is QuestDB's NULL. */
   QwpSender ipv4Column(CharSequence name, int packed);
 
+  /**
+   * Sets an IPv4 column from text such as {@code 10.0.0.1}. QuestDB reads {@code 0.0.0.0} as NULL.
+   */
   default QwpSender ipv4Column(CharSequence name, @Nullable CharSequence dotted) {
     return column(name, QwpType.IPV4, dotted);
   }
@@ -115,6 +129,7 @@ public interface RowBuilder {
   /** Sets a GEOHASH from right-aligned bits. All of a column's values have one width. */
   QwpSender geoHashColumn(CharSequence name, long bits, int precisionBits);
 
+  /** Sets a GEOHASH column. All values of a column must have the same number of bits. */
   default QwpSender geoHashColumn(CharSequence name, @Nullable GeoHash value) {
     return column(name, QwpType.GEOHASH, value);
   }
@@ -132,6 +147,7 @@ public interface RowBuilder {
     return column(name, QwpType.DECIMAL64, value);
   }
 
+  /** Sets a decimal of up to 18 digits from text such as {@code 12.50} or {@code 1e3}. */
   default QwpSender decimal64Column(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.DECIMAL64, value);
   }
@@ -144,6 +160,7 @@ public interface RowBuilder {
     return column(name, QwpType.DECIMAL128, value);
   }
 
+  /** Sets a decimal of up to 38 digits from text such as {@code 12.50} or {@code 1e3}. */
   default QwpSender decimal128Column(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.DECIMAL128, value);
   }
@@ -153,10 +170,12 @@ public interface RowBuilder {
     return column(name, QwpType.DECIMAL256, value);
   }
 
+  /** Sets a decimal of up to 76 digits from text such as {@code 12.50} or {@code 1e3}. */
   default QwpSender decimal256Column(CharSequence name, @Nullable CharSequence value) {
     return column(name, QwpType.DECIMAL256, value);
   }
 
+  /** Sets a one-dimensional DOUBLE array. The values are copied, so the array can be reused. */
   QwpSender doubleArrayColumn(CharSequence name, double @Nullable [] value);
 
   /** Sets a rectangular array of two dimensions. */
@@ -174,6 +193,10 @@ public interface RowBuilder {
     return column(name, QwpType.LONG_ARRAY, value);
   }
 
+  /**
+   * Sets a LONG array of any number of dimensions. The protocol has this type, but QuestDB refuses
+   * it.
+   */
   default QwpSender longArrayColumn(CharSequence name, @Nullable LongArray value) {
     return column(name, QwpType.LONG_ARRAY, value);
   }
@@ -184,6 +207,9 @@ public interface RowBuilder {
    */
   void at(long timestamp, ChronoUnit unit);
 
+  /**
+   * Ends the row as {@link #at(long, ChronoUnit)} does, with the time given as a count since 1970.
+   */
   default void at(long timestamp, TimeUnit unit) {
     at(timestamp, unit.toChronoUnit());
   }
@@ -196,6 +222,10 @@ public interface RowBuilder {
   /**
    * Ends the row without a timestamp, so that the server uses its own clock. If the row is
    * replayed, it gets a new timestamp.
+   *
+   * @throws io.qwp.client.error.RowException if the row has set a column named {@code timestamp} to
+   *     a value that is not a timestamp, since the server could read that as the time in a wrong
+   *     unit
    */
   void atNow();
 

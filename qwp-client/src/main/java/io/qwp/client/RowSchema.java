@@ -49,6 +49,7 @@ public final class RowSchema<T> {
     this.steps = new CompiledSteps<>(steps);
   }
 
+  /** Starts a schema whose columns are declared one by one, each with a getter. */
   public static <T> Builder<T> builder() {
     return new Builder<>();
   }
@@ -64,6 +65,7 @@ public final class RowSchema<T> {
     return (RowSchema<T>) BY_CLASS.get(type);
   }
 
+  /** Starts a schema for rows that are maps from column names to values. */
   public static MapSchemaBuilder mapBuilder() {
     return new MapSchemaBuilder();
   }
@@ -100,36 +102,46 @@ public final class RowSchema<T> {
       return add(name, type, ObjectAppender.FROM_VALUE, getter);
     }
 
+    /** Adds a SYMBOL column. It is NULL where the getter returns null. */
     public Builder<T> symbol(
         String name, Function<? super T, ? extends @Nullable CharSequence> getter) {
       return addText(declare(name, QwpType.SYMBOL), getter);
     }
 
+    /** Adds a VARCHAR column. It is NULL where the getter returns null. */
     public Builder<T> stringColumn(
         String name, Function<? super T, ? extends @Nullable CharSequence> getter) {
       return addText(declare(name, QwpType.VARCHAR), getter);
     }
 
+    /** Adds a BOOLEAN column. */
     public Builder<T> booleanColumn(String name, Predicate<? super T> getter) {
       OpenRow.Slot slot = declare(name, QwpType.BOOLEAN);
       return add((row, out) -> out.putBoolean(slot, getter.test(row)));
     }
 
+    /** Adds an INT column, which is read without boxing. {@link Integer#MIN_VALUE} means NULL. */
     public Builder<T> intColumn(String name, ToIntFunction<? super T> getter) {
       OpenRow.Slot slot = declare(name, QwpType.INT);
       return add((row, out) -> out.putInt(slot, getter.applyAsInt(row)));
     }
 
+    /** Adds a LONG column, which is read without boxing. {@link Long#MIN_VALUE} means NULL. */
     public Builder<T> longColumn(String name, ToLongFunction<? super T> getter) {
       OpenRow.Slot slot = declare(name, QwpType.LONG);
       return add((row, out) -> out.putLong(slot, getter.applyAsLong(row)));
     }
 
+    /** Adds a DOUBLE column, which is read without boxing. QuestDB reads NaN as NULL. */
     public Builder<T> doubleColumn(String name, ToDoubleFunction<? super T> getter) {
       OpenRow.Slot slot = declare(name, QwpType.DOUBLE);
       return add((row, out) -> out.putDouble(slot, getter.applyAsDouble(row)));
     }
 
+    /**
+     * Adds a timestamp column that is not the designated one, from a count of {@code unit} since
+     * 1970.
+     */
     public Builder<T> timestampColumn(
         String name, ToLongFunction<? super T> getter, ChronoUnit unit) {
       declare(name, Timestamps.typeOf(unit));
@@ -165,6 +177,9 @@ public final class RowSchema<T> {
       return endWith((row, out) -> out.sender().at(getter.apply(row)));
     }
 
+    /**
+     * Builds the schema. If {@code at} was not called, the server's clock gives each row its time.
+     */
     public RowSchema<T> build() {
       List<WriteStep<T>> all = new ArrayList<>(steps);
       all.add(ending != null ? ending : (row, out) -> out.sender().atNow());

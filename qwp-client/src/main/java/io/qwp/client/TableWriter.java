@@ -24,10 +24,15 @@ public final class TableWriter<T> {
     openRow = new OpenRow(sender, schema.columnNames().size());
   }
 
+  /** Adds one row to the sender's batch, and flushes the batch if that reaches a trigger. */
   public void write(T row) {
     write(row, 0);
   }
 
+  /**
+   * Writes the rows in order. If one is refused, the rows before it stay in the batch, and the rest
+   * are not written.
+   */
   public void writeAll(Iterable<? extends T> rows) {
     writeAll(rows.iterator());
   }

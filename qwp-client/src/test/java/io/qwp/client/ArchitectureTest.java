@@ -19,7 +19,7 @@ class ArchitectureTest {
       new ClassFileImporter()
           .importUrl(QwpSender.class.getProtectionDomain().getCodeSource().getLocation());
 
-  /** Top first. The empty name is the root package. */
+  /** The layers, from the top down. The empty name is the root package. */
   private static final List<List<String>> LEVELS =
       List.of(
           List.of("check"),

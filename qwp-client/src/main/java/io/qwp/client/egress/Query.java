@@ -113,6 +113,7 @@ public final class Query {
     return copy;
   }
 
+  /** Returns the SQL text, with its placeholders unfilled. */
   public String sql() {
     return sql;
   }

@@ -79,6 +79,7 @@ public class QueryException extends QwpException {
     return new QueryException(Reason.CLOSED, "the query client is closed");
   }
 
+  /** Returns whether the server refused the query, or what else ended it. */
   public Reason reason() {
     return reason;
   }

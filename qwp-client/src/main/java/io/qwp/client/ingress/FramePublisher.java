@@ -38,6 +38,10 @@ public final class FramePublisher {
           new LinkedBlockingQueue<>(),
           task -> Daemons.newThread("qwp-acks", task));
 
+  /**
+   * Creates a publisher that encodes with {@code encoder} and appends to {@code session}. The
+   * caller still closes the session.
+   */
   public FramePublisher(IngressSession session, FrameEncoder encoder) {
     this.session = session;
     cutter = new FrameCutter(encoder);

@@ -61,6 +61,7 @@ public interface FrameStore extends FrameSource, AutoCloseable {
   /** Makes a waiting append, and all later ones, throw this. Any thread may call it. */
   void failAppends(QwpException cause);
 
+  /** Returns how many bytes the store holds at the moment. */
   long usedBytes();
 
   /** Whether frames outlive the process. */
@@ -90,6 +91,10 @@ public interface FrameStore extends FrameSource, AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Returns the counters of a journal, or {@link JournalMetrics#NONE} for a store that is not on
+   * disk.
+   */
   default JournalMetrics journalMetrics() {
     return JournalMetrics.NONE;
   }

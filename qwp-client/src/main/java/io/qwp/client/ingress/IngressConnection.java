@@ -85,6 +85,7 @@ public final class IngressConnection implements AutoCloseable {
     return new IngressConnection(socket, config, () -> {});
   }
 
+  /** Returns the endpoint that this connection was made to. */
   public Endpoint endpoint() {
     return socket.endpoint();
   }
@@ -264,6 +265,7 @@ public final class IngressConnection implements AutoCloseable {
     return replies.failure();
   }
 
+  /** Returns false once the connection has failed or been closed. */
   public boolean isOpen() {
     return failure() == null;
   }

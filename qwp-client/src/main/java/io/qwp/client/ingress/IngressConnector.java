@@ -5,6 +5,10 @@ import io.qwp.client.transport.Connector;
 
 /** Opens the connections of a sender or a drainer. Each call tries every endpoint once. */
 public interface IngressConnector {
+  /**
+   * Opens a new connection, or throws. The session calls this for the first connection and after
+   * each failure.
+   */
   IngressConnection connect();
 
   /**

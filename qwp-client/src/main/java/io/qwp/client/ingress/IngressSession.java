@@ -255,6 +255,7 @@ public final class IngressSession implements AutoCloseable {
     return acks.failure() == null;
   }
 
+  /** Returns whether the session has a connection at the moment. It is false during an outage. */
   public boolean isConnected() {
     return reconnector.isConnected();
   }
@@ -298,10 +299,12 @@ public final class IngressSession implements AutoCloseable {
     return drained;
   }
 
+  /** Returns the sequence number of the last frame that the store has accepted. */
   public long publishedSequence() {
     return store.accepted();
   }
 
+  /** Returns the sequence number up to which the server has acknowledged all frames. */
   public long acknowledgedSequence() {
     return acks.watermark();
   }
@@ -335,6 +338,7 @@ public final class IngressSession implements AutoCloseable {
     drain(timeout);
   }
 
+  /** Returns a snapshot of the session's progress, backlog and connection. */
   public DeliveryMetrics metrics() {
     long settled = store.acknowledged();
     return new DeliveryMetrics(

@@ -23,6 +23,10 @@ public final class Notifier implements AutoCloseable {
   private final Mailbox<ErrorEvent> errors;
   private final AtomicLong errorCount = new AtomicLong();
 
+  /**
+   * Creates a notifier for these listeners, any of which may be null. Each is called on a
+   * background thread.
+   */
   public Notifier(
       QwpConfig config,
       @Nullable Consumer<ProgressEvent> onProgress,

@@ -23,6 +23,7 @@ public final class ConnectHooks {
     this.authorization = authorization;
   }
 
+  /** Returns hooks that change nothing, as the starting point for the {@code with} methods. */
   public static ConnectHooks none() {
     return NONE;
   }

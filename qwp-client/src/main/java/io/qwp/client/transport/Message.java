@@ -40,10 +40,12 @@ public final class Message {
     return new Message(array, length, false, 0, home);
   }
 
+  /** Returns whether this is the server's answer to a ping, and not a data message. */
   public boolean isPong() {
     return pong;
   }
 
+  /** Returns the token of the ping that this pong answers. */
   public long pongToken() {
     return pongToken;
   }
@@ -53,6 +55,7 @@ public final class Message {
     return array;
   }
 
+  /** Returns the size of the payload, which starts at index 0 of {@link #array()}. */
   public int length() {
     return length;
   }

@@ -18,17 +18,20 @@ public interface WebSocket extends AutoCloseable {
    * block or send. Do not call the socket while holding a lock that the listener takes.
    */
   interface Listener {
+    /** Receives each message from the server, in order. */
     void onMessage(Message message);
 
     /** Called once, after the last message, however the connection ended. */
     void onClosed(ConnectionClosedException cause);
   }
 
+  /** Returns the endpoint that this socket is connected to. */
   Endpoint endpoint();
 
   /** A header of the upgrade's response, by its name in any letter case. */
   @Nullable String header(String name);
 
+  /** Returns the limits and features that the server confirmed in the handshake. */
   Negotiated negotiated();
 
   /** Sends one binary message within {@code send_timeout_ms}. */

@@ -3,7 +3,7 @@ package io.qwp.client.codec;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 
-/** Counts the heap that the calling thread takes. */
+/** Measures the heap memory that the calling thread allocates. */
 public final class Allocations {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 

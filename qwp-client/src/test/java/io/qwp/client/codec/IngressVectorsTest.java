@@ -23,7 +23,10 @@ class IngressVectorsTest {
   private static final Set<QwpType> NULL_IN_BAND =
       EnumSet.of(QwpType.BOOLEAN, QwpType.BYTE, QwpType.SHORT, QwpType.CHAR, QwpType.GEOHASH);
 
-  /** Their ids come from an order of first use that the listed rows do not show. */
+  /**
+   * In these cases the symbol ids depend on an order of first use that the listed rows do not
+   * reveal.
+   */
   private static final Set<String> IDS_NOT_LISTED =
       Set.of("ingress/dictionary-catch-up.json", "ingress/multi-table.json");
 
@@ -114,7 +117,10 @@ class IngressVectorsTest {
     return rows;
   }
 
-  /** Whether there is a NULL that may be spelled in band, or a column that may be left out. */
+  /**
+   * Whether two valid encodings can differ: a NULL may be sent as a sentinel value, or a column may
+   * be omitted.
+   */
   private static boolean leavesAChoice(JsonNode vector) {
     for (JsonNode table : vector.get("tables")) {
       List<Map<String, Object>> rows = rows(table);

@@ -15,7 +15,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-/** Random rows of every type, with NULLs and cancelled rows, come back as they went in. */
+/**
+ * Random rows of every type, with NULLs and cancelled rows, decode to the values that were encoded.
+ */
 class RoundTripPropertiesTest {
   private static final int SMALLEST_CAP = 1200;
 

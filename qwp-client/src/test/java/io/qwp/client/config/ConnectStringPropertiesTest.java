@@ -46,7 +46,7 @@ class ConnectStringPropertiesTest {
     assertThat(QwpConfig.parse(text).get(Keys.PASSWORD)).isEqualTo(password);
   }
 
-  /** One slip of the hand: a character inserted, dropped or replaced, or the end cut off. */
+  /** Makes one typing mistake: inserts, drops or replaces a character, or cuts off the end. */
   private static String damage(String valid, Random random) {
     StringBuilder text = new StringBuilder(valid);
     int at = random.nextInt(text.length());

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the manual's table of keys true. */
+/** Checks the manual's table of keys against the code. */
 class KeysManualTest {
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
 

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Connect strings that QuestDB's Java client takes mean the same here. */
+/** Connect strings that QuestDB's Java client accepts have the same meaning here. */
 class OfficialStringsTest {
   @ParameterizedTest
   @CsvSource(

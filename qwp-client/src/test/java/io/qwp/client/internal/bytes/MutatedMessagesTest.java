@@ -83,7 +83,7 @@ class MutatedMessagesTest {
     int last = random.nextInt(original.size());
     byte[] frame = original.get(last).clone();
     for (int i = random.nextInt(3); i >= 0 && frame.length > 0; i--) {
-      // Counts and lengths gather at the start.
+      // Favour the start of the message, where most counts and lengths are.
       int at = random.nextInt(random.nextBoolean() ? Math.min(48, frame.length) : frame.length);
       switch (random.nextInt(4)) {
         case 0 -> frame[at] ^= (byte) (1 << random.nextInt(8));
