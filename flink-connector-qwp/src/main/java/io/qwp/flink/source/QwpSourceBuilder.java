@@ -152,74 +152,81 @@ public final class QwpSourceBuilder {
     return this;
   }
 
-  /** Follows the table after reading what it holds. The source is then unbounded. */
+  /**
+ * Sets whether the source keeps following the table after it has read the stored rows. A continuous source is unbounded.
+ */
   public QwpSourceBuilder setContinuous(boolean continuous) {
     this.continuous = continuous;
     return this;
   }
 
   /**
-   * Lets every reader take part in the history of a continuous read, and then fall idle. Leave it
-   * off if SQL windows consume the stream: Flink does not flush an idle subtask's local aggregates.
-   */
+ * Sets whether all subtasks share the stored rows of a continuous read, and become idle afterwards. Leave it off if SQL windows consume the stream, because Flink does not flush the local aggregates of an idle subtask.
+ */
   public QwpSourceBuilder setParallelHistory(boolean parallel) {
     this.parallelHistory = parallel;
     return this;
   }
 
-  /** Makes a continuous read leave out the rows that are stored when it starts. */
+  /**
+ * Sets whether a continuous read skips the rows that are stored when it starts.
+ */
   public QwpSourceBuilder setStartAtLatest(boolean latest) {
     this.latest = latest;
     return this;
   }
 
-  /** How long the source watermark waits for rows that arrive out of order. */
+  /**
+ * Sets how long the source watermark waits for rows that arrive out of order. The default is 0.
+ */
   public QwpSourceBuilder setLateness(Duration lateness) {
     this.tail = tail.withLateness(lateness);
     return this;
   }
 
-  /** How often a continuous read looks for new rows. */
+  /**
+ * Sets how often a continuous read checks the table for changes. The default is 250 ms.
+ */
   public QwpSourceBuilder setPollInterval(Duration interval) {
     this.tail = tail.withPollInterval(interval);
     return this;
   }
 
-  /** What a continuous read does about a change that it cannot deliver. By default it fails. */
+  /**
+ * Sets what a continuous read does with a change that it cannot deliver exactly. By default the job fails.
+ */
   public QwpSourceBuilder setLateRows(LateRows lateRows) {
     this.tail = tail.withLateRows(checkNotNull(lateRows));
     return this;
   }
 
   /**
-   * Whether a continuous read delivers a changed row again, to replace the one with its key. By
-   * default it does so only for a materialized view. Rows of an upsert read are {@code
-   * UPDATE_AFTER}.
-   */
+ * Sets whether a continuous read emits a changed row as an update. The default is upsert for a materialized view and insert-only for a table. The rows of an upsert read have the kind {@code UPDATE_AFTER}.
+ */
   public QwpSourceBuilder setChangelogMode(ChangelogMode mode) {
     this.tail = tail.withChangelogMode(checkNotNull(mode));
     return this;
   }
 
   /**
-   * The columns that identify a row in an upsert read. By default they are the table's dedup keys,
-   * or what a materialized view is grouped by.
-   */
+ * Sets the columns that identify a row in an upsert read. The default is the table's dedup keys, or the grouping columns of a materialized view.
+ */
   public QwpSourceBuilder setKey(String... columns) {
     this.tail = tail.withKey(NameList.parseEach(columns));
     return this;
   }
 
   /**
-   * Among how many of the newest rows a continuous read finds any number of late ones. The default
-   * is a million, and each takes about 10 bytes of state.
-   */
+ * Sets how many of the newest rows a continuous read tracks individually. Any number of late rows can be delivered among them. The default is one million, and each takes about 10 bytes of state.
+ */
   public QwpSourceBuilder setRecentRows(int rows) {
     this.tail = tail.withRecentRows(rows);
     return this;
   }
 
-  /** How far ahead of the clock a row may be dated and still move the watermark. By default, 0. */
+  /**
+ * Sets how far ahead of the clock a row may be dated and still move the watermark. The default is 0.
+ */
   public QwpSourceBuilder setClockSkew(Duration skew) {
     this.tail = tail.withClockSkew(skew);
     return this;

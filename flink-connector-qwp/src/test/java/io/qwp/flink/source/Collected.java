@@ -19,9 +19,7 @@ import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 
 /**
- * Keeps the ids that pass in operator state, so that they show exactly what the source emitted up
- * to each checkpoint. It can crawl and fail, so that a failure is sure to follow a checkpoint in
- * mid-read.
+ * Collects ids in operator state, so that they show exactly what the source emitted up to each checkpoint. It can slow down and fail on purpose, so that a failure follows a checkpoint in the middle of a read.
  */
 final class Collected extends RichMapFunction<Long, Long>
     implements CheckpointedFunction, CheckpointListener {
@@ -44,7 +42,9 @@ final class Collected extends RichMapFunction<Long, Long>
     SHARED.put(key, new Shared());
   }
 
-  /** Fails that many times, each after a checkpoint that holds ids which the last one lacked. */
+  /**
+ * Fails the given number of times, each time after a checkpoint that holds new ids.
+ */
   Collected failing(int times) {
     SHARED.get(key).failuresLeft.set(times);
     return this;

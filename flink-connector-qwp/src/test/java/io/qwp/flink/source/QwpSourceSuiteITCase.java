@@ -33,7 +33,9 @@ class QwpSourceSuiteITCase extends SourceTestSuiteBase<String> {
 
   @TestContext ExternalContextFactory<TableOfWords> table = name -> new TableOfWords();
 
-  /** The suite wants each write back in order, so each gets a timestamp, which no split divides. */
+  /**
+ * The suite expects each write back in order, so each write gets one timestamp, which is never divided between splits.
+ */
   static final class TableOfWords implements DataStreamSourceExternalContext<String> {
     private final QwpServer server = QwpServer.shared();
     private final String table = QwpServer.uniqueTable("suite");

@@ -7,8 +7,7 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Reads each field of {@link FollowCost}'s rows, notes when each commit is complete, and fails on a
- * repeated row. The job runs in this JVM, one at a time, so the results are static.
+ * Reads every field of {@link FollowCost}'s rows, records when each commit has been emitted in full, and fails on a duplicate row. Only one job runs at a time, in this JVM, so the results are kept in static fields.
  */
 final class Arrivals implements FilterFunction<RowData> {
   private static final long serialVersionUID = 1L;
@@ -30,7 +29,9 @@ final class Arrivals implements FilterFunction<RowData> {
     this.completeNanos = new long[commits];
   }
 
-  /** The function for the next job. Ids count from 0: the stored rows, then commit by commit. */
+  /**
+ * Creates the function for the next job. Row ids count from 0, through the stored rows and then through each commit.
+ */
   static Arrivals expect(long stored, int commits, int commitRows) {
     allStored = new CompletableFuture<>();
     allCommits = new CompletableFuture<>();
@@ -51,7 +52,9 @@ final class Arrivals implements FilterFunction<RowData> {
     allStored.join();
   }
 
-  /** Waits for every row, and returns when the last of each commit was emitted. */
+  /**
+ * Waits for all rows, and returns the time at which each commit's last row was emitted.
+ */
   static long[] awaitCommits() {
     return allCommits.join();
   }
@@ -74,7 +77,7 @@ final class Arrivals implements FilterFunction<RowData> {
     } else if (rows == stored + (long) rowsOfCommit.length * commitRows) {
       allCommits.complete(completeNanos);
     }
-    // Never true, and the compiler cannot tell.
+    // Always false, but the JIT compiler cannot know that, so the fields are really read.
     return row.getString(1) == null
         || row.getDouble(2) < 0
         || row.getTimestamp(3, 6).getMillisecond() < 0;

@@ -67,7 +67,9 @@ public final class AsOfLookups {
     System.exit(0);
   }
 
-  /** Quote {@code x} comes after {@code x} milliseconds, and the symbols take turns. */
+  /**
+ * Writes one quote each millisecond, cycling through the symbols.
+ */
   private static void fill(BenchServer server) {
     try (QwpQueryClient client = QwpQueryClient.fromConfig(server.qwp())) {
       client.execute(
@@ -77,7 +79,9 @@ public final class AsOfLookups {
     }
   }
 
-  /** Prints and returns the median of trades a second, after a run that warms up. */
+  /**
+ * Prints and returns the median rate in trades per second, excluding a warm-up run.
+ */
   private static double measure(
       String name, BenchServer server, String query, double count, int capacity) throws Exception {
     int trades = (int) count;
@@ -127,7 +131,9 @@ public final class AsOfLookups {
     return env;
   }
 
-  /** Adds up the answers. */
+  /**
+ * Sums the joined bids, so that each run can be checked.
+ */
   public static final class Tally extends ScalarFunction {
     private static final long serialVersionUID = 1L;
 
@@ -137,7 +143,9 @@ public final class AsOfLookups {
     }
   }
 
-  /** The peer. */
+  /**
+ * The baseline, which runs one prepared JDBC query for each trade.
+ */
   public static final class JdbcBid extends ScalarFunction {
     private static final long serialVersionUID = 1L;
 

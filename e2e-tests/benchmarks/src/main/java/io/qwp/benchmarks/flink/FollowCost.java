@@ -25,11 +25,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /**
- * What it costs to follow a large table that grows by 100,000 rows a second, 1% of them up to five
- * seconds late. The arguments are the table's millions of rows and the seconds of growth.
+ * Measures the cost of following a table that grows by 100,000 rows a second, of which 1% are up to five seconds late. The arguments are the table's size in millions of rows, and the seconds of growth to measure.
  *
- * <p>Writes and the watch for their visibility go to the engine's own port, so the CPU time of the
- * server's QWP threads, which Linux reports, is the reader's alone.
+ * <p>The writes and the visibility checks use the engine's own HTTP port. The CPU time of the server's QWP threads, as Linux reports it, is therefore caused by the reader alone.
  */
 public final class FollowCost {
   private static final int COMMIT_ROWS = 10_000;
@@ -39,7 +37,9 @@ public final class FollowCost {
   private static final int CATCH_UPS = 3;
   private static final Duration IDLE = Duration.ofSeconds(10);
 
-  /** Rows are 10 microseconds apart, from 2026 on. The first argument moves some of them back. */
+  /**
+ * Inserts rows 10 microseconds apart, starting in 2026. The first argument is how late each row is.
+ */
   private static final String INSERT =
       """
       INSERT INTO ticks SELECT id, rnd_symbol(100, 4, 8, 0), rnd_double(),
@@ -101,7 +101,9 @@ public final class FollowCost {
     cluster.cancelJob(job).get();
   }
 
-  /** Times both kinds of read in turn, and leaves the last continuous one running. */
+  /**
+ * Times bounded and continuous reads alternately, and leaves the last continuous one running.
+ */
   private JobID catchUp() throws Exception {
     double[] bounded = {Double.MAX_VALUE, Double.MAX_VALUE};
     double[] continuous = bounded.clone();
@@ -121,8 +123,8 @@ public final class FollowCost {
   }
 
   /**
-   * Returns when a job has emitted the stored rows, and keeps the least seconds and CPU seconds.
-   */
+ * Runs a job until it has emitted the stored rows, and updates the best elapsed and CPU seconds.
+ */
   private JobID read(boolean continuous, double[] best) throws Exception {
     StreamExecutionEnvironment env =
         new StreamExecutionEnvironment(
@@ -184,7 +186,9 @@ public final class FollowCost {
         millis[millis.length - 1]);
   }
 
-  /** For each commit, the last time at which a query did not see it yet. */
+  /**
+ * Returns, for each commit, the last time at which a query did not see it yet.
+ */
   private long[] watchVisibility() {
     long[] nanos = new long[commits];
     long before = System.nanoTime();
@@ -208,7 +212,7 @@ public final class FollowCost {
             nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
           }
         } catch (NoSuchFileException ended) {
-          // The reader's connection, and so its thread, lasts as long as the job.
+          // Another thread has ended. The reader's own thread lives as long as its job.
         }
       }
     }

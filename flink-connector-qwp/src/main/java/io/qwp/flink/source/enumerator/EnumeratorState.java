@@ -6,9 +6,8 @@ import java.util.Set;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Whether splits have been planned, and which of them no reader has yet.
- *
- * @param awaited the ids of the history splits that the tail must adopt before it is assigned
+ * The enumerator's checkpointed state: whether the splits have been planned, and which are still unassigned.
+ * @param awaited the ids of the history splits that must be finished before the tail is assigned
  */
 @Internal
 public record EnumeratorState(boolean planned, List<QwpSplit> unassigned, Set<String> awaited) {

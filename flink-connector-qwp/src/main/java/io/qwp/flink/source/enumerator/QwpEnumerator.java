@@ -28,13 +28,11 @@ import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans the splits once, and gives the earliest that is left to each reader that asks. No reader's
- * watermark therefore passes a split that has yet to be read.
+ * Plans the splits once, and assigns the earliest remaining split to each reader that requests one. This order ensures that no reader's watermark passes a split that has not been read.
  *
- * <p>In a continuous read, a reader that has finished a range of the history sends what it
- * delivered. The tail adopts each such range, and is assigned when it has them all.
+ * <p>In a continuous read, a reader that finishes a history split reports the digests of the rows that it delivered. The enumerator merges them into the tail split, and assigns the tail once all history splits have been reported.
  *
- * <p>Only {@link #plan} runs outside the coordinator's thread.
+ * <p>All methods except {@link #plan} run on the coordinator thread.
  */
 @Internal
 public final class QwpEnumerator implements SplitEnumerator<QwpSplit, EnumeratorState> {
@@ -45,7 +43,9 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   private final Set<Integer> waitingReaders = new LinkedHashSet<>();
   private final Set<String> awaited = new HashSet<>();
 
-  /** For each subtask whose history the tail has adopted, the last checkpoint that lacks it. */
+  /**
+ * For each subtask whose history has been merged into the tail, the last checkpoint taken before the merge.
+ */
   private final Map<Integer, Long> adoptedAfter = new HashMap<>();
 
   private long lastCheckpoint = -1;
@@ -73,7 +73,8 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
 
   private List<QwpSplit> plan(int readers) {
     try (client) {
-      // Readers that must not fall idle after reading take no part in the history.
+      // Where a reader must not become idle after emitting rows, the tail reads the history by
+// itself.
       int historyReaders = spec.others() == ReadSpec.OtherReaders.UNUSED ? 1 : readers;
       return switch (spec.mode()) {
         case BOUNDED ->
@@ -111,7 +112,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
       return;
     }
     if (failure instanceof TableUnavailableException) {
-      // It takes an operator to mend, and endless restarts would hide that.
+      // A suspended table needs an operator's action, and endless restarts would hide that.
       throw new SuppressRestartsException(failure);
     }
     if (failure != null) {
@@ -136,7 +137,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   @Override
   public void handleSourceEvent(int subtask, SourceEvent event) {
     QwpSplit history = ((HistoryRead) event).split();
-    // A restored reader may report a range a second time.
+    // Ignore duplicates, because a restored reader may report the same split again.
     if (awaited.remove(history.splitId())) {
       QwpSplit tail = unassigned.stream().filter(QwpSplit::isTail).findFirst().orElseThrow();
       TailPosition adopted =
@@ -152,10 +153,11 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     if (!planned) {
       return;
     }
-    // A reader that failed while it waited asks again when it is back.
+    // Forget readers that failed while waiting. They request a split again after they restart.
     waitingReaders.retainAll(context.registeredReaders().keySet());
     for (int subtask : waitingReaders) {
-      // The reader that reports the last range of the history asks next, and so gets the tail.
+      // The reader that reports the last history split requests a split right afterwards, and so
+// receives the tail.
       if (unassigned.isEmpty() || (unassigned.element().isTail() && !awaited.isEmpty())) {
         context.signalNoMoreSplits(subtask);
       } else {
@@ -168,7 +170,8 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   @Override
   public void addSplitsBack(List<QwpSplit> splits, int subtask) {
     if (adoptedAfter.containsKey(subtask)) {
-      // It will read that range again, and may then meet a late row that the tail delivers too.
+      // The restarted reader would read its range again, and could emit a late row that the tail
+// also emits.
       throw new FlinkRuntimeException(
           "Reader %d of %s failed before a checkpoint held the history that it had read, so the whole job restarts."
               .formatted(subtask, spec.scan().relation()));
@@ -178,7 +181,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
 
   @Override
   public void addReader(int subtask) {
-    // Readers ask for their splits.
+    // Nothing to do, because readers request their splits.
   }
 
   @Override

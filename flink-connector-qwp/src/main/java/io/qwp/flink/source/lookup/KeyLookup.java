@@ -26,8 +26,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * Finds the rows whose columns equal a key. Flink does not compare keys again, and QuestDB compares
- * some only roughly, so each row that arrives is matched by its own values.
+ * Finds the rows whose columns equal a key. QuestDB compares some types only approximately, and Flink does not check the keys again, so each returned row is matched against the keys here.
  */
 @Internal
 public final class KeyLookup implements Lookup {
@@ -43,11 +42,10 @@ public final class KeyLookup implements Lookup {
   private final boolean newest;
 
   /**
-   * Throws a {@link ValidationException} for a key that QuestDB cannot search for.
-   *
-   * @param keys the positions of the key's fields in the type
-   * @param newest whether only the row with the latest timestamp matches
-   */
+ * Creates the lookup, or throws a {@link ValidationException} if QuestDB cannot search for such keys.
+ * @param keys the positions of the key fields in {@code type}
+ * @param newest whether only the row with the latest timestamp matches
+ */
   public KeyLookup(
       ReadSpec read, RowType type, StoredForm form, List<Integer> keys, boolean newest) {
     form.checkKeys(type, keys);
@@ -85,7 +83,9 @@ public final class KeyLookup implements Lookup {
     return keyTypes;
   }
 
-  /** With a key of several columns or of time, a shared query would lose the index of each. */
+  /**
+ * Composite keys and timestamps are looked up one at a time, because a combined query could not use an index.
+ */
   @Override
   public int maxRequests() {
     boolean shared = keys.size() == 1 && exact.get(0) && !newest && !column(0).type().isTimestamp();
@@ -136,7 +136,8 @@ public final class KeyLookup implements Lookup {
     singleColumnKeys.forEach(key -> equalities.add(equality(0, key.get(0))));
     Filter any = Filter.of(new Condition.Or(equalities), read.scan().relation());
     if (!any.exact()) {
-      // Throws for the key that cannot be sent, which would widen the query to the whole table.
+      // Some key cannot be sent, and would widen the query to the whole table. This call throws
+// for that key.
       singleColumnKeys.forEach(this::matching);
     }
     return read.scan().where(any);

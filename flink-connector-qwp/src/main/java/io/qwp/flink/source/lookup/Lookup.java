@@ -8,16 +8,24 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/** How a lookup join finds the rows of its keys. */
+/**
+ * A strategy by which a lookup join finds the rows for its keys.
+ */
 @Internal
 public interface Lookup extends Serializable {
 
-  /** One key, none of whose values is NULL, and the {@link System#nanoTime()} of its arrival. */
+  /**
+ * A key without NULL values, and the {@link System#nanoTime()} at which it was requested.
+ */
   record Request(List<Object> key, long askedAtNanos) {}
 
-  /** Answers requests over one connection. A call that failed may be repeated. */
+  /**
+ * Answers requests over one connection. A failed call can be retried.
+ */
   interface Finder {
-    /** The rows of each request, in order. They are copies, since a cache keeps them. */
+    /**
+ * Returns the rows for each request, in order. The rows are copies, because a cache may keep them.
+ */
     List<List<RowData>> find(List<Request> requests);
   }
 
@@ -26,7 +34,9 @@ public interface Lookup extends Serializable {
   /** The types of a key's fields. */
   List<LogicalType> keyTypes();
 
-  /** How many requests are worth one call of a finder. */
+  /**
+ * Returns the largest number of requests to pass to a finder in one call.
+ */
   int maxRequests();
 
   Finder newFinder(QwpQueryClient client);

@@ -21,7 +21,9 @@ final class LookupConnection implements AutoCloseable {
     this.finder = lookup.newFinder(client);
   }
 
-  /** Lets the first lookups see a table that was filled just before the job began. */
+  /**
+ * Waits for acknowledged writes to be applied, so that lookups see a table that was filled just before the job started.
+ */
   void awaitWrites() {
     AppliedWrites.await(client, lookup.read().scan().relation());
   }

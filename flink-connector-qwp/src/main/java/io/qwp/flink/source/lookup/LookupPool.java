@@ -14,14 +14,12 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /**
- * Answers lookups over several connections, with a thread for each. Lookups that wait share a query
- * where they can, and Flink bounds how many wait. Thread-safe.
+ * Runs lookups over several connections, with one thread for each. Waiting lookups are batched into one query where possible. Flink's async buffer capacity limits how many can wait. Thread-safe.
  */
 final class LookupPool implements AutoCloseable {
   /**
-   * A query costs as much as dozens of its keys. So while one runs, the next waits for it or for
-   * this many keys: half of what Flink lets wait by default.
-   */
+ * The smallest batch that starts a query while another is running, because a query's overhead equals that of dozens of keys. It is half of Flink's default buffer capacity, so that two queries can overlap.
+ */
   private static final int WORTH_ANOTHER_QUERY = 50;
 
   private final int maxBatch;

@@ -10,7 +10,9 @@ import org.apache.flink.table.functions.AsyncLookupFunction;
 import org.apache.flink.table.functions.FunctionContext;
 import org.jspecify.annotations.Nullable;
 
-/** Looks keys up in the background, several at once. */
+/**
+ * The asynchronous lookup function, which runs its lookups on a {@link LookupPool}.
+ */
 @Internal
 public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
   private static final long serialVersionUID = 2L;

@@ -1,4 +1,6 @@
-/** Reads for lookup joins: by key, or everything for a full cache. */
+/**
+ * Lookup joins: by key, at a point in time, or as a full scan for Flink's cache.
+ */
 @NullMarked
 package io.qwp.flink.source.lookup;
 

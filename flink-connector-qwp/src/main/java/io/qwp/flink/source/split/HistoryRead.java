@@ -6,7 +6,9 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 
-/** Tells the enumerator that a range of the history has been read, and what it held. */
+/**
+ * The event with which a reader reports a finished history split, including the digests of its rows.
+ */
 @Internal
 public final class HistoryRead implements SourceEvent {
   private static final long serialVersionUID = 1L;
@@ -22,7 +24,9 @@ public final class HistoryRead implements SourceEvent {
     }
   }
 
-  /** The split at its last position. */
+  /**
+ * Returns the split at its final position.
+ */
   public QwpSplit split() {
     try {
       return SimpleVersionedSerialization.readVersionAndDeSerialize(

@@ -6,9 +6,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * A time range that is left to read, or the endless tail of a table.
- *
- * @param rowsLeft an estimate, for metrics
+ * The remaining part of a time range, or the unbounded tail of a table.
+ * @param rowsLeft an estimate of the remaining rows, used for metrics
  */
 @Internal
 public record QwpSplit(String splitId, Position position, long rowsLeft) implements SourceSplit {

@@ -8,7 +8,9 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/** The stored form of a split. */
+/**
+ * Serializes a split.
+ */
 @Internal
 public final class QwpSplitSerializer implements SimpleVersionedSerializer<QwpSplit> {
   private static final int VERSION = 1;

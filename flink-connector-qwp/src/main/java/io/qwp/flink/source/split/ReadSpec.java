@@ -12,10 +12,9 @@ import java.util.List;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Everything about a read but the form of its records.
- *
- * @param splits how many splits to aim for, or 0 to leave it to the planner
- * @param tail how new rows are followed, unless the mode is bounded
+ * Describes a read completely, except for the type of its records.
+ * @param splits the number of splits to aim for, or 0 to let the planner decide
+ * @param tail the settings for following the table, which a bounded read ignores
  * @param watermarks whether readers emit their position as a watermark
  */
 @Internal
@@ -31,24 +30,35 @@ public record ReadSpec(
 
   /** Which rows are read. */
   public enum Mode {
-    /** Those that are stored. */
+    /**
+ * The rows that are stored when the read starts.
+ */
     BOUNDED,
-    /** Those that are stored, then new ones. */
+    /**
+ * The stored rows, and then every new row.
+ */
     CONTINUOUS,
-    /** Only new ones. */
+    /**
+ * Only the rows that are committed after the read starts.
+ */
     LATEST
   }
 
-  /** In a continuous read, what becomes of the readers that do not follow the tail. */
+  /**
+ * What the readers that do not follow the tail do in a continuous read.
+ */
   public enum OtherReaders {
-    /** They read history, and are then idle. */
+    /**
+ * They read part of the history, and then become idle.
+ */
     IDLE,
     /**
-     * They read history, and then end. Their last watermark flushes SQL's local window aggregates,
-     * which idleness does not. It would also end event time if the tail fell idle.
-     */
+ * They read part of the history, and then finish. Their final watermark flushes SQL's local window aggregates, which idleness does not. This is unsafe with an idle timeout, because event time would end as soon as the tail became idle.
+ */
     FINISH,
-    /** They read nothing and are idle, which is safe on both counts. */
+    /**
+ * They read nothing and stay idle, which is safe both with SQL windows and with an idle timeout.
+ */
     UNUSED
   }
 
@@ -81,7 +91,9 @@ public record ReadSpec(
     return mode == Mode.BOUNDED;
   }
 
-  /** Whether a row replaces an earlier one with its key. */
+  /**
+ * Returns whether the read emits updates that replace earlier rows with the same key.
+ */
   public boolean isUpsert() {
     return !isBounded() && tail.isUpsert();
   }

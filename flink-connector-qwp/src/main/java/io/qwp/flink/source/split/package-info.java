@@ -1,4 +1,6 @@
-/** What the enumerator and the readers share: the plan of a read, and its splits. */
+/**
+ * The description of a read and its splits, which the enumerator and the readers share.
+ */
 @NullMarked
 package io.qwp.flink.source.split;
 

@@ -25,7 +25,9 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 
-/** A table of ids on the shared server, and ways to read it. Batches are small, to be many. */
+/**
+ * A table of ids on the shared server, and helpers to read it. Batches are kept small, so that a read has many.
+ */
 public abstract class ScanFixture {
   public static final QwpServer SERVER = QwpServer.shared();
 

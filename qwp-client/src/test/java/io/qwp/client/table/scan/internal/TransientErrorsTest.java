@@ -26,7 +26,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What later servers do, and the embedded engine cannot. */
+/**
+ * Uses a scripted server for errors that newer QuestDB versions send and the embedded engine cannot.
+ */
 class TransientErrorsTest {
   private static final Scan SCAN =
       Scan.of(
@@ -99,7 +101,9 @@ class TransientErrorsTest {
         });
   }
 
-  /** Passes over the credit that the client grants in between. */
+  /**
+ * Waits for the next query, skipping the credit messages in between.
+ */
   private void awaitQuery() {
     byte[] message = peer.receive();
     if (message[0] != 0x10) {

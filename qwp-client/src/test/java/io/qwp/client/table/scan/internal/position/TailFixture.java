@@ -18,14 +18,18 @@ public abstract class TailFixture extends ScanFixture {
   /** In the year 2204. */
   static final long FUTURE = 85_470 * DAY;
 
-  /** A round starts when a test asks for one, and the tail asks for a pause after each. */
+  /**
+ * The long interval makes the tail ask for a pause after each round, which shows a test where the round ends.
+ */
   public TailSettings settings = TailSettings.DEFAULT.withPollInterval(Duration.ofHours(1));
 
   public List<String> columns = List.of();
   public List<String> filters = List.of();
   public String followed = table;
 
-  /** For statements, while the reader's own client is in the middle of a query. */
+  /**
+ * A second client for statements, because the reader's own may be in the middle of a query.
+ */
   private final QwpQueryClient other = QwpQueryClient.fromConfig(SERVER.url());
 
   @AfterEach
