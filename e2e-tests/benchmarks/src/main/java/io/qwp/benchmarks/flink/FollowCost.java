@@ -34,7 +34,7 @@ public final class FollowCost {
   private static final long COMMIT_NANOS = Duration.ofMillis(100).toNanos();
   private static final int WARM_UP_COMMITS = 100;
   private static final int FILL_ROWS = 5_000_000;
-  private static final int CATCH_UPS = 3;
+  private static final int CATCH_UPS = 5;
   private static final Duration IDLE = Duration.ofSeconds(10);
 
   /**

@@ -31,6 +31,7 @@ final class LedgerReader implements AutoCloseable {
   private List<RowRun> deletes = List.of();
   private BlockLayout.Recent recent = BlockLayout.Recent.NONE;
   private long watermark;
+  private boolean needsCompacting;
   private @Nullable Delivery delivery;
 
   /** The position after the last step of the running delivery, if there is one. */
@@ -114,10 +115,21 @@ final class LedgerReader implements AutoCloseable {
     ledger = ledger.with(outcome.blocks());
     delivery = outcome.delivery();
     deletes = outcome.deletes();
-    if (delivery == null) {
-      ledger = layout.compact(ledger, recent);
+    needsCompacting = true;
+    // While catching up, compact the previous window only after the next one's query has started,
+    // so that the server sends rows in the meantime.
+    if (delivery != null || outcome.backlogFrom() == Long.MAX_VALUE) {
+      compact();
     }
     return outcome;
+  }
+
+  /** Sketches and merges the blocks that have changed. Call this before the reader pauses or ends. */
+  void compact() {
+    if (needsCompacting) {
+      needsCompacting = false;
+      ledger = layout.compact(ledger, recent);
+    }
   }
 
   /**
@@ -153,8 +165,8 @@ final class LedgerReader implements AutoCloseable {
         partway = null;
       }
       close();
-      ledger = layout.compact(ledger, recent);
-      return List.of();
+ needsCompacting = true;
+ return List.of();
     }
     List<ScanStep> steps = new ArrayList<>(portions.size());
     Ledger before = ledger;
