@@ -153,80 +153,86 @@ public final class QwpSourceBuilder {
   }
 
   /**
- * Sets whether the source keeps following the table after it has read the stored rows. A continuous source is unbounded.
- */
+   * Sets whether the source keeps following the table after it has read the stored rows. A
+   * continuous source is unbounded.
+   */
   public QwpSourceBuilder setContinuous(boolean continuous) {
     this.continuous = continuous;
     return this;
   }
 
   /**
- * Sets whether all subtasks share the stored rows of a continuous read, and become idle afterwards. Leave it off if SQL windows consume the stream, because Flink does not flush the local aggregates of an idle subtask.
- */
+   * Sets whether all subtasks share the stored rows of a continuous read, and become idle
+   * afterwards. Leave it off if SQL windows consume the stream, because Flink does not flush the
+   * local aggregates of an idle subtask.
+   */
   public QwpSourceBuilder setParallelHistory(boolean parallel) {
     this.parallelHistory = parallel;
     return this;
   }
 
-  /**
- * Sets whether a continuous read skips the rows that are stored when it starts.
- */
+  /** Sets whether a continuous read skips the rows that are stored when it starts. */
   public QwpSourceBuilder setStartAtLatest(boolean latest) {
     this.latest = latest;
     return this;
   }
 
   /**
- * Sets how long the source watermark waits for rows that arrive out of order. The default is 0.
- */
+   * Sets how long the source watermark waits for rows that arrive out of order. The default is 0.
+   */
   public QwpSourceBuilder setLateness(Duration lateness) {
     this.tail = tail.withLateness(lateness);
     return this;
   }
 
-  /**
- * Sets how often a continuous read checks the table for changes. The default is 250 ms.
- */
+  /** Sets how often a continuous read checks the table for changes. The default is 250 ms. */
   public QwpSourceBuilder setPollInterval(Duration interval) {
     this.tail = tail.withPollInterval(interval);
     return this;
   }
 
   /**
- * Sets what a continuous read does with a change that it cannot deliver exactly. By default the job fails.
- */
+   * Sets what a continuous read does with a change that it cannot deliver exactly. By default the
+   * job fails.
+   */
   public QwpSourceBuilder setLateRows(LateRows lateRows) {
     this.tail = tail.withLateRows(checkNotNull(lateRows));
     return this;
   }
 
   /**
- * Sets whether a continuous read emits a changed row as an update. The default is upsert for a materialized view and insert-only for a table. The rows of an upsert read have the kind {@code UPDATE_AFTER}.
- */
+   * Sets whether a continuous read emits a changed row as an update. The default is upsert for a
+   * materialized view and insert-only for a table. The rows of an upsert read have the kind {@code
+   * UPDATE_AFTER}.
+   */
   public QwpSourceBuilder setChangelogMode(ChangelogMode mode) {
     this.tail = tail.withChangelogMode(checkNotNull(mode));
     return this;
   }
 
   /**
- * Sets the columns that identify a row in an upsert read. The default is the table's dedup keys, or the grouping columns of a materialized view.
- */
+   * Sets the columns that identify a row in an upsert read. The default is the table's dedup keys,
+   * or the grouping columns of a materialized view.
+   */
   public QwpSourceBuilder setKey(String... columns) {
     this.tail = tail.withKey(NameList.parseEach(columns));
     return this;
   }
 
   /**
- * Sets how many of the newest rows a continuous read tracks individually. Any number of late rows can be delivered among them. The default is one million, and each takes about 10 bytes of state.
- */
+   * Sets how many of the newest rows a continuous read tracks individually. Any number of late rows
+   * can be delivered among them. The default is one million, and each takes about 10 bytes of
+   * state.
+   */
   public QwpSourceBuilder setRecentRows(int rows) {
     this.tail = tail.withRecentRows(rows);
     return this;
   }
 
   /**
- * Sets how far ahead of the clock a row may be dated and still move the watermark. The default is 0.
- */
+   * Sets how far ahead of the clock a row may be dated and still move the watermark. The default is
+   * 0.
+   */
   public QwpSourceBuilder setClockSkew(Duration skew) {
     this.tail = tail.withClockSkew(skew);
     return this;

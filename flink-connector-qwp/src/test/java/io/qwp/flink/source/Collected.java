@@ -19,7 +19,9 @@ import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 
 /**
- * Collects ids in operator state, so that they show exactly what the source emitted up to each checkpoint. It can slow down and fail on purpose, so that a failure follows a checkpoint in the middle of a read.
+ * Collects ids in operator state, so that they show exactly what the source emitted up to each
+ * checkpoint. It can slow down and fail on purpose, so that a failure follows a checkpoint in the
+ * middle of a read.
  */
 final class Collected extends RichMapFunction<Long, Long>
     implements CheckpointedFunction, CheckpointListener {
@@ -42,9 +44,7 @@ final class Collected extends RichMapFunction<Long, Long>
     SHARED.put(key, new Shared());
   }
 
-  /**
- * Fails the given number of times, each time after a checkpoint that holds new ids.
- */
+  /** Fails the given number of times, each time after a checkpoint that holds new ids. */
   Collected failing(int times) {
     SHARED.get(key).failuresLeft.set(times);
     return this;

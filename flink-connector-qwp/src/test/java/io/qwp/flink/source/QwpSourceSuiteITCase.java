@@ -34,8 +34,9 @@ class QwpSourceSuiteITCase extends SourceTestSuiteBase<String> {
   @TestContext ExternalContextFactory<TableOfWords> table = name -> new TableOfWords();
 
   /**
- * The suite expects each write back in order, so each write gets one timestamp, which is never divided between splits.
- */
+   * The suite expects each write back in order, so each write gets one timestamp, which is never
+   * divided between splits.
+   */
   static final class TableOfWords implements DataStreamSourceExternalContext<String> {
     private final QwpServer server = QwpServer.shared();
     private final String table = QwpServer.uniqueTable("suite");

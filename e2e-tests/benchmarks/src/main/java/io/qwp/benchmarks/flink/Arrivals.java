@@ -7,7 +7,9 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Reads every field of {@link FollowCost}'s rows, records when each commit has been emitted in full, and fails on a duplicate row. Only one job runs at a time, in this JVM, so the results are kept in static fields.
+ * Reads every field of {@link FollowCost}'s rows, records when each commit has been emitted in
+ * full, and fails on a duplicate row. Only one job runs at a time, in this JVM, so the results are
+ * kept in static fields.
  */
 final class Arrivals implements FilterFunction<RowData> {
   private static final long serialVersionUID = 1L;
@@ -30,8 +32,9 @@ final class Arrivals implements FilterFunction<RowData> {
   }
 
   /**
- * Creates the function for the next job. Row ids count from 0, through the stored rows and then through each commit.
- */
+   * Creates the function for the next job. Row ids count from 0, through the stored rows and then
+   * through each commit.
+   */
   static Arrivals expect(long stored, int commits, int commitRows) {
     allStored = new CompletableFuture<>();
     allCommits = new CompletableFuture<>();
@@ -52,9 +55,7 @@ final class Arrivals implements FilterFunction<RowData> {
     allStored.join();
   }
 
-  /**
- * Waits for all rows, and returns the time at which each commit's last row was emitted.
- */
+  /** Waits for all rows, and returns the time at which each commit's last row was emitted. */
   static long[] awaitCommits() {
     return allCommits.join();
   }

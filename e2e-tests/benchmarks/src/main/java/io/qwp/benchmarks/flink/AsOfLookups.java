@@ -67,9 +67,7 @@ public final class AsOfLookups {
     System.exit(0);
   }
 
-  /**
- * Writes one quote each millisecond, cycling through the symbols.
- */
+  /** Writes one quote each millisecond, cycling through the symbols. */
   private static void fill(BenchServer server) {
     try (QwpQueryClient client = QwpQueryClient.fromConfig(server.qwp())) {
       client.execute(
@@ -79,9 +77,7 @@ public final class AsOfLookups {
     }
   }
 
-  /**
- * Prints and returns the median rate in trades per second, excluding a warm-up run.
- */
+  /** Prints and returns the median rate in trades per second, excluding a warm-up run. */
   private static double measure(
       String name, BenchServer server, String query, double count, int capacity) throws Exception {
     int trades = (int) count;
@@ -131,9 +127,7 @@ public final class AsOfLookups {
     return env;
   }
 
-  /**
- * Sums the joined bids, so that each run can be checked.
- */
+  /** Sums the joined bids, so that each run can be checked. */
   public static final class Tally extends ScalarFunction {
     private static final long serialVersionUID = 1L;
 
@@ -143,9 +137,7 @@ public final class AsOfLookups {
     }
   }
 
-  /**
- * The baseline, which runs one prepared JDBC query for each trade.
- */
+  /** The baseline, which runs one prepared JDBC query for each trade. */
   public static final class JdbcBid extends ScalarFunction {
     private static final long serialVersionUID = 1L;
 

@@ -25,9 +25,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /**
- * Measures the cost of following a table that grows by 100,000 rows a second, of which 1% are up to five seconds late. The arguments are the table's size in millions of rows, and the seconds of growth to measure.
+ * Measures the cost of following a table that grows by 100,000 rows a second, of which 1% are up to
+ * five seconds late. The arguments are the table's size in millions of rows, and the seconds of
+ * growth to measure.
  *
- * <p>The writes and the visibility checks use the engine's own HTTP port. The CPU time of the server's QWP threads, as Linux reports it, is therefore caused by the reader alone.
+ * <p>The writes and the visibility checks use the engine's own HTTP port. The CPU time of the
+ * server's QWP threads, as Linux reports it, is therefore caused by the reader alone.
  */
 public final class FollowCost {
   private static final int COMMIT_ROWS = 10_000;
@@ -38,8 +41,9 @@ public final class FollowCost {
   private static final Duration IDLE = Duration.ofSeconds(10);
 
   /**
- * Inserts rows 10 microseconds apart, starting in 2026. The first argument is how late each row is.
- */
+   * Inserts rows 10 microseconds apart, starting in 2026. The first argument is how late each row
+   * is.
+   */
   private static final String INSERT =
       """
       INSERT INTO ticks SELECT id, rnd_symbol(100, 4, 8, 0), rnd_double(),
@@ -101,9 +105,7 @@ public final class FollowCost {
     cluster.cancelJob(job).get();
   }
 
-  /**
- * Times bounded and continuous reads alternately, and leaves the last continuous one running.
- */
+  /** Times bounded and continuous reads alternately, and leaves the last continuous one running. */
   private JobID catchUp() throws Exception {
     double[] bounded = {Double.MAX_VALUE, Double.MAX_VALUE};
     double[] continuous = bounded.clone();
@@ -123,8 +125,8 @@ public final class FollowCost {
   }
 
   /**
- * Runs a job until it has emitted the stored rows, and updates the best elapsed and CPU seconds.
- */
+   * Runs a job until it has emitted the stored rows, and updates the best elapsed and CPU seconds.
+   */
   private JobID read(boolean continuous, double[] best) throws Exception {
     StreamExecutionEnvironment env =
         new StreamExecutionEnvironment(
@@ -186,9 +188,7 @@ public final class FollowCost {
         millis[millis.length - 1]);
   }
 
-  /**
- * Returns, for each commit, the last time at which a query did not see it yet.
- */
+  /** Returns, for each commit, the last time at which a query did not see it yet. */
   private long[] watchVisibility() {
     long[] nanos = new long[commits];
     long before = System.nanoTime();

@@ -6,7 +6,9 @@ import java.util.Set;
 import org.apache.flink.annotation.Internal;
 
 /**
- * The enumerator's checkpointed state: whether the splits have been planned, and which are still unassigned.
+ * The enumerator's checkpointed state: whether the splits have been planned, and which are still
+ * unassigned.
+ *
  * @param awaited the ids of the history splits that must be finished before the tail is assigned
  */
 @Internal

@@ -28,9 +28,12 @@ import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans the splits once, and assigns the earliest remaining split to each reader that requests one. This order ensures that no reader's watermark passes a split that has not been read.
+ * Plans the splits once, and assigns the earliest remaining split to each reader that requests one.
+ * This order ensures that no reader's watermark passes a split that has not been read.
  *
- * <p>In a continuous read, a reader that finishes a history split reports the digests of the rows that it delivered. The enumerator merges them into the tail split, and assigns the tail once all history splits have been reported.
+ * <p>In a continuous read, a reader that finishes a history split reports the digests of the rows
+ * that it delivered. The enumerator merges them into the tail split, and assigns the tail once all
+ * history splits have been reported.
  *
  * <p>All methods except {@link #plan} run on the coordinator thread.
  */
@@ -44,8 +47,9 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   private final Set<String> awaited = new HashSet<>();
 
   /**
- * For each subtask whose history has been merged into the tail, the last checkpoint taken before the merge.
- */
+   * For each subtask whose history has been merged into the tail, the last checkpoint taken before
+   * the merge.
+   */
   private final Map<Integer, Long> adoptedAfter = new HashMap<>();
 
   private long lastCheckpoint = -1;
@@ -74,7 +78,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   private List<QwpSplit> plan(int readers) {
     try (client) {
       // Where a reader must not become idle after emitting rows, the tail reads the history by
-// itself.
+      // itself.
       int historyReaders = spec.others() == ReadSpec.OtherReaders.UNUSED ? 1 : readers;
       return switch (spec.mode()) {
         case BOUNDED ->
@@ -157,7 +161,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
     waitingReaders.retainAll(context.registeredReaders().keySet());
     for (int subtask : waitingReaders) {
       // The reader that reports the last history split requests a split right afterwards, and so
-// receives the tail.
+      // receives the tail.
       if (unassigned.isEmpty() || (unassigned.element().isTail() && !awaited.isEmpty())) {
         context.signalNoMoreSplits(subtask);
       } else {
@@ -171,7 +175,7 @@ public final class QwpEnumerator implements SplitEnumerator<QwpSplit, Enumerator
   public void addSplitsBack(List<QwpSplit> splits, int subtask) {
     if (adoptedAfter.containsKey(subtask)) {
       // The restarted reader would read its range again, and could emit a late row that the tail
-// also emits.
+      // also emits.
       throw new FlinkRuntimeException(
           "Reader %d of %s failed before a checkpoint held the history that it had read, so the whole job restarts."
               .formatted(subtask, spec.scan().relation()));

@@ -23,7 +23,8 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads all rows for Flink's full lookup cache. That cache accepts only an input format, and copies the rows that it is given.
+ * Reads all rows for Flink's full lookup cache. That cache accepts only an input format, and copies
+ * the rows that it is given.
  */
 @Internal
 public final class FullScanFormat extends GenericInputFormat<RowData> implements NonParallelInput {

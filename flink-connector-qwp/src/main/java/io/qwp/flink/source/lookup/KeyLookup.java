@@ -26,7 +26,8 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * Finds the rows whose columns equal a key. QuestDB compares some types only approximately, and Flink does not check the keys again, so each returned row is matched against the keys here.
+ * Finds the rows whose columns equal a key. QuestDB compares some types only approximately, and
+ * Flink does not check the keys again, so each returned row is matched against the keys here.
  */
 @Internal
 public final class KeyLookup implements Lookup {
@@ -42,10 +43,12 @@ public final class KeyLookup implements Lookup {
   private final boolean newest;
 
   /**
- * Creates the lookup, or throws a {@link ValidationException} if QuestDB cannot search for such keys.
- * @param keys the positions of the key fields in {@code type}
- * @param newest whether only the row with the latest timestamp matches
- */
+   * Creates the lookup, or throws a {@link ValidationException} if QuestDB cannot search for such
+   * keys.
+   *
+   * @param keys the positions of the key fields in {@code type}
+   * @param newest whether only the row with the latest timestamp matches
+   */
   public KeyLookup(
       ReadSpec read, RowType type, StoredForm form, List<Integer> keys, boolean newest) {
     form.checkKeys(type, keys);
@@ -84,8 +87,9 @@ public final class KeyLookup implements Lookup {
   }
 
   /**
- * Composite keys and timestamps are looked up one at a time, because a combined query could not use an index.
- */
+   * Composite keys and timestamps are looked up one at a time, because a combined query could not
+   * use an index.
+   */
   @Override
   public int maxRequests() {
     boolean shared = keys.size() == 1 && exact.get(0) && !newest && !column(0).type().isTimestamp();
@@ -137,7 +141,7 @@ public final class KeyLookup implements Lookup {
     Filter any = Filter.of(new Condition.Or(equalities), read.scan().relation());
     if (!any.exact()) {
       // Some key cannot be sent, and would widen the query to the whole table. This call throws
-// for that key.
+      // for that key.
       singleColumnKeys.forEach(this::matching);
     }
     return read.scan().where(any);

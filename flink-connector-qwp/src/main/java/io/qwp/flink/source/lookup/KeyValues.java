@@ -12,15 +12,14 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Converts key fields to Java values that are equal exactly when SQL's {@code =} is true.
- */
+/** Converts key fields to Java values that are equal exactly when SQL's {@code =} is true. */
 final class KeyValues {
   private KeyValues() {}
 
   /**
- * Copies the key out of a row. Returns empty if the key can match nothing, because it holds NULL or NaN.
- */
+   * Copies the key out of a row. Returns empty if the key can match nothing, because it holds NULL
+   * or NaN.
+   */
   static Optional<List<Object>> of(
       RowData row, List<LogicalType> types, IntUnaryOperator positions) {
     List<Object> values = new ArrayList<>(types.size());
@@ -35,9 +34,7 @@ final class KeyValues {
     return Optional.of(values);
   }
 
-  /**
- * Returns a sample value of the type, or empty if the type cannot be a key.
- */
+  /** Returns a sample value of the type, or empty if the type cannot be a key. */
   static Optional<Object> sample(LogicalType type) {
     return Optional.ofNullable(
         switch (type.getTypeRoot()) {
@@ -69,9 +66,7 @@ final class KeyValues {
     };
   }
 
-  /**
- * Follows SQL's equality: NaN equals nothing, and -0.0 equals 0.0.
- */
+  /** Follows SQL's equality: NaN equals nothing, and -0.0 equals 0.0. */
   private static @Nullable Double comparable(double value) {
     return Double.isNaN(value) ? null : value + 0.0;
   }

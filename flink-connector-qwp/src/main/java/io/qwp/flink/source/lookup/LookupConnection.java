@@ -22,8 +22,9 @@ final class LookupConnection implements AutoCloseable {
   }
 
   /**
- * Waits for acknowledged writes to be applied, so that lookups see a table that was filled just before the job started.
- */
+   * Waits for acknowledged writes to be applied, so that lookups see a table that was filled just
+   * before the job started.
+   */
   void awaitWrites() {
     AppliedWrites.await(client, lookup.read().scan().relation());
   }

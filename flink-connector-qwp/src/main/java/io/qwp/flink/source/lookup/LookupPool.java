@@ -14,12 +14,15 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /**
- * Runs lookups over several connections, with one thread for each. Waiting lookups are batched into one query where possible. Flink's async buffer capacity limits how many can wait. Thread-safe.
+ * Runs lookups over several connections, with one thread for each. Waiting lookups are batched into
+ * one query where possible. Flink's async buffer capacity limits how many can wait. Thread-safe.
  */
 final class LookupPool implements AutoCloseable {
   /**
- * The smallest batch that starts a query while another is running, because a query's overhead equals that of dozens of keys. It is half of Flink's default buffer capacity, so that two queries can overlap.
- */
+   * The smallest batch that starts a query while another is running, because a query's overhead
+   * equals that of dozens of keys. It is half of Flink's default buffer capacity, so that two
+   * queries can overlap.
+   */
   private static final int WORTH_ANOTHER_QUERY = 50;
 
   private final int maxBatch;

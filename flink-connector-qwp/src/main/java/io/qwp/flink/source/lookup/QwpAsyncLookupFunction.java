@@ -10,9 +10,7 @@ import org.apache.flink.table.functions.AsyncLookupFunction;
 import org.apache.flink.table.functions.FunctionContext;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The asynchronous lookup function, which runs its lookups on a {@link LookupPool}.
- */
+/** The asynchronous lookup function, which runs its lookups on a {@link LookupPool}. */
 @Internal
 public final class QwpAsyncLookupFunction extends AsyncLookupFunction {
   private static final long serialVersionUID = 2L;

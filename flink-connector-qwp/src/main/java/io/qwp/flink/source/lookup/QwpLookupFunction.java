@@ -9,9 +9,7 @@ import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.LookupFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The synchronous lookup function, which queries for each key on the task thread.
- */
+/** The synchronous lookup function, which queries for each key on the task thread. */
 @Internal
 public final class QwpLookupFunction extends LookupFunction {
   private static final long serialVersionUID = 2L;

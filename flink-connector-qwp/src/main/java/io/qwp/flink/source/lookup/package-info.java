@@ -1,6 +1,4 @@
-/**
- * Lookup joins: by key, at a point in time, or as a full scan for Flink's cache.
- */
+/** Lookup joins: by key, at a point in time, or as a full scan for Flink's cache. */
 @NullMarked
 package io.qwp.flink.source.lookup;
 

@@ -7,7 +7,8 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 
 /**
- * The event with which a reader reports a finished history split, including the digests of its rows.
+ * The event with which a reader reports a finished history split, including the digests of its
+ * rows.
  */
 @Internal
 public final class HistoryRead implements SourceEvent {
@@ -24,9 +25,7 @@ public final class HistoryRead implements SourceEvent {
     }
   }
 
-  /**
- * Returns the split at its final position.
- */
+  /** Returns the split at its final position. */
   public QwpSplit split() {
     try {
       return SimpleVersionedSerialization.readVersionAndDeSerialize(

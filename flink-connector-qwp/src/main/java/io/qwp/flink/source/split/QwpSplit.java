@@ -7,6 +7,7 @@ import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
  * The remaining part of a time range, or the unbounded tail of a table.
+ *
  * @param rowsLeft an estimate of the remaining rows, used for metrics
  */
 @Internal

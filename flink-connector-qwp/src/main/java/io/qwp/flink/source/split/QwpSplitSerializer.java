@@ -8,9 +8,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/**
- * Serializes a split.
- */
+/** Serializes a split. */
 @Internal
 public final class QwpSplitSerializer implements SimpleVersionedSerializer<QwpSplit> {
   private static final int VERSION = 1;

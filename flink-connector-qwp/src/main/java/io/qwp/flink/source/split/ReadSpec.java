@@ -13,6 +13,7 @@ import org.apache.flink.annotation.Internal;
 
 /**
  * Describes a read completely, except for the type of its records.
+ *
  * @param splits the number of splits to aim for, or 0 to let the planner decide
  * @param tail the settings for following the table, which a bounded read ignores
  * @param watermarks whether readers emit their position as a watermark
@@ -30,35 +31,28 @@ public record ReadSpec(
 
   /** Which rows are read. */
   public enum Mode {
-    /**
- * The rows that are stored when the read starts.
- */
+    /** The rows that are stored when the read starts. */
     BOUNDED,
-    /**
- * The stored rows, and then every new row.
- */
+    /** The stored rows, and then every new row. */
     CONTINUOUS,
-    /**
- * Only the rows that are committed after the read starts.
- */
+    /** Only the rows that are committed after the read starts. */
     LATEST
   }
 
-  /**
- * What the readers that do not follow the tail do in a continuous read.
- */
+  /** What the readers that do not follow the tail do in a continuous read. */
   public enum OtherReaders {
-    /**
- * They read part of the history, and then become idle.
- */
+    /** They read part of the history, and then become idle. */
     IDLE,
     /**
- * They read part of the history, and then finish. Their final watermark flushes SQL's local window aggregates, which idleness does not. This is unsafe with an idle timeout, because event time would end as soon as the tail became idle.
- */
+     * They read part of the history, and then finish. Their final watermark flushes SQL's local
+     * window aggregates, which idleness does not. This is unsafe with an idle timeout, because
+     * event time would end as soon as the tail became idle.
+     */
     FINISH,
     /**
- * They read nothing and stay idle, which is safe both with SQL windows and with an idle timeout.
- */
+     * They read nothing and stay idle, which is safe both with SQL windows and with an idle
+     * timeout.
+     */
     UNUSED
   }
 
@@ -91,9 +85,7 @@ public record ReadSpec(
     return mode == Mode.BOUNDED;
   }
 
-  /**
- * Returns whether the read emits updates that replace earlier rows with the same key.
- */
+  /** Returns whether the read emits updates that replace earlier rows with the same key. */
   public boolean isUpsert() {
     return !isBounded() && tail.isUpsert();
   }

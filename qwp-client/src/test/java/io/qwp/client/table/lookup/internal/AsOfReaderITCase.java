@@ -93,7 +93,7 @@ class AsOfReaderITCase {
         .filteredOn(id -> id != null)
         .hasSizeGreaterThan(50);
     // The server reuses its plan for the second call, which must not be affected by earlier
-// probes.
+    // probes.
     AsOfReader reader = new AsOfReader(spec, client);
     for (int from = 0; from < 200; from += 5) {
       assertThat(reader.<Integer>find(probes.subList(from, from + 5), b -> b.column(0)::getInt))

@@ -26,7 +26,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 
 /**
- * A table of ids on the shared server, and helpers to read it. Batches are kept small, so that a read has many.
+ * A table of ids on the shared server, and helpers to read it. Batches are kept small, so that a
+ * read has many.
  */
 public abstract class ScanFixture {
   public static final QwpServer SERVER = QwpServer.shared();

@@ -27,7 +27,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Uses a scripted server for errors that newer QuestDB versions send and the embedded engine cannot.
+ * Uses a scripted server for errors that newer QuestDB versions send and the embedded engine
+ * cannot.
  */
 class TransientErrorsTest {
   private static final Scan SCAN =
@@ -101,9 +102,7 @@ class TransientErrorsTest {
         });
   }
 
-  /**
- * Waits for the next query, skipping the credit messages in between.
- */
+  /** Waits for the next query, skipping the credit messages in between. */
   private void awaitQuery() {
     byte[] message = peer.receive();
     if (message[0] != 0x10) {

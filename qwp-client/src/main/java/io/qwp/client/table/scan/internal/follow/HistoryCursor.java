@@ -39,7 +39,7 @@ final class HistoryCursor implements ScanCursor {
         return List.of();
       }
       finished = true;
- reader.compact();
+      reader.compact();
       reader.advanceWatermark(reader.ledger().range().to());
       return List.of(new ScanStep(List.of(), position()));
     } catch (QwpException e) {

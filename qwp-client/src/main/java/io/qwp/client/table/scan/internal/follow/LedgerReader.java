@@ -124,7 +124,9 @@ final class LedgerReader implements AutoCloseable {
     return outcome;
   }
 
-  /** Sketches and merges the blocks that have changed. Call this before the reader pauses or ends. */
+  /**
+   * Sketches and merges the blocks that have changed. Call this before the reader pauses or ends.
+   */
   void compact() {
     if (needsCompacting) {
       needsCompacting = false;
@@ -165,8 +167,8 @@ final class LedgerReader implements AutoCloseable {
         partway = null;
       }
       close();
- needsCompacting = true;
- return List.of();
+      needsCompacting = true;
+      return List.of();
     }
     List<ScanStep> steps = new ArrayList<>(portions.size());
     Ledger before = ledger;

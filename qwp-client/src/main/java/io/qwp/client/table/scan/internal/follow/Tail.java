@@ -81,7 +81,10 @@ public final class Tail implements ScanCursor {
     /** Blocks before this time have already been compared in this round. */
     long from = Long.MIN_VALUE;
 
-    /** Where the backlog begins. If any is left when the round ends, the next starts without a pause. */
+    /**
+     * Where the backlog begins. If any is left when the round ends, the next starts without a
+     * pause.
+     */
     long backlogFrom = Long.MAX_VALUE;
 
     boolean audited;
@@ -208,7 +211,11 @@ public final class Tail implements ScanCursor {
 
   private boolean reconcileNext(Round current) {
     enterBacklog(current);
-    Optional<Block> next = reader.ledger().firstUncounted(current.from).filter(block -> block.range().from() < current.backlogFrom);
+    Optional<Block> next =
+        reader
+            .ledger()
+            .firstUncounted(current.from)
+            .filter(block -> block.range().from() < current.backlogFrom);
     if (next.isEmpty()) {
       return false;
     }
@@ -225,13 +232,17 @@ public final class Tail implements ScanCursor {
   }
 
   /**
-   * Lets a round continue into its backlog until the next round is due, which saves the queries that
-   * start a round. All earlier blocks must be done, or the watermark could pass their rows.
+   * Lets a round continue into its backlog until the next round is due, which saves the queries
+   * that start a round. All earlier blocks must be done, or the watermark could pass their rows.
    */
   private void enterBacklog(Round current) {
     if (!current.audited
         && System.nanoTime() - nextRoundNanos < 0
-        && reader.ledger().firstUncounted(Long.MIN_VALUE).filter(block -> block.range().from() >= current.backlogFrom).isPresent()) {
+        && reader
+            .ledger()
+            .firstUncounted(Long.MIN_VALUE)
+            .filter(block -> block.range().from() >= current.backlogFrom)
+            .isPresent()) {
       current.backlogFrom = Long.MAX_VALUE;
     }
   }
@@ -263,8 +274,8 @@ public final class Tail implements ScanCursor {
 
   private List<ScanStep> endRound(Round current) {
     round = null;
- retries.onProgress();
- reader.compact();
+    retries.onProgress();
+    reader.compact();
     List<Block> blocks = reader.ledger().blocks();
     Optional<Block> undone = reader.ledger().firstUncounted(Long.MIN_VALUE);
     // Late rows that arrive during a round can push counted rows into the last block, so the

@@ -24,20 +24,17 @@ import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 
 /**
- * Takes the place of Flink or Beam: runs a continuous read step by step, with checkpoints and restores.
+ * Takes the place of Flink or Beam: runs a continuous read step by step, with checkpoints and
+ * restores.
  */
 public final class Follower implements ScanListener {
-  /**
- * Limits so small that a few thousand rows produce every kind of block.
- */
+  /** Limits so small that a few thousand rows produce every kind of block. */
   public static final Limits SMALL = new Limits(300, 64, 256, 16, 200_000);
 
   /** Each row's values, in the order of delivery. */
   public final List<List<Object>> rows = new ArrayList<>();
 
-  /**
- * The values of each delete. A restore does not remove them.
- */
+  /** The values of each delete. A restore does not remove them. */
   public final List<List<Object>> deletes = new ArrayList<>();
 
   public long lateRows;

@@ -19,17 +19,16 @@ public abstract class TailFixture extends ScanFixture {
   static final long FUTURE = 85_470 * DAY;
 
   /**
- * The long interval makes the tail ask for a pause after each round, which shows a test where the round ends.
- */
+   * The long interval makes the tail ask for a pause after each round, which shows a test where the
+   * round ends.
+   */
   public TailSettings settings = TailSettings.DEFAULT.withPollInterval(Duration.ofHours(1));
 
   public List<String> columns = List.of();
   public List<String> filters = List.of();
   public String followed = table;
 
-  /**
- * A second client for statements, because the reader's own may be in the middle of a query.
- */
+  /** A second client for statements, because the reader's own may be in the middle of a query. */
   private final QwpQueryClient other = QwpQueryClient.fromConfig(SERVER.url());
 
   @AfterEach

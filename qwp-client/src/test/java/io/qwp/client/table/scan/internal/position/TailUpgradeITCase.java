@@ -11,9 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/**
- * Resumes from positions in stored format 1, which the first release wrote for the same rows.
- */
+/** Resumes from positions in stored format 1, which the first release wrote for the same rows. */
 class TailUpgradeITCase extends TailFixture {
   /** After all 1,000 rows, with hashes of the two at the newest timestamp. */
   private static final String AT_THE_EDGE =
