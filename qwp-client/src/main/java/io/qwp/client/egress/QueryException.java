@@ -71,6 +71,10 @@ public class QueryException extends QwpException {
           default -> Reason.REJECTED;
         };
     String message = "the query failed with " + status + ": " + serverMessage;
+    if (serverMessage.contains("egress: unsupported column type")) {
+      message +=
+          ". The server cannot send this type; cast its column in the query, as in d::decimal(18,2)";
+    }
     return new QueryException(reason, message, null, status, serverMessage);
   }
 

@@ -4,6 +4,7 @@ import static io.qwp.client.egress.ScriptedQueries.assertFails;
 import static io.qwp.client.egress.ScriptedQueries.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.Allocations;
@@ -43,6 +44,15 @@ class QueryITCase {
           .singleElement()
           .extracting(row -> row.getString(0))
           .isEqualTo("none");
+    }
+  }
+
+  @Test
+  void aTypeThatTheServerCannotSendGetsTheCastThatWorks() {
+    try (QwpQueryClient client = QwpQueryClient.fromConfig(server.url())) {
+      assertThatThrownBy(() -> client.query("SELECT 1.5m::decimal(6,2)").toList())
+          .hasMessageContainingAll("DECIMAL(6,2)", "::decimal(18,2)");
+      assertThat(client.query("SELECT 1.5m::decimal(6,2)::decimal(18,2)").toList()).hasSize(1);
     }
   }
 
