@@ -8,9 +8,10 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.LongSupplier;
 
 /**
- * Tells, as rows are added, when a batch has reached its interval. Reading the clock costs about as
- * much as staging a row, so a batch past its first few rows reads it only after an alarm has rung.
- * One alarm serves many batches, since each falls due later than the one before.
+ * Tells, as rows are added, when a batch has reached {@code auto_flush_interval}. Reading the clock
+ * for every row would add about a third to the cost of writing a small one. So after a batch's
+ * first few rows, the clock is read only once a timer has fired. One timer serves many batches,
+ * since each is due later than the one before.
  */
 final class BatchAge implements AutoCloseable {
   private static final int ROWS_WITHOUT_ALARM = 16;
