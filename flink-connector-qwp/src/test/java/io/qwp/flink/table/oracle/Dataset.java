@@ -13,10 +13,11 @@ import java.util.stream.IntStream;
 import org.apache.flink.types.Row;
 
 /**
- * The same rows in QuestDB and in plain tables: orders, and two dimensions. Values are few, so that
- * keys meet; they include NULL, the empty text, a quote, and doubles within QuestDB's tolerance.
+ * The same rows in QuestDB and in plain tables: orders, and two dimension tables. There are few
+ * distinct values, so that joins find matches. They include NULL, the empty string, a quote, and
+ * doubles that QuestDB's tolerance treats as equal.
  *
- * @param keyed deduplicates on {@code (k, ts)}
+ * @param keyed the dimension table that deduplicates on {@code (k, ts)}
  */
 record Dataset(String orders, String dimension, String keyed) {
   static final String COLUMNS =

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Writes statements that create a table of random columns in one of the catalog's ways. */
+/**
+ * Generates statements that create a table of random columns, in each of the ways that the catalog
+ * supports.
+ */
 final class DdlScripts {
   /** A type, and two of its values. */
   private record Type(String sql, String first, String second) {
@@ -93,7 +96,7 @@ final class DdlScripts {
     return "CREATE TABLE %s (%s)%s".formatted(name, fields, options());
   }
 
-  /** Mostly names the designated timestamp, as a table with several times needs. */
+  /** Usually names the designated timestamp, which a table with several times requires. */
   private String options() {
     return firstTime() < 0 || dice.oneIn(4)
         ? ""
@@ -108,7 +111,7 @@ final class DdlScripts {
         .orElse(-1);
   }
 
-  /** The last row is NULL wherever QuestDB has a NULL, which no designated timestamp has. */
+  /** The last row has NULL in every column that can hold it, except the designated timestamp. */
   private String query() {
     List<String> rows = new ArrayList<>();
     for (int row = 0; row < 3; row++) {

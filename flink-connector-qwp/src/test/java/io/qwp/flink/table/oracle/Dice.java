@@ -3,7 +3,7 @@ package io.qwp.flink.table.oracle;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Seeded choices. */
+/** Makes random choices from a seed. */
 final class Dice {
   private final SplittableRandom random;
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Writes queries over a {@link Dataset}, and statements that store their answers. */
+/** Generates queries over a {@link Dataset}, and statements that store their results. */
 final class QueryScripts {
   private static final String BY_K = "$.k = o.k";
   private static final List<String> CACHES =
@@ -27,7 +27,8 @@ final class QueryScripts {
   }
 
   /**
-   * A union of lookup joins that are alike but for a filter or a hint, as the planner may merge.
+   * A union of lookup joins that differ only in a filter or a hint, which the planner may wrongly
+   * merge.
    */
   Script lookups() {
     return query(siblings(2 + dice.below(2)));
@@ -120,7 +121,9 @@ final class QueryScripts {
     return "SELECT * FROM " + view;
   }
 
-  /** One lookup join, in the parts that siblings keep, and then those that they may change. */
+  /**
+   * One lookup join. The first components are the same in its sibling joins, and the rest may vary.
+   */
   private record Lookup(
       String kind,
       String table,
@@ -201,7 +204,10 @@ final class QueryScripts {
     return "%s, 'lookup.async' = '%s'".formatted(dice.of(CACHES), dice.oneIn(2));
   }
 
-  /** An equality with a constant joins the key, which by design changes which row is the newest. */
+  /**
+   * An equality with a constant becomes part of the lookup key, which by design changes which row
+   * is the newest.
+   */
   private String lookupFilter(boolean mayBeNewest) {
     return mayBeNewest ? inequality("$") : filter("$");
   }

@@ -98,7 +98,7 @@ class SqlOracleITCase {
     }
   }
 
-  /** Returns false if a statement was rightly refused. */
+  /** Runs the script on both sides. Returns false if a statement was refused for a known reason. */
   private static boolean compare(Script script, TableEnvironment ours, TableEnvironment plain)
       throws Exception {
     for (String statement : script.statements()) {
@@ -134,7 +134,10 @@ class SqlOracleITCase {
     return true;
   }
 
-  /** Takes the manual's way around the planner's fault, so that the answer is still compared. */
+  /**
+   * Runs a statement, with the manual's workaround if the planner fails, so that the answer is
+   * still compared.
+   */
   private static TableResult execute(TableEnvironment ours, String statement) {
     try {
       return ours.executeSql(statement);

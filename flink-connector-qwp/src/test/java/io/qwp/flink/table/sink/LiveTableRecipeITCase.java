@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.flink.core.execution.JobClient;
 import org.junit.jupiter.api.Test;
 
-/** The one recipe whose job never ends. */
+/** Runs the only recipe whose job never ends. */
 class LiveTableRecipeITCase extends SqlJobs {
   @Test
   void aLateReadingCorrectsItsMinute() throws Exception {
