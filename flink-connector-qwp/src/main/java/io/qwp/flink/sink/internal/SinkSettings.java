@@ -41,7 +41,7 @@ public record SinkSettings<T>(
   public record FlushTriggers(int rows, long bytes, long intervalMillis) implements Serializable {}
 
   /** Whether every change is appended, in place of replacing its key's row. */
-  boolean isHistory() {
+  public boolean isHistory() {
     return spec.serializer() instanceof ChangeSerializer.Changes;
   }
 

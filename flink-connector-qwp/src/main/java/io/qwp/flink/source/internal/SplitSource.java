@@ -1,5 +1,6 @@
 package io.qwp.flink.source.internal;
 
+import io.qwp.client.table.scan.internal.query.Relation;
 import io.qwp.flink.common.QwpLineage;
 import io.qwp.flink.source.enumerator.EnumeratorState;
 import io.qwp.flink.source.enumerator.EnumeratorStateSerializer;
@@ -43,6 +44,11 @@ public class SplitSource<T>
     this.spec = spec.withDeletes(records == Row.class || RowData.class.isAssignableFrom(records));
     this.mapper = mapper;
     this.type = type;
+  }
+
+  /** The table, view or query that is read. */
+  public Relation relation() {
+    return spec.scan().relation();
   }
 
   @Override

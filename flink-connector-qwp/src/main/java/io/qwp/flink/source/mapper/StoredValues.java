@@ -102,7 +102,9 @@ final class StoredValues {
           name,
           new LocalZonedTimestampType(9),
           declared,
-          time -> JsonValues.convert(parsedFrom(((TimestampData) time).toInstant()), declared));
+          time ->
+              JsonValues.convert(
+                  parsedFrom(((TimestampData) time).toInstant(), declared), declared));
     }
     if (form.isShifted(declared)) {
       ZoneOffsets zone = new ZoneOffsets(Objects.requireNonNull(form.zone()));
@@ -120,7 +122,7 @@ final class StoredValues {
   }
 
   /** The number or the text that gave a designated timestamp. */
-  private Object parsedFrom(Instant time) {
+  private Object parsedFrom(Instant time, LogicalType declared) {
     EpochUnit unit = form.unit();
     if (unit == null) {
       return time.toString();
@@ -129,6 +131,11 @@ final class StoredValues {
         BigDecimal.valueOf(time.getEpochSecond())
             .add(BigDecimal.valueOf(time.getNano(), 9))
             .movePointRight(9 - unit.nanoDigits());
+    if (declared.is(LogicalTypeFamily.INTEGER_NUMERIC) && count.stripTrailingZeros().scale() > 0) {
+      throw new IllegalArgumentException(
+          "it is finer than the 'timestamp-unit' '%s', so no whole number can hold it"
+              .formatted(unit));
+    }
     return new BigDecimal(count.stripTrailingZeros().toPlainString());
   }
 

@@ -152,7 +152,13 @@ final class QwpDynamicTableSink extends DeletingSink
     Configuration staging = new Configuration(options);
     staging.set(QwpOptions.TABLE_NAME, write.stagingTable());
     QwpSink<RowData> sink = build(staging, omittedIn(context));
-    sink.onTopology(written -> StagingTopology.addTo(written, write));
+    sink.onTopology(
+        written -> {
+          if (write.purpose() == Purpose.OVERWRITE) {
+            SelfOverwrite.check(written, write, sink.settings());
+          }
+          StagingTopology.addTo(written, write);
+        });
     return sink;
   }
 

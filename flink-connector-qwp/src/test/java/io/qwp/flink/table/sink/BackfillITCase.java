@@ -53,6 +53,31 @@ class BackfillITCase {
     assertThat(stagingTables()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          ts TIMESTAMP_LTZ(6)                 | upsert  | lose their values of [n]
+          n INT                               | upsert  | lose their values of [ts]
+          n INT, PRIMARY KEY (n) NOT ENFORCED | history | it is a history
+          """)
+  void anOverwriteFromItselfMustCarryAllThatTheTableStores(
+      String columns, String mode, String message) {
+    SERVER.execute("ALTER TABLE " + table + " ADD COLUMN change_kind SYMBOL");
+    SERVER.awaitApplied(table);
+    TableEnvironment tables = tables(RuntimeExecutionMode.BATCH);
+    tables.executeSql(
+        "CREATE TABLE part (%s) WITH ('connector' = 'qwp', 'url' = '%s', 'table-name' = '%s', 'sink.changelog-mode' = '%s')"
+            .formatted(columns, SERVER.url(), table, mode));
+
+    assertThatThrownBy(() -> tables.executeSql("INSERT OVERWRITE part SELECT * FROM part"))
+        .hasStackTraceContaining(message);
+    assertThat(stored()).isEqualTo("1 2 3 4");
+    assertThat(stagingTables()).isEmpty();
+  }
+
   @Test
   void theTargetDecidesWhichOfSeveralTimesIsDesignated() throws Exception {
     TableEnvironment tables = tables(RuntimeExecutionMode.BATCH);

@@ -83,4 +83,17 @@ class DesignatedTimestampSqlITCase extends SqlJobs {
                 "SELECT window_end FROM t WHERE window_start >= TIMESTAMP '2027-01-01 11:00:00'"))
         .containsExactly(Row.of(LocalDateTime.parse("2027-01-01T11:01")));
   }
+
+  @Test
+  void aNumberThatCannotBeReadBackSaysWhy() {
+    server.execute("CREATE TABLE " + table + " (ts TIMESTAMP) TIMESTAMP(ts) PARTITION BY DAY WAL");
+    server.execute("INSERT INTO " + table + " VALUES (1767243600000001)");
+
+    declare("sent BIGINT", "timestamp-column=sent", "timestamp-unit=ms");
+    assertThatThrownBy(() -> select("SELECT * FROM t"))
+        .hasStackTraceContaining("rename both the declared column and the setting to 'ts'");
+    declare("ts BIGINT", "timestamp-column=ts", "timestamp-unit=ms");
+    assertThatThrownBy(() -> select("SELECT * FROM t"))
+        .hasStackTraceContaining("finer than the 'timestamp-unit' 'ms'");
+  }
 }

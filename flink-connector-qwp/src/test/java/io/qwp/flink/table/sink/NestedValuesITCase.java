@@ -151,4 +151,14 @@ class NestedValuesITCase extends SqlJobs {
         .hasStackTraceContaining("The value [1.5] of 'a'")
         .hasStackTraceContaining("1.5 is not INT");
   }
+
+  @Test
+  void aJsonNumberWithMoreDigitsThanADoubleIsNotRoundedSilently() throws Exception {
+    declare("p STRING", "sink.expand-columns=p");
+    insert("VALUES ('{\"a\": 0.10000000000000001}'), ('{\"a\": 0.002500000000000000000000e2}')");
+
+    assertThatThrownBy(() -> insert("VALUES ('{\"a\": 12345678901234567.89}')"))
+        .hasStackTraceContaining("'rounding'");
+    assertThat(stored("SELECT p_a FROM %s")).containsExactlyInAnyOrder(List.of(0.1), List.of(0.25));
+  }
 }

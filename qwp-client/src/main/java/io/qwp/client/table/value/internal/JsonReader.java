@@ -16,6 +16,8 @@ public final class JsonReader {
     void putNumber(JsonReader number);
   }
 
+  private static final int DOUBLE_DIGITS = 17;
+
   private final JsonParser parser;
 
   private JsonReader(JsonParser parser) {
@@ -51,6 +53,24 @@ public final class JsonReader {
   /** Whether the number is written with no fraction or exponent. */
   public boolean isInteger() {
     return parser.currentToken() == JsonToken.VALUE_NUMBER_INT;
+  }
+
+  /** Whether the number has more significant digits than the 17 that any double needs. */
+  public boolean isFinerThanDouble() {
+    try {
+      char[] text = parser.getTextCharacters();
+      int end = parser.getTextOffset() + parser.getTextLength();
+      int digits = 0;
+      for (int i = parser.getTextOffset(); i < end && text[i] != 'e' && text[i] != 'E'; i++) {
+        boolean nonZero = text[i] >= '1' && text[i] <= '9';
+        if ((nonZero || (text[i] == '0' && digits > 0)) && ++digits > DOUBLE_DIGITS && nonZero) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      throw Json.invalid(e);
+    }
   }
 
   public long longValue() {

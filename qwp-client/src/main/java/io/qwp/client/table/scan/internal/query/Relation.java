@@ -69,8 +69,16 @@ public final class Relation implements Serializable {
         && timeColumn != null
         && !Sql.sameName(timeColumn, designated)) {
       throw new IllegalArgumentException(
-          "Table '%s' is read by its designated timestamp '%s', but the timestamp column is set to '%s'. Leave the setting out, or read a query."
-              .formatted(table.name(), designated, timeColumn));
+          "Table '%s' is read by its designated timestamp '%s', but the timestamp column is set to '%s'. %s"
+              .formatted(
+                  table.name(),
+                  designated,
+                  timeColumn,
+                  table.column(timeColumn).isPresent()
+                      ? "Leave the setting out, or read a query."
+                      : "A read needs the stored name, so rename both the declared column and the setting to '"
+                          + designated
+                          + "'."));
     }
     return new Relation(
             table.name(),

@@ -207,7 +207,7 @@ final class Expander implements JsonReader.Listener {
       putDecimal(cell(HUGE_INTEGER), number.decimalValue());
     } else {
       Cell cell = cell(ColumnType.DOUBLE);
-      if (cell.kind() == ValueKind.FLOATING) {
+      if (cell.kind() == ValueKind.FLOATING && !number.isFinerThanDouble()) {
         putDouble(cell, number.doubleValue());
       } else {
         putDecimal(cell, number.decimalValue());

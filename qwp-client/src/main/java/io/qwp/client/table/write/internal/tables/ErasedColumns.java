@@ -8,12 +8,16 @@ import io.qwp.client.table.schema.internal.Tables;
 import io.qwp.client.table.schema.internal.TombstoneMarker;
 import io.qwp.client.table.value.internal.FlatFields;
 import io.qwp.client.table.write.LossyKind;
+import io.qwp.client.table.write.internal.spec.RowShape;
 import io.qwp.client.table.write.internal.spec.Setting;
+import io.qwp.client.table.write.internal.spec.TimeMatch;
 import io.qwp.client.table.write.internal.spec.WritableTables;
 import io.qwp.client.table.write.internal.spec.WriteSpec;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /**
  * Refuses rows that lack some columns of a table with dedup keys. QuestDB replaces a key's whole
@@ -22,7 +26,7 @@ import java.util.Optional;
  * <p>A column that is empty in a table that has rows is let through. It was most likely added ahead
  * of the job that will fill it, and must not stop the running job at its next restart.
  */
-final class ErasedColumns {
+public final class ErasedColumns {
   private ErasedColumns() {}
 
   static void check(
@@ -54,6 +58,28 @@ final class ErasedColumns {
                   + " allow '%s' with %s")
               .formatted(erased, LossyKind.ERASED_COLUMNS, spec.nameOf(Setting.LOSSY_VALUES)));
     }
+  }
+
+  /**
+   * Returns the columns whose values would be lost if the table's rows were read and then written
+   * again with this spec. The designated timestamp is among them if the writer's clock supplies it.
+   */
+  public static List<String> lostByRewriting(Tables tables, TableSchema table, WriteSpec<?> spec) {
+    RowShape shape = spec.shape();
+    IntPredicate isWritten = field -> field >= 0 && !shape.omittedFields().contains(field);
+    List<String> lost = new ArrayList<>();
+    String designated = table.timestamp().orElseThrow().name();
+    if (!TableSchema.isInternal(designated) && !isWritten.test(TimeMatch.fieldFor(table, spec))) {
+      lost.add(designated);
+    }
+    for (Column column : table.columns()) {
+      if (!isWritten.test(shape.indexOf(column.name()))
+          && !isFilledAsNeeded(column, table, spec)
+          && tables.holdsValues(table.name(), column)) {
+        lost.add(column.name());
+      }
+    }
+    return lost;
   }
 
   /** Whether the column is the connector's own, or one that only some rows have a value for. */
