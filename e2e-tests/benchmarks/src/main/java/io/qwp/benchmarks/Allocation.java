@@ -101,7 +101,7 @@ public class Allocation {
   @Setup
   public void setUp() {
     SHAPE.prepare();
-    server = new BenchServer(false);
+    server = new BenchServer();
     trial = Trial.open(server, SHAPE, "trades", ROWS);
     trial.createTables();
     sender =

@@ -101,7 +101,7 @@ public final class Bench {
     for (boolean tls : List.of(false, true)) {
       List<BenchCase> group = cases.stream().filter(each -> each.tls() == tls).toList();
       if (!group.isEmpty()) {
-        try (BenchServer server = new BenchServer(tls)) {
+        try (BenchServer server = BenchServer.withDefaultWorkers(tls)) {
           for (BenchCase benchCase : group) {
             run(server, benchCase, results);
           }

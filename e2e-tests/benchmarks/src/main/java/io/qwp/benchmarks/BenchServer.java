@@ -24,12 +24,25 @@ public final class BenchServer implements AutoCloseable {
     server = null;
   }
 
+  /** A server for measurements that have no peer. Its idle workers sleep soon, as in the tests. */
+  public BenchServer() {
+    this(false);
+  }
+
   /**
-   * Only our front end can speak TLS, so the peers never pay for it.
-   *
-   * @param engineSettings further QuestDB settings, each as {@code key=value}
+   * A server whose idle workers poll for as long as QuestDB's do by default. They serve the peers,
+   * whose round trips would otherwise be slower. Only our front end can speak TLS, so the peers
+   * never pay for it.
    */
-  public BenchServer(boolean tls, String... engineSettings) {
+  public static BenchServer withDefaultWorkers(boolean tls) {
+    return new BenchServer(
+        tls,
+        "shared.worker.yield.threshold=10",
+        "shared.worker.nap.threshold=7000",
+        "shared.worker.sleep.threshold=10000");
+  }
+
+  private BenchServer(boolean tls, String... engineSettings) {
     int pgPort = StablePorts.next();
     int ilpPort = StablePorts.next();
     int httpPort = StablePorts.next();

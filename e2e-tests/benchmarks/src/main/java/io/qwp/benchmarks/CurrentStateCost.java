@@ -43,7 +43,7 @@ final class CurrentStateCost {
   private CurrentStateCost() {}
 
   static void print() {
-    try (BenchServer server = new BenchServer(false)) {
+    try (BenchServer server = new BenchServer()) {
       // Warms both sides up.
       measure(server, 100_000, true);
       System.out.println(

@@ -34,18 +34,11 @@ public final class AsOfLookups {
   private static final long START_MILLIS = 1_704_067_200_000L;
   private static final LongAdder BIDS = new LongAdder();
 
-  /** QuestDB's defaults. The test server's workers pause sooner, which would slow down JDBC. */
-  private static final String[] DEFAULT_WORKERS = {
-    "shared.worker.yield.threshold=10",
-    "shared.worker.nap.threshold=7000",
-    "shared.worker.sleep.threshold=10000"
-  };
-
   private AsOfLookups() {}
 
   public static void main(String[] args) throws Exception {
     double scale = args.length == 0 ? 1 : Double.parseDouble(args[0]);
-    try (BenchServer server = new BenchServer(false, DEFAULT_WORKERS)) {
+    try (BenchServer server = BenchServer.withDefaultWorkers(false)) {
       fill(server);
       String asOf =
           "SELECT q.bid FROM trades t JOIN quotes FOR SYSTEM_TIME AS OF t.seen q ON q.sym = t.sym AND q.as_of = t.ts";

@@ -19,7 +19,7 @@ public final class Backfill {
   public static void print(Duration duration) throws Exception {
     Shape.SHUFFLED.prepare();
     FlinkJobs.startCluster(Gauges.reporter());
-    try (BenchServer server = new BenchServer(false)) {
+    try (BenchServer server = new BenchServer()) {
       Trial trial = Trial.open(server, Shape.SHUFFLED, "backfill", Integer.MAX_VALUE);
       FlinkJobs.Job job =
           FlinkJobs.start(

@@ -20,7 +20,7 @@ public final class CommitLatency {
   public static void print() throws Exception {
     Shape.TRADES.prepare();
     FlinkJobs.startCluster(Gauges.reporter());
-    try (BenchServer server = new BenchServer(false)) {
+    try (BenchServer server = new BenchServer()) {
       Trial trial = Trial.open(server, Shape.TRADES, "paced", Integer.MAX_VALUE);
       String paced = BenchTableFactory.paced(ROWS_PER_SECOND);
       FlinkJobs.Job job =

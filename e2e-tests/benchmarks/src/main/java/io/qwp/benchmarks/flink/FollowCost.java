@@ -73,7 +73,7 @@ public final class FollowCost {
   public static void main(String[] args) throws Exception {
     long millions = args.length > 0 ? Long.parseLong(args[0]) : 100;
     int seconds = args.length > 1 ? Integer.parseInt(args[1]) : 30;
-    try (BenchServer server = new BenchServer(false);
+    try (BenchServer server = new BenchServer();
         LocalFlink flink = new LocalFlink()) {
       new FollowCost(server, flink, millions * 1_000_000, seconds).run();
     }
