@@ -45,7 +45,7 @@ final class Job {
                 restorePath == null
                     ? "RESET 'execution.state-recovery.path'"
                     : // Names the file, as the presto file system takes a SeaweedFS folder for a
-                      // file.
+                    // file.
                     "SET 'execution.state-recovery.path' = '" + restorePath + "/_metadata'",
                 pipeline.insert()));
     Wait.until(name + " is submitted", () -> cluster.isHealthy() && idOf(name).isPresent());

@@ -2,8 +2,8 @@ package io.qwp.flink.table.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.catalog.QwpCatalogOptions;
+import io.qwp.flink.common.QwpOptions;
 import io.qwp.flink.testing.SharedCluster;
 import io.qwp.testkit.ManualPage;
 import io.qwp.testkit.QwpServer;
