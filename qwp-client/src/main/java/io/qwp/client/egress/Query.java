@@ -28,6 +28,7 @@ public final class Query {
   private boolean dictionaryReset;
   private boolean failoverOff;
   private boolean statement;
+  private boolean describing;
 
   private Query(String sql, Binds binds) {
     this.sql = sql;
@@ -113,6 +114,19 @@ public final class Query {
     return copy;
   }
 
+  /** Allows placeholders with no value, in a query that is run only for its column types. */
+  @Internal
+  public Query forDescribing() {
+    Query copy = copy();
+    copy.describing = true;
+    return copy;
+  }
+
+  @Internal
+  public boolean isForDescribing() {
+    return describing;
+  }
+
   /** Returns the SQL text, with its placeholders unfilled. */
   public String sql() {
     return sql;
@@ -177,6 +191,7 @@ public final class Query {
     copy.dictionaryReset = dictionaryReset;
     copy.failoverOff = failoverOff;
     copy.statement = statement;
+    copy.describing = describing;
     return copy;
   }
 }

@@ -33,6 +33,10 @@ record Chaos(long seed, int faults, String guarantee, int s3Port) {
       bed.start();
       // Faults are drawn without replacement, so that a long run has every kind equally often.
       List<Fault> deck = new ArrayList<>(new Faults(bed, random).all());
+      if ("presto".equals(System.getProperty("qwp.s3.filesystem"))) {
+        // Presto takes a SeaweedFS folder for a file, so a new job cannot find Flink's own state.
+        deck.removeIf(fault -> fault.name().contains("rescale"));
+      }
       for (int done = 0; done < faults; done++) {
         if (done % deck.size() == 0) {
           Collections.shuffle(deck, random);

@@ -58,6 +58,7 @@ class RowPackerITCase {
         FROM long_sequence(%d, 1, 2)) TIMESTAMP(ts) PARTITION BY DAY
         """
             .formatted(table, ROWS));
+    server.awaitApplied(table);
     int compared = 0;
     try (QwpQueryClient client = QwpQueryClient.fromConfig(server.url())) {
       Scan scan = Scan.of(Relation.of(new Tables(client).require(table), null));

@@ -45,7 +45,9 @@ public final class QuerySession implements AutoCloseable {
 
   /** Sends a query, once the server has ended the one before. */
   public QueryResult query(Query query) {
-    Placeholders.checkBound(query.sql(), query.binds().count());
+    if (!query.isForDescribing()) {
+      Placeholders.checkBound(query.sql(), query.binds().count());
+    }
     if (slot.isClosed()) {
       throw QueryException.clientClosed();
     }

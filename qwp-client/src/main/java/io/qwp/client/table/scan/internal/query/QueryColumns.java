@@ -3,6 +3,7 @@ package io.qwp.client.table.scan.internal.query;
 import io.qwp.client.QwpQueryClient;
 import io.qwp.client.codec.ColumnView;
 import io.qwp.client.codec.ResultBatch;
+import io.qwp.client.egress.Query;
 import io.qwp.client.egress.QueryException;
 import io.qwp.client.egress.QueryResult;
 import io.qwp.client.table.internal.Sql;
@@ -60,7 +61,7 @@ final class QueryColumns {
    */
   private ResultBatch nullRow(String columns) {
     String sql = "SELECT q.* FROM long_sequence(1) LEFT JOIN (SELECT %s FROM %s LIMIT 0) q ON true";
-    try (QueryResult result = client.query(sql.formatted(columns, from), binds.toArray())) {
+    try (QueryResult result = run(sql.formatted(columns, from))) {
       ResultBatch batch = Objects.requireNonNull(result.nextBatch());
       result.completion();
       return batch;
@@ -73,12 +74,16 @@ final class QueryColumns {
    */
   private int dimensions(String column) {
     String sql = "SELECT %1$s FROM %2$s WHERE array_count(%1$s) > 0 LIMIT 1";
-    try (QueryResult result =
-        client.query(sql.formatted(Sql.identifier(column), from), binds.toArray())) {
+    try (QueryResult result = run(sql.formatted(Sql.identifier(column), from))) {
       ResultBatch batch = result.nextBatch();
       DoubleArray first = batch == null ? null : batch.column(0).getDoubleArray(0);
       return first == null ? 1 : first.shape().length;
     }
+  }
+
+  /** A query that takes its binds from each input element has none yet. */
+  private QueryResult run(String sql) {
+    return client.query(Query.of(sql, binds.toArray()).forDescribing());
   }
 
   private ColumnType typeOf(ColumnView view) {
