@@ -44,9 +44,7 @@ final class Job {
                 parallelism,
                 restorePath == null
                     ? "RESET 'execution.state-recovery.path'"
-                    : // Names the file, as the presto file system takes a SeaweedFS folder for a
-                    // file.
-                    "SET 'execution.state-recovery.path' = '" + restorePath + "/_metadata'",
+                    : "SET 'execution.state-recovery.path' = '" + restorePath + "/_metadata'",
                 pipeline.insert()));
     Wait.until(name + " is submitted", () -> cluster.isHealthy() && idOf(name).isPresent());
     id = idOf(name).orElseThrow();
