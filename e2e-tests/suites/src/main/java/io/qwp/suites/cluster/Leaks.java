@@ -31,7 +31,12 @@ record Leaks(int rounds) {
   Outcome run(Path directory, FlinkCluster.Jars jars) throws IOException {
     try (Testbed bed =
         new Testbed(
-            directory, jars, CheckpointStore.local(directory), 1, List.of(), SINK_OPTIONS)) {
+            directory,
+            jars,
+            CheckpointStore.local(directory),
+            1,
+            List.of("--idle-timeout-ms=" + Chaos.IDLE_TIMEOUT.toMillis()),
+            SINK_OPTIONS)) {
       List<FlinkProcess> processes = bed.cluster().servers();
       bed.start();
       System.err.println("running: " + Footprint.of(processes));
