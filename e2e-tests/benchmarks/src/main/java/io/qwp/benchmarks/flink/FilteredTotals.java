@@ -27,7 +27,7 @@ final class FilteredTotals implements SinkWriter<RowData> {
             table("origin", shape.flinkColumns(), source),
             table("target", "instrument STRING, n BIGINT, high DOUBLE", BenchTableFactory.TOTALS),
             ("INSERT INTO target SELECT instrument, COUNT(*), MAX(price) FROM origin"
-                    + " WHERE side = '%s' AND amount > %s GROUP BY instrument")
+                    + " WHERE side = '%s' AND amount > %sE0 GROUP BY instrument")
                 .formatted(shape.symbols(1).get(0), LEAST_AMOUNT));
     trial.start();
     job.await();
