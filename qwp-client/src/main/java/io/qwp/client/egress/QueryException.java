@@ -118,6 +118,9 @@ public class QueryException extends QwpException {
 
   @Override
   public boolean isRetryable() {
-    return reason == Reason.TIMEOUT || reason == Reason.CONNECTION_LOST;
+    // A server that shuts down cancels its running queries.
+    return reason == Reason.TIMEOUT
+        || reason == Reason.CONNECTION_LOST
+        || status == ServerStatus.CANCELLED;
   }
 }

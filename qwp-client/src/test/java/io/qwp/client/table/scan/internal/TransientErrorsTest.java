@@ -57,7 +57,12 @@ class TransientErrorsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"6, resource group queue is full", "11, query memory limit exceeded", "77, anything"})
+  @CsvSource({
+    "6, resource group queue is full",
+    "11, query memory limit exceeded",
+    "10, cancelled by user",
+    "77, anything"
+  })
   void aReadGoesOnAfterARefusalWithinItsResult(int status, String text) {
     CompletableFuture<List<Long>> read = read();
     awaitQuery();
