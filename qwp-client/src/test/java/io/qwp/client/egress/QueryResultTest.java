@@ -86,7 +86,7 @@ class QueryResultTest extends ScriptedQueries {
     QueryException failure = assertFails(reason, result::nextBatch);
     assertThat(failure.status()).isEqualTo(status);
     assertThat(failure.serverMessage()).isEqualTo(text);
-    assertThat(failure.isRetryable()).isEqualTo(reason == Reason.TIMEOUT);
+    assertThat(failure.isRetryable()).isEqualTo(reason != Reason.REJECTED);
 
     peer.send(execDone(2, 4));
     assertThat(client.execute("insert").rowsAffected()).isEqualTo(4);
