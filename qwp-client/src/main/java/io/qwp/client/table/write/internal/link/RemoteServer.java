@@ -8,8 +8,8 @@ import io.qwp.client.config.QwpConfig;
 import io.qwp.client.egress.internal.ServerParameters;
 import io.qwp.client.error.ConnectFailedException;
 import io.qwp.client.error.QwpException;
-import io.qwp.client.error.QwpInterruptedException;
 import io.qwp.client.ingress.IngressConnection;
+import io.qwp.client.internal.concurrent.Backoff;
 import io.qwp.client.internal.concurrent.Daemons;
 import io.qwp.client.table.schema.Column;
 import io.qwp.client.table.schema.internal.TableSchema;
@@ -165,11 +165,7 @@ public final class RemoteServer implements Server {
 
   @Override
   public void sleep(long millis) {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      throw new QwpInterruptedException("waiting to try again", e);
-    }
+    Backoff.sleep(millis, "waiting to try again");
   }
 
   @Override
